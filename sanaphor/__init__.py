@@ -1,0 +1,1 @@
+"""Sanaphor says who is who in English text."""

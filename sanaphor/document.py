@@ -1,0 +1,215 @@
+"""A text and what is known about it. Offsets count code points, and ends are exclusive."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from rdflib import URIRef
+
+Span = tuple[int, int]
+
+
+class Kind(StrEnum):
+    """How a mention refers."""
+
+    NAME = "name"
+    DESCRIPTION = "description"
+    PRONOUN = "pronoun"
+
+
+class Gender(StrEnum):
+    MALE = "male"
+    FEMALE = "female"
+
+
+class LinkSource(StrEnum):
+    """Where a mention's own link came from. Only the linker's links may be overruled."""
+
+    LINKER = "linker"
+    HYPERLINK = "hyperlink"
+    INPUT = "input"
+
+
+class Action(StrEnum):
+    """The phases of the rules, in the order in which they run."""
+
+    SPLIT = "split"
+    ATTACH = "attach"
+    MERGE = "merge"
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    begin: int
+    end: int
+    pos: str = ""
+    """Universal Dependencies part of speech."""
+    tag: str = ""
+    """Penn Treebank tag."""
+    head: int | None = None
+    """Index in `Document.tokens` of the governing word. A root has its own index."""
+    relation: str = ""
+    columns: tuple[str, ...] = ()
+    """The row of a CoNLL-2012 file that gave the token, kept so that it can be written back."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    begin: int
+    end: int
+    speaker: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Hyperlink:
+    begin: int
+    end: int
+    target: URIRef
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """An entity that a name may refer to."""
+
+    entity: URIRef
+    count: int = 0
+    """How often the name links to the entity in the KB's sources."""
+    exact: bool = False
+    """Whether the name is the entity's label, or the label of a redirect to it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """What the KB says of an entity."""
+
+    label: str = ""
+    types: tuple[URIRef, ...] = ()
+    gender: Gender | None = None
+    link_count: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """The part of the KB that concerns one document."""
+
+    entities: Mapping[URIRef, Entity] = field(default_factory=dict)
+    ancestors: Mapping[URIRef, frozenset[URIRef]] = field(default_factory=dict)
+    """Each class's superclasses and equivalent classes, and the class itself."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A phrase that refers to something.
+
+    `entity`, `types` and `confidence` are the results, and follow from the whole cluster.
+    The fields that take no part in comparison are working data, and are not written or stored.
+    """
+
+    begin: int
+    end: int
+    text: str
+    kind: Kind | None = None
+    entity: URIRef | None = None
+    types: tuple[URIRef, ...] = ()
+    """The most specific classes, then the coarse one."""
+    confidence: float | None = None
+    """Of `entity`, doubt about the cluster included; rounded to two decimals."""
+    own_link: URIRef | None = None
+    """The link that this mention earned alone."""
+    link_source: LinkSource | None = None
+    given: bool = False
+    """Whether the input marked this span."""
+    given_cluster: str | None = None
+    """The input's id for the cluster that it put this mention in."""
+
+    head: int | None = field(default=None, compare=False, repr=False)
+    """Index in `Document.tokens` of the head word."""
+    name: Span | None = field(default=None, compare=False, repr=False)
+    """The proper name itself: "Ada King" in "the poet Ada King's"."""
+    category: str = field(default="", compare=False, repr=False)
+    """What the front end takes it for: "person", "place", "organization", "time"..."""
+    candidates: tuple[Candidate, ...] = field(default=(), compare=False, repr=False)
+    own_confidence: float = field(default=1.0, compare=False, repr=False)
+    own_types: tuple[URIRef, ...] = field(default=(), compare=False, repr=False)
+    """The classes that a description names: singer for "the singer"."""
+    antecedents: tuple[tuple[Span, float], ...] = field(default=(), compare=False, repr=False)
+    """The front end's best few antecedents with their probabilities, best first."""
+
+    @property
+    def span(self) -> Span:
+        return self.begin, self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    """The mentions of one thing, in the order of the text. A mention that stands alone is a cluster too."""
+
+    mentions: tuple[Mention, ...]
+    label: str = ""
+    entity: URIRef | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """A change that a rule made to the clusters of the mentions at `a` and `b`."""
+
+    action: Action
+    rule: str
+    """The rule's file, without its extension: "default/merge/same-entity"."""
+    a: Span
+    b: Span
+    evidence: str
+
+
+@dataclass(frozen=True, slots=True)
+class Versions:
+    """What annotated a document."""
+
+    model: str
+    rules: str
+    kb: str
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    text: str
+    iri: URIRef | None = None
+    """Has no fragment. Where it is missing, a hash of the text stands in."""
+    id: str = ""
+    """The document's id inside its file, where the format has one."""
+    sentences: tuple[Sentence, ...] = ()
+    clusters: tuple[Cluster, ...] = ()
+    """In the order of their first mentions. No two mentions of a document share a span."""
+    decisions: tuple[Decision, ...] = ()
+    versions: Versions | None = None
+    tokens: tuple[Token, ...] = field(default=(), compare=False, repr=False)
+    hyperlinks: tuple[Hyperlink, ...] = field(default=(), compare=False, repr=False)
+    paragraphs: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+    facts: Facts = field(default_factory=Facts, compare=False, repr=False)
+
+    @property
+    def mentions(self) -> list[Mention]:
+        """Every mention, in the order of the text."""
+        return sorted((m for cluster in self.clusters for m in cluster.mentions), key=text_order)
+
+    @property
+    def words(self) -> list[str]:
+        return [self.text[token.begin : token.end] for token in self.tokens]
+
+    def grouped(self, groups: Iterable[Iterable[Mention]]) -> Document:
+        """Return this document with one cluster for each group that is not empty, all in order."""
+        ordered = (tuple(sorted(group, key=text_order)) for group in groups)
+        clusters = sorted(filter(None, ordered), key=lambda mentions: text_order(mentions[0]))
+        return replace(self, clusters=tuple(map(Cluster, clusters)))
+
+    def map_mentions(self, change: Callable[[Mention], Mention]) -> Document:
+        """Return this document with each mention changed. Spans must stay as they are."""
+        clusters = (Cluster(tuple(map(change, c.mentions)), c.label, c.entity) for c in self.clusters)
+        return replace(self, clusters=tuple(clusters))
+
+
+def text_order(mention: Mention) -> tuple[int, int]:
+    """Sort key: by start, and an outer mention before those that it holds."""
+    return mention.begin, -mention.end
