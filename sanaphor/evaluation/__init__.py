@@ -1,0 +1,1 @@
+"""Measures of how well a response agrees with a key."""
