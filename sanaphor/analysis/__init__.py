@@ -1,0 +1,1 @@
+"""Front ends: from text to sentences, tokens, mentions and antecedents."""

@@ -1,0 +1,157 @@
+"""CoNLL-2012: one token a row, the word in the fourth column and the clusters in the last."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from urllib.parse import unquote
+
+from sanaphor.document import Document, Sentence, Token
+from sanaphor.formats.brackets import Brackets
+
+_PENN_ESCAPES = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "``": '"',
+    "''": '"',
+    "`": "'",
+}
+_BEGIN = re.compile(r"#\s*begin document\s*(.*)")
+_END = re.compile(r"#\s*end document")
+_BRACKET = re.compile(r"(\()?(\d+)(\))?")
+_CELL = re.compile(r"[-_*]?|(?:(?:\(\d++\)?|\d++\))\|?)++")
+_WORD, _SPEAKER = 3, 9
+
+
+def read(text: str) -> Iterator[Document]:
+    """Yield the documents of a file. The text of each is its words, with a line for each sentence.
+
+    Raises ValueError, with the line, for a malformed row or a bracket that has no partner.
+    """
+    draft: _Draft | None = None
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        if begin := _BEGIN.match(line):
+            if draft:
+                raise ValueError(f"line {number}: a document begins before '#end document' ends the last")
+            draft = _Draft(begin[1].strip())
+        elif _END.match(line) and draft:
+            yield draft.finish()
+            draft = None
+        # WikiCoref's files have a stray "null" between documents.
+        elif line.startswith("#") or line.strip() == "null":
+            continue
+        elif not line.strip():
+            if draft:
+                draft.end_sentence()
+        elif draft:
+            draft.add(_columns(line), number)
+        else:
+            raise ValueError(f"line {number}: a row stands outside '#begin document' and '#end document'")
+    if draft:
+        raise ValueError(f"the file ends inside document {draft.id}: '#end document' is missing")
+
+
+def write(documents: Iterable[Document]) -> Iterator[str]:
+    """Yield the text of a file, a document at a time. A singleton is written only if the input gave it.
+
+    Raises ValueError for a document with text but no tokens.
+    """
+    for document in documents:
+        name = " ".join((document.id or f"({_short_name(document)}); part 000").split())
+        if document.text.strip() and not document.tokens:
+            raise ValueError(f"{name} has no tokens, which CoNLL needs; annotate it straight to CoNLL")
+        yield f"#begin document {name}\n{''.join(_rows(document))}#end document\n"
+
+
+def _columns(line: str) -> list[str]:
+    # Split on ASCII blanks alone: a token may hold a no-break space.
+    columns = re.split(r"[ \t]+", line.strip(" \t"))
+    # LitBank leaves the last cell empty where there is no bracket.
+    return columns if _CELL.fullmatch(columns[-1]) or not line.endswith("\t") else [*columns, ""]
+
+
+class _Draft:
+    def __init__(self, id: str) -> None:
+        self.id = id
+        self.parts: list[str] = []
+        self.length = 0
+        self.tokens: list[Token] = []
+        self.sentences: list[Sentence] = []
+        self.sentence_start = 0
+        self.brackets = Brackets()
+
+    def add(self, columns: list[str], line: int) -> None:
+        if len(columns) <= _WORD + 1:
+            raise ValueError(f"line {line}: a row needs five columns or more, and has {len(columns)}")
+        if not _CELL.fullmatch(columns[-1]):
+            raise ValueError(f"line {line}: the last column should hold brackets, not {columns[-1][:40]!r}")
+        for opens, cluster, closes in _BRACKET.findall(columns[-1]):
+            if opens:
+                self.brackets.open(cluster, len(self.tokens), line)
+            if closes:
+                self.brackets.close(cluster, len(self.tokens), line)
+        word = _PENN_ESCAPES.get(columns[_WORD], columns[_WORD])
+        self.tokens.append(Token(self.length, self.length + len(word), columns=tuple(columns[:-1])))
+        self.parts += word, " "
+        self.length += len(word) + 1
+
+    def end_sentence(self) -> None:
+        if self.sentence_start < len(self.tokens):
+            first = self.tokens[self.sentence_start]
+            speaker = first.columns[_SPEAKER] if len(first.columns) > _SPEAKER else ""
+            self.sentences.append(Sentence(first.begin, self.tokens[-1].end, speaker.strip("-_*")))
+            self.parts[-1] = "\n"
+            self.sentence_start = len(self.tokens)
+
+    def finish(self) -> Document:
+        self.end_sentence()
+        text = "".join(self.parts)
+        return self.brackets.cluster(
+            Document(text, id=self.id, sentences=tuple(self.sentences), tokens=tuple(self.tokens))
+        )
+
+
+def _short_name(document: Document) -> str:
+    name = unquote(str(document.iri or "document").removeprefix("urn:sanaphor:doc:"))
+    return "_".join(name.split()).lstrip("#")
+
+
+def _rows(document: Document) -> Iterator[str]:
+    cells = _cells(document)
+    name = _short_name(document)
+    begins = [token.begin for token in document.tokens]
+    for sentence in document.sentences:
+        first, stop = bisect_left(begins, sentence.begin), bisect_left(begins, sentence.end)
+        speaker = "_".join(sentence.speaker.split()) or "-"
+        for index in range(first, stop):
+            token = document.tokens[index]
+            word = document.text[token.begin : token.end].replace(" ", "\xa0")
+            columns = token.columns or (
+                *(name, "0", str(index - first), word, token.tag or "-"),
+                *("*", "-", "-", "-", speaker, "*"),
+            )
+            yield "\t".join((*columns, "|".join(cells[index]) or "-")) + "\n"
+        yield "\n"
+
+
+def _cells(document: Document) -> dict[int, list[str]]:
+    begins = [token.begin for token in document.tokens]
+    ends = [token.end for token in document.tokens]
+    clusters = [c for c in document.clusters if len(c.mentions) > 1 or c.mentions[0].given]
+    spans = [
+        (bisect_right(ends, mention.begin), bisect_left(begins, mention.end) - 1, number)
+        for number, cluster in enumerate(clusters)
+        for mention in cluster.mentions
+    ]
+    cells: dict[int, list[str]] = defaultdict(list)
+    # Closing brackets come first in a cell, so that a reader never pairs one with a mention opening there.
+    for first, last, number in sorted(spans, key=lambda span: -span[0]):
+        if first < last:
+            cells[last].append(f"{number})")
+    for first, last, number in sorted(spans, key=lambda span: -span[1]):
+        cells[first].append(f"({number})" if first >= last else f"({number}")
+    return cells

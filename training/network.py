@@ -1,0 +1,183 @@
+"""The model in torch: a BERT encoder, heads that read each word, and a scorer of antecedents."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AutoModel
+
+from sanaphor.analysis.labels import CATEGORIES, POS, RELATIONS, TAGS
+from sanaphor.analysis.pairs import FEATURES
+from sanaphor.analysis.spans import LONGEST_SPAN
+from sanaphor.analysis.windows import SHAPES, WINDOW_PIECES, Window
+
+ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
+
+
+class Dropout(nn.Module):
+    """Slices its mask from a pool: on a CPU, drawing a fresh one costs as much as a matrix product."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.pool = ((torch.rand(1 << 23) > rate) / (1 - rate)).bfloat16()
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training:
+            return x
+        start = int(torch.randint(len(self.pool) - x.numel(), ()))
+        return x * self.pool[start : start + x.numel()].view(x.shape)
+
+
+class Encoder(nn.Module):
+    """Runs the windows end to end with no padding; only attention sees them apart."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        bert = AutoModel.from_pretrained(name)
+        self.width, self.heads = bert.config.hidden_size, bert.config.num_attention_heads
+        self.embeddings, self.layers = bert.embeddings, bert.encoder.layer
+        self.embeddings.word_embeddings.requires_grad_(False)
+        self.shapes = nn.Embedding(SHAPES, self.width)
+        nn.init.zeros_(self.shapes.weight)
+        self.dropout = Dropout(0.1)
+
+    def forward(self, windows: Sequence[Window]) -> Tensor:
+        """Return a vector for each word of the windows."""
+        lengths = [len(window.pieces) for window in windows]
+        offsets = np.cumsum([0, *lengths[:-1]])
+
+        def joined(arrays: Sequence[np.ndarray]) -> Tensor:
+            return torch.from_numpy(np.concatenate(arrays))
+
+        x = self.embeddings.LayerNorm(
+            self.embeddings.word_embeddings(joined([window.pieces for window in windows]))
+            + self.embeddings.position_embeddings(joined([np.arange(length) for length in lengths]))
+            + self.embeddings.token_type_embeddings.weight[0]
+            + self.shapes(joined([window.shapes for window in windows]))
+        )
+        x = self.dropout(x.bfloat16() if torch.is_autocast_enabled("cpu") else x)
+        for layer in self.layers:
+            attention = layer.attention
+            attended = self._attend(attention.self, x, lengths)
+            x = attention.output.LayerNorm(x + self.dropout(attention.output.dense(attended)))
+            inner = functional.gelu(layer.intermediate.dense(x))
+            x = layer.output.LayerNorm(x + self.dropout(layer.output.dense(inner)))
+        firsts = joined([w.first_pieces + offset for w, offset in zip(windows, offsets, strict=True)])
+        lasts = joined([w.last_pieces + offset for w, offset in zip(windows, offsets, strict=True)])
+        return x.index_select(0, firsts) + x.index_select(0, lasts)
+
+    def _attend(self, weights: nn.Module, x: Tensor, lengths: list[int]) -> Tensor:
+        # Plain products: torch's fused attention is three times as slow in bf16 on a CPU.
+        projections = (
+            linear(x).view(len(x), self.heads, -1).transpose(0, 1).split(lengths, dim=1)
+            for linear in (weights.query, weights.key, weights.value)
+        )
+        scale = (self.width / self.heads) ** -0.5
+        attended = [
+            ((query * scale).contiguous() @ key.mT.contiguous()).softmax(dim=2) @ value.contiguous()
+            for query, key, value in zip(*projections, strict=True)
+        ]
+        return torch.cat([part.transpose(0, 1) for part in attended]).flatten(1)
+
+
+class WordPairs(nn.Module):
+    """Scores every pair of words in a window. Rotating the vectors by position lets it see their distance."""
+
+    def __init__(self, width: int, bias: float = 0.0) -> None:
+        super().__init__()
+        self.width = width
+        self.bias = nn.Parameter(torch.tensor(bias))
+        # The slowest rotations hardly turn in a window, and so carry what does not depend on distance.
+        angles = torch.arange(WINDOW_PIECES)[:, None] * 10_000 ** -torch.linspace(0, 1, width // 2)
+        self.register_buffer("cos", angles.cos(), persistent=False)
+        self.register_buffer("sin", angles.sin(), persistent=False)
+
+    def forward(self, x: Tensor) -> Tensor:
+        cos, sin = self.cos[: x.shape[0]], self.sin[: x.shape[0]]
+        a, b, c, d = x.float().split(self.width // 2, dim=1)
+        rows = torch.cat((a * cos - b * sin, a * sin + b * cos), dim=1)
+        columns = torch.cat((c * cos - d * sin, c * sin + d * cos), dim=1)
+        return (rows * self.width**-0.5) @ columns.T + self.bias
+
+
+class WordScores(NamedTuple):
+    pos: Tensor
+    tags: Tensor
+    relations: Tensor
+    categories: Tensor
+    sentence_starts: Tensor
+    governors: Tensor
+    mentions: Tensor
+    names: Tensor
+
+
+class WordHeads(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.governors, self.mentions, self.names = WordPairs(96), WordPairs(128, -3.0), WordPairs(48, -5.0)
+        self.sizes = [len(POS), len(TAGS), len(RELATIONS), len(CATEGORIES), 1]
+        self.sizes += [2 * pairs.width for pairs in (self.governors, self.mentions, self.names)]
+        self.project = nn.Sequential(nn.Linear(width, 768), nn.GELU(), nn.Linear(768, sum(self.sizes)))
+
+    def forward(self, vectors: Tensor) -> WordScores:
+        return self.score(self.project(vectors))
+
+    def score(self, projected: Tensor) -> WordScores:
+        *labels, governors, mentions, names = projected.float().split(self.sizes, dim=1)
+        return WordScores(*labels, self.governors(governors), self.mentions(mentions), self.names(names))
+
+
+class AntecedentScorer(nn.Module):
+    """Scores pairs of spans against 0, which stands for no antecedent."""
+
+    def __init__(self, width: int, hidden: int = 128) -> None:
+        super().__init__()
+        self.hidden = hidden
+        self.dropout = Dropout(0.2)
+        self.span = nn.Linear(3 * width, width)
+        self.length = nn.Embedding(LONGEST_SPAN, width)
+        nn.init.zeros_(self.length.weight)
+        self.likelihood = nn.Linear(1, width, bias=False)
+        self.roles = nn.Linear(width, 4 * hidden + 2)
+        self.product = nn.Linear(hidden, hidden, bias=False)
+        self.features = nn.Linear(FEATURES, hidden)
+        nn.init.normal_(self.features.weight, std=0.4)
+        self.output = nn.Linear(hidden, 1)
+
+    def forward(
+        self,
+        words: Tensor,
+        lengths: Tensor,
+        likelihoods: Tensor,
+        anaphors: Tensor,
+        antecedents: Tensor,
+        features: Tensor,
+    ) -> Tensor:
+        """`words` has a row for each span: the vectors of its first, last and head words, side by side."""
+        likelihoods = likelihoods[:, None]
+        spans = self.span(self.dropout(words)) + self.length(lengths) + self.likelihood(likelihoods.sigmoid())
+        roles = self.roles(self.dropout(functional.gelu(spans)))
+        sum_i, sum_j, product_i, product_j, bias_i, bias_j = roles.split([self.hidden] * 4 + [1, 1], dim=1)
+        doubt = -functional.softplus(-likelihoods)
+
+        def mine(x: Tensor) -> Tensor:
+            return x.index_select(0, anaphors)[:, None]
+
+        def theirs(x: Tensor) -> Tensor:
+            return functional.embedding(antecedents, x)
+
+        product = mine(product_i) * theirs(product_j)
+        pair = mine(sum_i) + theirs(sum_j) + self.product(product) + self.features(features.to(roles.dtype))
+        scores = self.output(pair.relu()) + product.sum(dim=2, keepdim=True) * self.hidden**-0.5
+        return (scores + mine(bias_i + doubt) + theirs(bias_j + doubt) - 3)[:, :, 0]
+
+
+class Network(nn.Module):
+    def __init__(self, encoder: str = ENCODER) -> None:
+        super().__init__()
+        self.encoder = Encoder(encoder)
+        self.words = WordHeads(self.encoder.width)
+        self.antecedents = AntecedentScorer(self.encoder.width)

@@ -1,0 +1,43 @@
+"""Keep the sentences of the report-only sets out of training."""
+
+import csv
+import gzip
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import pyoxigraph
+
+from sanaphor.vocabulary import NIF
+
+# Shorter sentences, such as "He died in 1950.", recur by chance.
+_SHORTEST = 40
+_SENTENCE_END = re.compile(r"[.!?\n]")
+_NOT_LETTER = re.compile(r"[^a-z0-9]+")
+
+
+class ReportOnly:
+    def __init__(self, data: Path) -> None:
+        self._sentences = {sentence for text in _texts(data) for sentence in _sentences(text)}
+
+    def shares_sentence(self, text: str) -> bool:
+        return not self._sentences.isdisjoint(_sentences(text))
+
+
+def _sentences(text: str) -> Iterator[str]:
+    """Letters and digits alone, so that spacing and quotation marks make no difference."""
+    letters = (_NOT_LETTER.sub("", sentence) for sentence in _SENTENCE_END.split(text.lower()))
+    return (sentence for sentence in letters if len(sentence) >= _SHORTEST)
+
+
+def _texts(data: Path) -> Iterator[str]:
+    for path in (data / "wikicoref" / "text").iterdir():
+        yield path.read_text(encoding="utf-8")
+    for path in [*data.glob("gum/full/dev/*.gz"), *data.glob("ewt/*-dev.conllu.gz")]:
+        yield from re.findall(r"^# text = (.*)", gzip.decompress(path.read_bytes()).decode(), re.MULTILINE)
+    with (data / "gap" / "gap-validation.tsv").open(encoding="utf-8") as rows:
+        yield from (row["Text"] for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE))
+    for path in (data / "linking").glob("*.ttl"):
+        if "train" not in path.name:
+            quads = pyoxigraph.parse(path=path, lenient=True)
+            yield from (quad.object.value for quad in quads if quad.predicate.value == str(NIF.isString))
