@@ -1,0 +1,1 @@
+"""The one mapping between a Document and RDF: `writer` goes there, `reader` comes back."""

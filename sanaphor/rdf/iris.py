@@ -1,0 +1,42 @@
+"""The IRIs of documents."""
+
+from hashlib import sha256
+from urllib.parse import quote
+
+from pyoxigraph import NamedNode
+from rdflib import URIRef
+
+from sanaphor.document import Document
+
+DEFAULT_BASE = "urn:sanaphor:doc:"
+
+
+def named_iri(name: str, base: str = DEFAULT_BASE) -> URIRef:
+    """The IRI of the document called `name`, such as "news/a b.txt"."""
+    if not base.endswith(("/", ":", "=", "-", "_")):
+        base += "/"
+    return URIRef(base + quote(name, safe="/,()", errors="surrogateescape"))
+
+
+def hashed_iri(text: str, base: str = DEFAULT_BASE) -> URIRef:
+    """The IRI of a text that has no name."""
+    return named_iri(sha256(text.encode()).hexdigest()[:24], base)
+
+
+def document_iri(document: Document) -> URIRef:
+    """The document's own IRI, or the one that stands in. Raises ValueError if it cannot name a document."""
+    if document.iri is None:
+        return hashed_iri(document.text)
+    check_iri(document.iri)
+    return document.iri
+
+
+def check_iri(iri: str) -> None:
+    """Raise ValueError unless `iri` is absolute and leaves the fragment free for offsets."""
+    advice = "a document needs an absolute IRI with no '#', such as https://example.org/docs/"
+    try:
+        NamedNode(iri)
+    except ValueError as error:
+        raise ValueError(f"<{iri}> is no IRI ({error}); {advice}") from None
+    if "#" in iri:
+        raise ValueError(f"<{iri}> has a fragment; {advice}")

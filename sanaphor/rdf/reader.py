@@ -1,0 +1,183 @@
+"""Documents from NIF 2.0 or 2.1. Our own come back whole; in anyone else's, each span counts as given."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from enum import StrEnum
+from typing import TypeVar
+
+import pyoxigraph as ox
+from rdflib import URIRef
+
+from sanaphor.document import (
+    Action,
+    Cluster,
+    Decision,
+    Document,
+    Kind,
+    LinkSource,
+    Mention,
+    Sentence,
+    Span,
+    Versions,
+    text_order,
+)
+from sanaphor.rdf.iris import named_iri
+from sanaphor.rdf.nodes import Node, nodes
+from sanaphor.vocabulary import NIF, SANA
+
+OnBadSpan = Callable[[str], None]
+_Member = TypeVar("_Member", bound=StrEnum)
+
+_MENTION, _PHRASE, _SENTENCE = str(SANA.Mention), str(NIF.Phrase), str(NIF.Sentence)
+_STRUCTURES = {str(NIF[name]) for name in ("Context", "Paragraph", "Section", "Sentence", "Title", "Word")}
+_OFFSETS = re.compile(r"(?:#offset_|[#,]char=)(\d+)[_,](\d+)$")
+_WHOLE_TEXT = re.compile(r"(offset_0_\d+|char=0,\d*)?")
+
+
+def documents(quads: Iterable[ox.Quad], on_bad_span: OnBadSpan | None = None) -> Iterator[Document]:
+    """Yield a document for each context that has a text.
+
+    A span that misses its `nif:anchorOf` raises ValueError, or is told to `on_bad_span` and left out.
+    """
+    graph = nodes(quads)
+    strings: dict[str, list[Node]] = {name: [] for name, node in graph.items() if node.all("nif:isString")}
+    if graph and not strings:
+        raise ValueError("this RDF holds no text (nif:isString), so it is not NIF")
+    for node in graph.values():
+        if (context := node.one("nif:referenceContext")) in strings:
+            strings[context].append(node)
+        elif context and node.all("nif:anchorOf"):
+            _report(f"<{node.name}> refers to the context <{context}>, whose text is missing", on_bad_span)
+    for name, parts in strings.items():
+        yield _document(graph[name], parts, graph, on_bad_span)
+
+
+def _report(problem: str, on_bad_span: OnBadSpan | None) -> None:
+    if on_bad_span is None:
+        raise ValueError(f"{problem}; correct or remove it") from None
+    on_bad_span(problem)
+
+
+def _document(
+    context: Node, strings: list[Node], graph: dict[str, Node], on_bad_span: OnBadSpan | None
+) -> Document:
+    text = context.text("nif:isString")
+    sentences: dict[Span, Sentence] = {}
+    mentions: dict[Span, Node] = {}
+    for node in strings:
+        is_sentence, is_mention = _SENTENCE in node.all("rdf:type"), _is_mention(node)
+        if not (is_sentence or is_mention):
+            continue
+        try:
+            span = _span(node, text)
+        except ValueError as error:
+            _report(str(error), on_bad_span)
+            continue
+        if is_sentence:
+            sentences[span] = Sentence(*span, node.text("sana:speaker"))
+        if is_mention and not (span in mentions and mentions[span].all("itsrdf:taIdentRef")):
+            mentions[span] = node
+    return Document(
+        text,
+        iri=_document_iri(context),
+        id=context.text("dcterms:identifier"),
+        sentences=tuple(sentences[span] for span in sorted(sentences)),
+        clusters=_clusters(mentions, text, graph),
+        decisions=_decisions(context, graph),
+        versions=_versions(context),
+    )
+
+
+def _document_iri(context: Node) -> URIRef | None:
+    if context.blank:
+        return None
+    address, _, fragment = context.name.partition("#")
+    # Some corpora tell the contexts of one address apart by their fragments, which our offsets need.
+    return URIRef(address) if _WHOLE_TEXT.fullmatch(fragment) else named_iri(fragment, address + "/")
+
+
+def _is_mention(node: Node) -> bool:
+    classes = node.all("rdf:type")
+    annotated = node.all("itsrdf:taIdentRef") or node.all("itsrdf:taClassRef")
+    return bool(annotated or classes & {_MENTION, _PHRASE} or not classes & _STRUCTURES)
+
+
+def _span(node: Node, text: str) -> Span:
+    begin, end = node.text("nif:beginIndex"), node.text("nif:endIndex")
+    span = (int(begin), int(end)) if begin.isdecimal() and end.isdecimal() else _span_in_iri(node.name)
+    if not span[0] <= span[1] <= len(text):
+        raise ValueError(f"<{node.name}> spans {span[0]}..{span[1]} of a text of {len(text)} characters")
+    anchor, found = node.one("nif:anchorOf"), text[span[0] : span[1]]
+    if anchor is not None and anchor != found:
+        raise ValueError(f"<{node.name}> says {anchor!r}, but the text at {span[0]}..{span[1]} is {found!r}")
+    return span
+
+
+def _span_in_iri(iri: str) -> Span:
+    if not (offsets := _OFFSETS.search(iri)):
+        raise ValueError(f"<{iri}> has no nif:beginIndex and nif:endIndex")
+    return int(offsets[1]), int(offsets[2])
+
+
+def _clusters(mentions: dict[Span, Node], text: str, graph: dict[str, Node]) -> tuple[Cluster, ...]:
+    members: dict[str, list[Span]] = defaultdict(list)
+    for span, node in mentions.items():
+        members[node.one("sana:inCluster") or node.name].append(span)
+    clusters = []
+    for name, spans in members.items():
+        node = graph.get(name) or Node(name)
+        ordered = sorted((_mention(mentions[span], span, text, node) for span in spans), key=text_order)
+        entity = node.iri("sana:entity") or node.iri("itsrdf:taIdentRef")
+        clusters.append(Cluster(tuple(ordered), node.text("rdfs:label"), entity))
+    return tuple(sorted(clusters, key=lambda cluster: text_order(cluster.mentions[0])))
+
+
+def _mention(node: Node, span: Span, text: str, cluster: Node) -> Mention:
+    order = (node.text("sana:classOrder") or cluster.text("sana:classOrder")).split(" ")
+    rank = {iri: position for position, iri in enumerate(order)}
+    types = sorted(node.all("itsrdf:taClassRef"), key=lambda iri: (rank.get(iri, len(rank)), iri))
+    confidence = node.one("itsrdf:taConfidence")
+    mention = Mention(
+        *span,
+        text[span[0] : span[1]],
+        kind=_member(Kind, node.one("sana:kind")),
+        entity=node.iri("itsrdf:taIdentRef"),
+        types=tuple(map(URIRef, types)),
+        confidence=float(confidence) if confidence else None,
+        own_link=node.iri("sana:ownLink"),
+        link_source=_member(LinkSource, node.one("sana:linkSource")),
+        given=node.one("sana:given") in ("true", "1"),
+        given_cluster=node.one("sana:givenCluster"),
+    )
+    if _MENTION in node.all("rdf:type"):
+        return mention
+    source = LinkSource.INPUT if mention.entity else None
+    return replace(mention, given=True, own_link=mention.entity, link_source=source)
+
+
+def _decisions(context: Node, graph: dict[str, Node]) -> tuple[Decision, ...]:
+    described = (graph[name] for name in context.all("sana:decision") if name in graph)
+    return tuple(
+        Decision(
+            action,
+            node.text("sana:rule"),
+            _span_in_iri(node.text("sana:mentionA")),
+            _span_in_iri(node.text("sana:mentionB")),
+            node.text("sana:evidence"),
+        )
+        for node in sorted(described, key=lambda node: (int(node.one("sana:step") or 0), node.name))
+        if (action := _member(Action, node.one("sana:action")))
+    )
+
+
+def _versions(context: Node) -> Versions | None:
+    if not context.all("sana:modelVersion"):
+        return None
+    return Versions(*map(context.text, ("sana:modelVersion", "sana:rulesVersion", "sana:kbVersion")))
+
+
+def _member(members: type[_Member], iri: str | None) -> _Member | None:
+    """The member that an individual stands for: `Kind.NAME` for sana:Name."""
+    return members(iri.removeprefix(SANA).lower()) if iri else None

@@ -1,0 +1,94 @@
+from dataclasses import replace
+
+import pyshacl
+import pytest
+from hypothesis import given
+from rdflib import XSD, Graph, Literal, Namespace, URIRef
+
+from sanaphor.document import Cluster, Document, Mention
+from sanaphor.formats import nif
+from sanaphor.resources import ONTOLOGIES
+from sanaphor.vocabulary import DBO, DBR, ITSRDF, NIF, SANA
+from tests.samples import documents, mubarak, one_word
+
+DOC = Namespace("urn:sanaphor:doc:a.txt#")
+
+
+def turtle(*docs):
+    return "".join(nif.write_turtle(docs))
+
+
+def graph(*docs):
+    return Graph().parse(data=turtle(*docs), format="turtle")
+
+
+def validate(data):
+    return pyshacl.validate(data, shacl_graph=Graph().parse(ONTOLOGIES / "shapes.ttl"))
+
+
+@given(documents())
+def test_a_document_reads_back_whole_from_both_syntaxes(document):
+    for write in (nif.write_turtle, nif.write_ntriples):
+        assert list(nif.read("".join(write([document])))) == [document]
+
+
+def test_a_pronoun_carries_its_clusters_link():
+    found, he = graph(mubarak()), DOC.offset_26_28
+    assert found.value(he, NIF.anchorOf) == Literal("He")
+    assert found.value(he, NIF.beginIndex) == Literal("26", datatype=XSD.nonNegativeInteger)
+    assert found.value(he, NIF.sentence) == DOC.offset_26_42
+    assert found.value(he, SANA.inCluster) == DOC.cluster_0_13
+    assert found.value(he, ITSRDF.taIdentRef) == DBR.Hosni_Mubarak
+    assert found.value(he, ITSRDF.taConfidence).datatype == XSD.decimal
+    assert set(found.objects(he, ITSRDF.taClassRef)) == {DBO.Politician, DBO.Person}
+    assert found.value(he, SANA.ownLink) is None
+
+
+def test_both_syntaxes_hold_the_same_triples_and_n_triples_repeats_none():
+    docs = mubarak(), one_word()
+    lines = "".join(nif.write_ntriples(docs))
+    assert set(Graph().parse(data=lines, format="nt")) == set(graph(*docs))
+    assert lines.count("\n") == len(graph(*docs))
+
+
+def test_the_output_is_valid_under_the_shapes():
+    conforms, _, report = validate(graph(mubarak(), one_word(), Document("")))
+    assert conforms, report
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [('nif:anchorOf "He"', 'nif:anchorOf "She"'), ('"26"^^xsd:nonNegativeInteger', "26"), ("0.97", "1.97")],
+)
+def test_the_shapes_catch_a_fault(right, wrong):
+    assert not validate(Graph().parse(data=turtle(mubarak()).replace(right, wrong), format="turtle"))[0]
+
+
+def test_every_term_of_ours_is_declared():
+    vocabulary = Graph().parse(ONTOLOGIES / "sanaphor.ttl")
+    used = graph(mubarak(), one_word()) + Graph().parse(ONTOLOGIES / "shapes.ttl")
+    terms = {term for _, *rest in used for term in rest if isinstance(term, URIRef) and term.startswith(SANA)}
+    assert terms <= set(vocabulary.subjects())
+
+
+def test_control_characters_are_escaped():
+    assert r'"\u001B[2J\u009B\r\n"' in turtle(Document("\x1b[2J\x9b\r\n"))
+
+
+def test_a_text_without_an_iri_is_named_by_its_hash():
+    first, again, other = (next(nif.read(turtle(Document(text)))).iri for text in ("a", "a", "b"))
+    assert first == again != other
+
+
+@pytest.mark.parametrize(
+    ("document", "message"),
+    [
+        (replace(mubarak(), iri=URIRef("urn:a#b")), "fragment"),
+        (replace(mubarak(), iri=URIRef("a.txt")), "is no IRI"),
+        (Document("Ada", clusters=(Cluster((Mention(0, 2, "Bo"),)),)), "not the text at 0..2"),
+        (Document("Bo", clusters=(Cluster((Mention(0, 2, "Bo", entity=DBR["a> b"]),)),)), "is no IRI"),
+    ],
+)
+def test_what_would_make_invalid_nif_is_refused(document, message):
+    with pytest.raises(ValueError, match=message):
+        turtle(document)
