@@ -1,0 +1,34 @@
+"""Compressed files, known by their last extension."""
+
+import bz2
+import gzip
+import lzma
+import zlib
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from io import BufferedIOBase
+from pathlib import PurePath
+from typing import Literal
+
+Mode = Literal["rb", "wb"]
+
+_CODECS: dict[str, Callable[[BufferedIOBase, Mode], BufferedIOBase]] = {
+    # With no name and no time in the header, the same content gives the same bytes.
+    ".gz": lambda stream, mode: gzip.GzipFile("", mode, 6, stream, mtime=0),
+    ".bz2": bz2.BZ2File,
+    ".xz": lzma.LZMAFile,  # type: ignore[dict-item]
+}
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
+"""What the codecs raise for a file that is cut short, or is not what its name says."""
+
+
+def uncompressed_name(path: PurePath) -> str:
+    return path.stem if path.suffix.lower() in _CODECS else path.name
+
+
+def through_codec(
+    stream: BufferedIOBase, path: PurePath, mode: Mode
+) -> AbstractContextManager[BufferedIOBase]:
+    """Wrap the open file in the codec that its name asks for, if any. The file stays open."""
+    codec = _CODECS.get(path.suffix.lower())
+    return codec(stream, mode) if codec else nullcontext(stream)

@@ -1,0 +1,121 @@
+"""Documents from files, folders and standard input, each with an IRI of its own."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from io import BytesIO
+from os import PathLike
+from pathlib import Path
+
+from rdflib import URIRef
+
+from sanaphor.document import Document
+from sanaphor.formats.compression import DAMAGE, through_codec
+from sanaphor.formats.sources import STANDARD_STREAM, Source, find_sources
+from sanaphor.formats.table import reader_for
+from sanaphor.rdf.iris import DEFAULT_BASE, check_iri, hashed_iri, named_iri
+from sanaphor.rdf.reader import OnBadSpan
+
+
+def read(
+    *paths: str | PathLike[str],
+    format: str | None = None,
+    encoding: str = "utf-8",
+    base: str | None = None,
+    on_bad_span: OnBadSpan | None = None,
+) -> Iterator[Document]:
+    """Yield the documents of files and folders, in the format named or else by each file's extension.
+
+    Raises OSError for a file that cannot be read, and ValueError, with its name, for one that is malformed.
+    Given `on_bad_span`, a NIF span that misses its text is left out, and described to that function instead.
+    """
+    return iter(
+        Inputs(map(Path, paths), format=format, encoding=encoding, base=base, on_bad_span=on_bad_span)
+    )
+
+
+class Inputs:
+    """The documents of some inputs. They can be gone through more than once, a file at a time."""
+
+    def __init__(
+        self,
+        paths: Iterable[Path],
+        *,
+        format: str | None = None,
+        encoding: str = "utf-8",
+        base: str | None = None,
+        skip_folder: Callable[[Path], bool] | None = None,
+        on_bad_span: OnBadSpan | None = None,
+    ) -> None:
+        base = DEFAULT_BASE if base is None else base
+        check_iri(base)
+        self._sources = find_sources(paths, any_extension=format is not None, skip_folder=skip_folder)
+        self._readers = {source: reader_for(source.path, format) for source in self._sources}
+        self._encoding = encoding
+        self._base = base
+        self._on_bad_span = on_bad_span
+        self._streams: dict[Source, bytes] = {}
+
+    @property
+    def files(self) -> list[Path]:
+        return [source.path for source in self._sources if source.path != STANDARD_STREAM]
+
+    def __iter__(self) -> Iterator[Document]:
+        seen: dict[URIRef | None, Source] = {}
+        for source in self._sources:
+            for document in self._documents(source):
+                if (first := seen.setdefault(document.iri, source)) != source:
+                    raise ValueError(
+                        f"{first} and {source} both hold <{document.iri}>; give only one of them"
+                    )
+                yield document
+
+    def _documents(self, source: Source) -> Iterator[Document]:
+        uses: Counter[URIRef] = Counter()
+        try:
+            text = decode(self._bytes(source), self._encoding)
+            for document in self._readers[source](text, self._on_bad_span):
+                iri = document.iri or self._iri(document, source)
+                uses[iri] += 1
+                yield replace(document, iri=iri if uses[iri] == 1 else URIRef(f"{iri}~{uses[iri]}"))
+        except ValueError as error:
+            raise ValueError(f"{source}: {error}") from error
+        if not uses and text.strip():
+            raise ValueError(f"{source}: it holds no document in this format; name the right one with --from")
+
+    def _bytes(self, source: Source) -> bytes:
+        if source.path != STANDARD_STREAM and source.path.is_file():
+            content = source.path.read_bytes()
+        elif source in self._streams:
+            content = self._streams[source]
+        else:
+            # A pipe can be read only once.
+            content = sys.stdin.buffer.read() if source.path == STANDARD_STREAM else source.path.read_bytes()
+            self._streams[source] = content
+        try:
+            with through_codec(BytesIO(content), source.path, "rb") as stream:
+                return stream.read()
+        except DAMAGE as error:
+            raise ValueError(f"it cannot be decompressed ({error}); fetch it again, or rename it") from None
+
+    def _iri(self, document: Document, source: Source) -> URIRef:
+        name = "/".join(filter(None, (source.name, document.id)))
+        return named_iri(name, self._base) if name else hashed_iri(document.text, self._base)
+
+
+def decode(content: bytes, encoding: str) -> str:
+    """Return the text without its byte-order mark, and with its line ends as they are."""
+    try:
+        text = content.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise ValueError(
+            f"it is not {encoding} at byte {error.start}; name its encoding, as in --encoding cp1252"
+        ) from None
+    except LookupError:
+        raise ValueError(f"there is no encoding {encoding!r}; try --encoding cp1252 or utf-16") from None
+    if "\0" in text:
+        raise ValueError(
+            "it holds NUL characters; if it is text, name its encoding, as in --encoding utf-16-le"
+        )
+    return text

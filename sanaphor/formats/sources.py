@@ -1,0 +1,71 @@
+"""The files behind a user's list of inputs, each with the name that its documents go by."""
+
+import logging
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sanaphor.formats.table import format_of
+
+STANDARD_STREAM = Path("-")
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: Path
+    name: str
+    """The end of the path, never all of an absolute one. Standard input has none."""
+
+    def __str__(self) -> str:
+        return "standard input" if self.path == STANDARD_STREAM else str(self.path)
+
+
+def find_sources(
+    paths: Iterable[Path], *, any_extension: bool = False, skip_folder: Callable[[Path], bool] | None = None
+) -> list[Source]:
+    """List the files, and the files under the folders, each once and under a name of its own.
+
+    Raises FileNotFoundError for a path that is missing, and for a folder with nothing to read.
+    """
+    found: dict[Path, Path] = {}
+    depths: dict[Path, int] = {}
+    for path in paths:
+        if path != STANDARD_STREAM and not path.exists():
+            raise FileNotFoundError(f"{path}: no such file or folder; check the path, or pipe text to '-'")
+        files = list(_walk(path, any_extension, skip_folder)) if path.is_dir() else [path]
+        if not files:
+            raise FileNotFoundError(f"{path}: the folder holds no file to read; check the path, or --from")
+        for file in files:
+            absolute = Path(os.path.normpath(file.absolute()))
+            found.setdefault(absolute, file)
+            depths.setdefault(absolute, len(file.relative_to(path).parts) + 1)
+    names = _distinct_names(depths)
+    return [Source(file, "" if file == STANDARD_STREAM else names[key]) for key, file in found.items()]
+
+
+def _walk(folder: Path, any_extension: bool, skip_folder: Callable[[Path], bool] | None) -> Iterator[Path]:
+    for path in sorted(folder.iterdir(), key=lambda path: path.name):
+        if path.name.startswith("."):
+            continue
+        if path.is_dir():
+            # A link to a folder can lead round in a circle.
+            if not path.is_symlink() and not (skip_folder and skip_folder(path)):
+                yield from _walk(path, any_extension, skip_folder)
+        elif any_extension or format_of(path):
+            yield path
+        else:
+            _log.warning("%s: skipped, since its extension names no known format", path)
+
+
+def _distinct_names(depths: dict[Path, int]) -> dict[Path, str]:
+    """Name each path by its last parts, taking more parent folders while two names are the same."""
+    while True:
+        names = {path: "/".join(path.parts[1:][-depth:]) for path, depth in depths.items()}
+        uses = Counter(names.values())
+        deeper = {path: n + 1 for path, n in depths.items() if uses[names[path]] > 1 and n < len(path.parts)}
+        if not deeper:
+            return names
+        depths = depths | deeper

@@ -1,0 +1,113 @@
+import bz2
+import gzip
+import lzma
+from pathlib import Path
+
+import pytest
+
+from sanaphor import read, write
+from tests.samples import CONLL, mubarak
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def put(name, content="Ada sang."):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def names(*paths, **options):
+    return [document.iri.removeprefix("urn:sanaphor:doc:") for document in read(*paths, **options)]
+
+
+@pytest.mark.parametrize("text", ["   Ada sang.", "Ada sang.\r\nShe left.\r", "e\u0301 🎻", "", " \n"])
+def test_the_text_is_kept_as_it_is(text):
+    assert [document.text for document in read(put("a.txt", text))] == [text]
+
+
+def test_a_byte_order_mark_is_no_part_of_the_text():
+    assert next(read(put("a.txt", "\ufeffAda"))).text == "Ada"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_another_encoding_must_be_named(encoding):
+    path = put("a.txt", "Zoë sang.".encode(encoding))
+    with pytest.raises(ValueError, match=r"a\.txt: .*--encoding"):
+        list(read(path))
+    assert next(read(path, encoding=encoding)).text == "Zoë sang."
+
+
+def test_utf_16_that_happens_to_be_valid_utf_8_is_not_misread():
+    with pytest.raises(ValueError, match="NUL"):
+        list(read(put("a.txt", "Ada".encode("utf-16-le"))))
+
+
+@pytest.mark.parametrize(("suffix", "codec"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_compressed_files(suffix, codec):
+    packed = codec.compress(CONLL.encode())
+    assert len(next(read(put(f"a.conll.{suffix}", packed))).tokens) == 9
+    for damaged in (packed[:-9], CONLL.encode()):
+        with pytest.raises(ValueError, match="cannot be decompressed"):
+            list(read(put(f"b.conll.{suffix}", damaged)))
+
+
+def test_an_iri_holds_the_file_name_and_never_an_absolute_path(tmp_path):
+    assert names(tmp_path / put("deep/a.txt")) == ["a.txt"]
+    assert names("deep/a.txt", base="https://example.org/docs") == ["https://example.org/docs/a.txt"]
+
+
+def test_a_folder_is_read_in_order_under_its_own_name(tmp_path, caplog):
+    for name in ("news/b.txt", "news/a/Roe v. Wade", "news/.hidden", "news/photo.png"):
+        put(name)
+    (tmp_path / "news/loop").symlink_to(tmp_path / "news")
+    assert names("news") == ["news/a/Roe%20v.%20Wade", "news/b.txt"]
+    assert "photo.png: skipped" in caplog.text
+    assert names("news/a/..") == names("news")
+
+
+def test_files_of_one_name_take_their_parents_and_a_repeated_file_counts_once():
+    paths = [put(name) for name in ("a/x.txt", "b/x.txt", "p/c/y.txt", "q/c/y.txt", "q/z.txt", "a/x.txt")]
+    assert names(*paths) == ["a/x.txt", "b/x.txt", "p/c/y.txt", "q/c/y.txt", "z.txt"]
+
+
+def test_any_file_name_stays_text():
+    assert names(put('" } <script> # %.txt')) == ["%22%20%7D%20%3Cscript%3E%20%23%20%25.txt"]
+
+
+def test_an_id_follows_its_files_name_and_a_repeated_id_loses_nothing():
+    iri = "a.conll/(story)%3B%20part%20000"
+    assert names(put("a.conll", CONLL * 2)) == [iri, f"{iri}~2"]
+
+
+def test_two_files_that_claim_one_iri_are_refused():
+    write(mubarak(), "a.ttl")
+    write(mubarak(), "b.nt")
+    with pytest.raises(ValueError, match=r"a\.ttl and b\.nt both hold"):
+        list(read("a.ttl", "b.nt"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "message"),
+    [
+        ("a.pdf", "x", {}, r"a\.pdf: .*--from"),
+        ("a.txt", "x", {"format": "pdf"}, "no format 'pdf'"),
+        ("a.txt", "x", {"encoding": "klingon"}, "no encoding 'klingon'"),
+        ("a.txt", "x", {"base": "https://example.org/#"}, "fragment"),
+        ("a.conll", CONLL.replace("0)\n", "-\n", 1), {}, r"a\.conll: line 2"),
+        ("a.conll", "# a remark", {}, "holds no document"),
+    ],
+)
+def test_bad_input_is_named(name, content, options, message):
+    with pytest.raises(ValueError, match=message):
+        list(read(put(name, content), **options))
+
+
+@pytest.mark.parametrize("path", ["missing.txt", "."])
+def test_a_missing_file_or_an_empty_folder_fails_at_once(path):
+    with pytest.raises(FileNotFoundError):
+        read(path)
