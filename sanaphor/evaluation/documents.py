@@ -1,0 +1,81 @@
+"""Coreference scores of whole documents."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from sanaphor.document import Document, Span
+from sanaphor.evaluation.coreference import Scores, score
+
+
+def score_documents(key: Iterable[Document], response: Iterable[Document]) -> Scores:
+    """Score the response's clusters against the key's. Nothing is dropped, singletons included.
+
+    Documents are paired by id, or by IRI where they have none. Mentions are compared by token positions where
+    both documents have tokens, and otherwise by offsets. Raises ValueError if the sides cannot be aligned.
+    """
+    return score(_comparable(*pair) for pair in _paired(list(key), list(response)))
+
+
+def _paired(key: list[Document], response: list[Document]) -> list[tuple[Document, Document]]:
+    if not key:
+        raise ValueError("the key holds no document; check its path and format")
+    if len(key) == len(response) == 1 and not (key[0].id and response[0].id):
+        return [(key[0], response[0])]
+    keys, responses = _by_name(key, "key"), _by_name(response, "response")
+    for side, missing in (("response", keys.keys() - responses), ("key", responses.keys() - keys)):
+        if missing:
+            others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
+            raise ValueError(
+                f"the {side} lacks the document {min(missing)!r}{others}; give both the same ids"
+            )
+    return [(document, responses[name]) for name, document in keys.items()]
+
+
+def _by_name(documents: list[Document], side: str) -> dict[str, Document]:
+    named: dict[str, Document] = {}
+    for document in documents:
+        if (name := _name(document)) in named:
+            raise ValueError(f"the {side} has two documents called {name!r}; give each its own id")
+        named[name] = document
+    return named
+
+
+def _name(document: Document) -> str:
+    return document.id or str(document.iri or "")
+
+
+def _comparable(key: Document, response: Document) -> tuple[list[list[Span]], list[list[Span]]]:
+    if key.tokens and response.tokens:
+        _check_tokens(key, response)
+        return _token_spans(key), _token_spans(response)
+    if key.text != response.text:
+        at = next(i for i, (a, b) in enumerate(zip_longest(key.text, response.text)) if a != b)
+        raise ValueError(
+            f"the two texts of {_name(key)!r} differ from character {at}; annotate the key's file itself"
+        )
+    return _character_spans(key), _character_spans(response)
+
+
+def _check_tokens(key: Document, response: Document) -> None:
+    # Only the number counts, as for the reference scorer: tools spell brackets and quotes as they please.
+    if len(key.tokens) != len(response.tokens):
+        at, (a, b) = next(
+            (i, w) for i, w in enumerate(zip_longest(key.words, response.words)) if w[0] != w[1]
+        )
+        raise ValueError(
+            f"{_name(key)!r} has {len(key.tokens)} tokens in the key and {len(response.tokens)} in the "
+            f"response (token {at + 1}: {a!r} against {b!r}); annotate the key itself, with --recluster"
+        )
+
+
+def _character_spans(document: Document) -> list[list[Span]]:
+    return [[mention.span for mention in cluster.mentions] for cluster in document.clusters]
+
+
+def _token_spans(document: Document) -> list[list[Span]]:
+    begins, ends = [token.begin for token in document.tokens], [token.end for token in document.tokens]
+    return [
+        [(bisect_right(ends, begin), bisect_left(begins, end)) for begin, end in spans]
+        for spans in _character_spans(document)
+    ]
