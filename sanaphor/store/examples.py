@@ -1,0 +1,9 @@
+"""The example queries that ship with the package."""
+
+from sanaphor.resources import QUERIES
+
+
+def example_queries() -> dict[str, str]:
+    """The text of each query, by its name."""
+    files = sorted((QUERIES / "examples").glob("*.rq"))
+    return {file.stem: file.read_text(encoding="utf-8") for file in files}

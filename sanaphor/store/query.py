@@ -1,0 +1,84 @@
+"""Users' SPARQL: read-only, over the union of all graphs, and never leaving the store."""
+
+import re
+from collections.abc import Mapping
+from itertools import count
+from typing import Any
+
+import pyoxigraph as ox
+
+from sanaphor.rdf.terms import to_oxigraph
+from sanaphor.vocabulary import PREFIXES
+
+Answer = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
+
+_SERVICE_CLAUSE = re.compile(r"(?<![\w?$:/#])service\s*(silent\b|[<?$]|[\w-]*:)", re.IGNORECASE)
+_UPDATE = re.compile(
+    r"(^|[>;]\s)\s*(insert|delete|load|clear|drop|create|with|copy|move|add)\b", re.IGNORECASE | re.MULTILINE
+)
+_PLACE = re.compile(r"error at (\d+):(\d+)")
+_PREFIXED_NAME = re.compile(r"(?<![\w:/#?$-])([A-Za-z][\w-]*):[\w-]*$")
+
+
+def run_query(
+    database: ox.Store,
+    sparql: str,
+    *,
+    bindings: Mapping[str, object] | None = None,
+    prefixes: Mapping[str, str] = PREFIXES,
+) -> Answer:
+    """Run a SELECT, ASK, CONSTRUCT or DESCRIBE. Raises ValueError for anything else, and for SERVICE."""
+    sparql = sparql.removeprefix("\ufeff")
+    known = dict(prefixes)
+    if error := _syntax_error(_disguised(sparql, "service"), known):
+        raise ValueError(_explanation(error, sparql))
+    names_graphs = _syntax_error(_disguised(sparql, "from"), known) is not None
+    substitutions: dict[ox.Variable, Any] = {
+        ox.Variable(str(name)): to_oxigraph(value) for name, value in (bindings or {}).items()
+    }
+    try:
+        return database.query(
+            sparql, prefixes=known, use_default_graph_as_union=not names_graphs, substitutions=substitutions
+        )
+    except (RuntimeError, SyntaxError) as error:
+        raise ValueError(f"the query cannot be run: {error}") from None
+
+
+def _disguised(sparql: str, keyword: str) -> str:
+    """Misspell a word wherever it stands, so that the query still parses only if it was never a keyword.
+
+    pyoxigraph can neither turn SERVICE off nor show a parsed query. This leaves it to the real parser to tell
+    a keyword from a string, a name or a comment. The query lacks the new letters, so no names merge.
+    """
+    unused = (letter for letter in map(chr, count(0x4E00)) if letter not in sparql)
+    letters = {keyword[-1]: next(unused), keyword[-1].upper(): next(unused)}
+    return re.sub(keyword, lambda word: word[0][:-1] + letters[word[0][-1]], sparql, flags=re.IGNORECASE)
+
+
+def _syntax_error(sparql: str, prefixes: dict[str, str]) -> SyntaxError | None:
+    try:
+        ox.Store().query(sparql, prefixes=prefixes)
+    except SyntaxError as error:
+        return error
+    except RuntimeError:
+        # The query parsed. The real run reports what else is wrong with it.
+        return None
+    return None
+
+
+def _explanation(error: SyntaxError, sparql: str) -> str:
+    """One line in place of the parser's list of all that it would have accepted."""
+    if _SERVICE_CLAUSE.search(sparql):
+        return "the query uses SERVICE, but queries never leave the store; remove that clause"
+    if _UPDATE.search(sparql):
+        return "queries are read-only; use SELECT, ASK, CONSTRUCT or DESCRIBE"
+    if not (place := _PLACE.search(str(error))):
+        return f"the query is not valid SPARQL: {error}"
+    line, column = int(place[1]), int(place[2])
+    before = sparql.split("\n")[line - 1][: column - 1]
+    problem = f"the query is not valid SPARQL at line {line}, column {column}, after {before[-40:]!r}"
+    if "Prefix not found" in str(error) and (name := _PREFIXED_NAME.search(before.rstrip(" .;,{}()"))):
+        return f"{problem}; declare the prefix with PREFIX {name[1]}: <...>"
+    if "variable that is unbound" in str(error):
+        return f"{problem}; put each selected variable in GROUP BY or in an aggregate"
+    return f"{problem}; check the brackets, quotes and keywords up to there"

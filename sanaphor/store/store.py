@@ -1,0 +1,226 @@
+"""A KB in the default graph, and one named graph for each document."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace as replaced
+from pathlib import Path
+from typing import Self
+
+import pyoxigraph as ox
+from rdflib import URIRef
+
+from sanaphor.document import Document, LinkSource
+from sanaphor.rdf import reader, writer
+from sanaphor.rdf.iris import DEFAULT_BASE, document_iri, named_iri
+from sanaphor.store.folder import Folder
+from sanaphor.store.version import set_kb_version
+from sanaphor.vocabulary import NIF
+
+_IS_STRING = ox.NamedNode(NIF.isString)
+# Unflushed writes are safe in the log, but every later opening has to replay them.
+_FLUSH_EVERY = 100
+
+
+class Store:
+    """An open store. Each document is added, replaced or removed in one transaction."""
+
+    def __init__(self, database: ox.Store, folder: Folder | None = None, *, writable: bool = False) -> None:
+        self._database: ox.Store | None = database
+        self._folder = folder
+        self._writable = writable
+        self._is_new = False
+        self._writes = 0
+        self._undo: dict[URIRef, Document | None] | None = None
+
+    @classmethod
+    def open(cls, path: Path, *, write: bool = False) -> Self:
+        """Open a store that exists.
+
+        Raises FileNotFoundError if there is none, ValueError if the folder is something else or of another
+        format, and BlockingIOError if a writer holds it, or if `write` is asked and anyone does.
+        """
+        return cls._in_folder(Folder(path, write=write, create=False), write)
+
+    @classmethod
+    def open_or_create(cls, path: Path, template: Callable[[], Path] | None = None) -> Self:
+        """Open a store for writing. A new one is empty, or a copy of the database that `template` returns."""
+        folder = Folder(path, write=True, create=True)
+        if folder.is_complete:
+            return cls._in_folder(folder, write=True)
+        try:
+            folder.clear()
+            if template:
+                shutil.copytree(template(), folder.database, copy_function=shutil.copyfile)
+            store = cls(ox.Store(folder.database), folder, writable=True)
+            if not template:
+                set_kb_version(store.database, "empty")
+            folder.mark_complete()
+        except BaseException:
+            folder.discard()
+            raise
+        store._is_new = True
+        return store
+
+    @classmethod
+    def _in_folder(cls, folder: Folder, write: bool) -> Self:
+        try:
+            database = ox.Store(folder.database) if write else ox.Store.read_only(str(folder.database))
+        except (OSError, RuntimeError) as error:
+            folder.release()
+            raise OSError(
+                f"the store {folder.path} cannot be opened ({error}); check permissions, or use a backup"
+            ) from error
+        return cls(database, folder, writable=write)
+
+    @property
+    def database(self) -> ox.Store:
+        if self._database is None:
+            raise ValueError("the store is closed; open it again")
+        return self._database
+
+    def close(self) -> None:
+        try:
+            if self._database is not None and self._folder and self._writable:
+                self._database.flush()
+                self._database = None
+                # RocksDB keeps its last log, often larger than all the data, until it is opened again.
+                with suppress(OSError):
+                    ox.Store(self._folder.database)
+        finally:
+            # pyoxigraph closes a database when the last reference to it goes.
+            self._database = None
+            if self._folder:
+                self._folder.release()
+                self._folder = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def iris(self) -> list[URIRef]:
+        """The IRIs of the documents, sorted."""
+        contexts = self.database.quads_for_pattern(None, _IS_STRING, None)
+        graphs = {quad.graph_name for quad in contexts}
+        return sorted(URIRef(graph.value) for graph in graphs if isinstance(graph, ox.NamedNode))
+
+    def find(self, name: str) -> URIRef:
+        """The IRI of a stored document, from that IRI or its end: "news/a.txt". Raises LookupError."""
+        for iri in (name, DEFAULT_BASE + name, named_iri(name)):
+            if self._holds(iri):
+                return URIRef(iri)
+        raise LookupError(f"the store has no document {name!r}; 'sanaphor documents list' shows those it has")
+
+    def get(self, name: str) -> Document:
+        """The stored document, equal to the one that was added. Raises LookupError."""
+        graph = ox.NamedNode(self.find(name))
+        return next(reader.documents(self.database.quads_for_pattern(None, None, None, graph)))
+
+    def check_replaceable(self, document: Document) -> None:
+        """Raise ValueError if `add` would refuse this document."""
+        _check_replaceable(self._stored(document_iri(document)), document)
+
+    def add(self, document: Document, *, replace: bool = False) -> URIRef:
+        """Store a document, in place of an earlier one with its IRI, and return that IRI.
+
+        Without `replace`, raises ValueError if that would change the text or drop what an input gave.
+        """
+        self._check_writable()
+        iri = document_iri(document)
+        stored = self._stored(iri)
+        if not replace:
+            _check_replaceable(stored, document)
+        if stored != replaced(document, iri=iri):
+            self._change(iri, stored, document)
+        return iri
+
+    def remove(self, name: str) -> URIRef:
+        """Remove a document, and return its IRI. Raises LookupError."""
+        self._check_writable()
+        iri = self.find(name)
+        self._change(iri, self.get(iri), None)
+        return iri
+
+    @contextmanager
+    def undo_on_error(self) -> Iterator[None]:
+        """If the block raises an error, put the documents back as they were; a new store is removed.
+
+        An interruption is no error: the documents stored by then stay.
+        """
+        self._undo = {}
+        try:
+            yield
+        except Exception:
+            if self._is_new and self._folder:
+                self._database = None
+                self._folder.discard()
+                self._folder = None
+            else:
+                for iri, document in self._undo.items():
+                    self._write(iri, document)
+            raise
+        finally:
+            self._undo = None
+
+    def _check_writable(self) -> None:
+        if not self._writable:
+            raise PermissionError("this is open for reading only; to keep documents, use Sanaphor(store=DIR)")
+
+    def _holds(self, iri: str) -> bool:
+        database = self.database
+        try:
+            graph = ox.NamedNode(iri)
+        except ValueError:
+            return False
+        return next(database.quads_for_pattern(None, _IS_STRING, None, graph), None) is not None
+
+    def _stored(self, iri: URIRef) -> Document | None:
+        return self.get(iri) if self._holds(iri) else None
+
+    def _change(self, iri: URIRef, old: Document | None, new: Document | None) -> None:
+        if self._undo is not None:
+            self._undo.setdefault(iri, old)
+        self._write(iri, new)
+
+    def _write(self, iri: URIRef, document: Document | None) -> None:
+        graph = ox.NamedNode(iri)
+        if document is None:
+            self.database.remove_graph(graph)
+        elif self.database.contains_named_graph(graph):
+            # Slower than loading, but the only way to drop and insert in one transaction.
+            triples = " .\n".join(map(str, writer.triples(document)))
+            self.database.update(f"DROP GRAPH {graph} ; INSERT DATA {{ GRAPH {graph} {{ {triples} }} }}")
+        else:
+            self.database.load(writer.HEADER + writer.turtle(document), ox.RdfFormat.TURTLE, to_graph=graph)
+        self._writes += 1
+        if self._writes % _FLUSH_EVERY == 0:
+            self.database.flush()
+
+
+def _check_replaceable(stored: Document | None, document: Document) -> None:
+    if stored is None:
+        return
+    if stored.text != document.text:
+        raise ValueError(
+            f"the store holds another text as <{stored.iri}>; overwrite it with --replace, "
+            "or keep both with another --base"
+        )
+    if not _given(stored) <= _given(document):
+        raise ValueError(
+            f"the stored <{stored.iri}> has mentions, clusters or links from its input that this one lacks; "
+            "overwrite it with --replace"
+        )
+
+
+def _given(document: Document) -> set[tuple[object, ...]]:
+    """What came from the input, and so cannot be worked out again from the text."""
+    mentions = document.mentions
+    return {
+        *((m.span,) for m in mentions if m.given),
+        *((m.span, "cluster", m.given_cluster) for m in mentions if m.given_cluster is not None),
+        *((m.span, "link", m.own_link) for m in mentions if m.link_source == LinkSource.INPUT),
+    }

@@ -1,0 +1,32 @@
+"""The version of the KB in a database's default graph. Each annotated document records it."""
+
+from collections.abc import Iterable
+from hashlib import file_digest, sha256
+from pathlib import Path
+
+import pyoxigraph as ox
+
+from sanaphor.vocabulary import PREFIXES
+
+
+def kb_version(database: ox.Store) -> str:
+    subject, predicate = (ox.NamedNode(PREFIXES["sana"] + name) for name in ("kb", "version"))
+    quads = database.quads_for_pattern(subject, predicate, None, ox.DefaultGraph())
+    return next((quad.object.value for quad in quads if isinstance(quad.object, ox.Literal)), "empty")
+
+
+def set_kb_version(database: ox.Store, version: str) -> None:
+    database.update(
+        "DELETE WHERE { sana:kb sana:version ?old } ; "
+        f"INSERT DATA {{ sana:kb sana:version {ox.Literal(version)} }}",
+        prefixes=PREFIXES,
+    )
+
+
+def fingerprint(files: Iterable[Path], previous: str = "") -> str:
+    """A short hash of the files' content, and of the version that they were added to."""
+    digest = sha256(previous.encode())
+    for path in files:
+        with path.open("rb") as file:
+            digest.update(file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:12]

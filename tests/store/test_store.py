@@ -1,0 +1,90 @@
+from dataclasses import replace
+
+import pyoxigraph as ox
+import pytest
+from hypothesis import given, settings
+
+from sanaphor.document import Document
+from sanaphor.formats import nif
+from sanaphor.rdf.iris import named_iri
+from sanaphor.store.store import Store
+from sanaphor.store.version import kb_version, set_kb_version
+from tests.samples import documents, mubarak, one_word
+
+
+@settings(max_examples=25)
+@given(documents(), documents())
+def test_a_document_comes_back_whole_when_added_and_when_replaced(first, second):
+    store = Store(ox.Store(), writable=True)
+    for document in (first, second):
+        assert store.get(store.add(document, replace=True)) == document
+
+
+def test_documents_outlast_the_process_and_export_the_same_bytes(tmp_path):
+    with Store.open_or_create(tmp_path / "db") as store:
+        store.add(mubarak())
+        store.add(one_word())
+    with Store.open(tmp_path / "db") as store:
+        exported = list(nif.write_turtle(map(store.get, store.iris())))
+    assert exported == list(nif.write_turtle([mubarak(), one_word()]))
+
+
+def test_a_rerun_changes_nothing_and_a_new_annotation_leaves_nothing_of_the_old(store):
+    before = set(store.database)
+    store.add(mubarak())
+    assert set(store.database) == before
+    store.add(replace(mubarak(), clusters=(), decisions=()))
+    assert store.get("a.txt").clusters == ()
+
+
+@pytest.mark.parametrize("change", [{"text": "Canada!"}, {"clusters": ()}])
+def test_changing_the_text_or_dropping_what_was_given_needs_replace(store, change):
+    iri = store.add(one_word())
+    changed = replace(one_word(), **change)
+    with pytest.raises(ValueError, match="--replace"):
+        store.add(changed)
+    assert store.get(iri) == one_word()
+    assert store.get(store.add(changed, replace=True)) == changed
+
+
+def test_removing_takes_one_document_and_leaves_the_kb(store):
+    store.remove("a.txt")
+    store.remove("urn:sanaphor:doc:b.txt")
+    assert store.iris() == list(store.database.named_graphs()) == []
+    assert len(store.database) == 4
+    with pytest.raises(LookupError, match="documents list"):
+        store.remove("a.txt")
+
+
+def test_a_document_is_found_by_its_plain_name(store):
+    iri = store.add(Document("x", named_iri("news/a b.txt")))
+    assert store.find("news/a b.txt") == store.find("news/a%20b.txt") == iri
+
+
+def test_an_error_undoes_additions_replacements_and_removals(store):
+    before = set(store.database)
+    with pytest.raises(ValueError, match="bad input"), store.undo_on_error():
+        store.add(one_word())
+        store.add(replace(mubarak(), clusters=()))
+        store.remove("b.txt")
+        raise ValueError("bad input")
+    assert set(store.database) == before
+
+
+def test_an_interruption_keeps_what_was_stored(store):
+    with pytest.raises(KeyboardInterrupt), store.undo_on_error():
+        store.add(one_word())
+        raise KeyboardInterrupt
+    assert len(store.iris()) == 3
+
+
+def test_a_new_store_is_a_copy_of_its_template(tmp_path):
+    def template():
+        set_kb_version(ox.Store(tmp_path / "template"), "v1")
+        return tmp_path / "template"
+
+    with Store.open_or_create(tmp_path / "db", template) as store:
+        assert kb_version(store.database) == "v1"
+        set_kb_version(store.database, "v2")
+        assert kb_version(store.database) == "v2"
+    assert kb_version(ox.Store(tmp_path / "template")) == "v1"
