@@ -1,0 +1,1 @@
+"""Results and progress, laid out for people."""

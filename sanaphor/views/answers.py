@@ -1,0 +1,67 @@
+"""The answer to a query, as a table or in a standard format."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterator
+from io import StringIO
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import pyoxigraph as ox
+
+from sanaphor.rdf.terms import abbreviated, with_index_type
+from sanaphor.views.printable import one_line
+from sanaphor.vocabulary import PREFIXES
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+_FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?([eE][-+]?\d+)?\Z)[-+=@\t\r]")
+
+
+def answer_text(answer: ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples, format: str) -> Iterator[str]:
+    """Yield the answer in SPARQL's "csv", "tsv" or "json", or as "turtle" if it is triples."""
+    if isinstance(answer, ox.QueryTriples):
+        if format != "turtle":
+            raise ValueError(f"this query gives triples, which {format} cannot hold; use --to turtle")
+        # Sorted, each subject's triples come together, and in the same order every time.
+        triples = sorted(map(with_index_type, answer), key=str)
+        yield (ox.serialize(triples, format=ox.RdfFormat.TURTLE, prefixes=PREFIXES) or b"").decode()
+    elif format == "turtle":
+        raise ValueError("only CONSTRUCT and DESCRIBE give Turtle; use --to table, csv, tsv or json")
+    elif isinstance(answer, ox.QuerySolutions) and format == "csv":
+        yield from _csv(answer)
+    else:
+        syntax = ox.QueryResultsFormat.JSON if format == "json" else ox.QueryResultsFormat.TSV
+        yield (answer.serialize(format=syntax) or b"").decode().removesuffix("\n") + "\n"
+
+
+def answer_table(solutions: ox.QuerySolutions) -> Table:
+    from rich.box import SIMPLE_HEAD
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for variable in solutions.variables:
+        table.add_column(Text(variable.value), overflow="fold")
+    for solution in solutions:
+        cells = (abbreviated(t.value) if isinstance(t, ox.NamedNode) else _plain(t) for t in solution)
+        table.add_row(*(Text(one_line(cell)) for cell in cells))
+    return table
+
+
+def _csv(solutions: ox.QuerySolutions) -> Iterator[str]:
+    header = [variable.value for variable in solutions.variables]
+    for row in chain([header], (map(_plain, solution) for solution in solutions)):
+        line = StringIO()
+        # A spreadsheet would run such a cell as a formula; after an apostrophe it is text.
+        csv.writer(line).writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in row)
+        yield line.getvalue()
+
+
+def _plain(term: object) -> str:
+    if isinstance(term, ox.NamedNode | ox.Literal):
+        return term.value
+    return "" if term is None else str(term)

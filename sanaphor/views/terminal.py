@@ -1,0 +1,74 @@
+"""A document in a terminal: its text with the clusters in colour, and a legend."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from sanaphor.document import Cluster, Document, text_order
+from sanaphor.rdf.iris import DEFAULT_BASE
+from sanaphor.rdf.terms import abbreviated
+from sanaphor.views.printable import one_line, printable
+
+# Middle tones, which show on light and dark backgrounds alike.
+_COLOURS = [f"color({number})" for number in (33, 166, 35, 170, 136, 37, 161, 99, 64, 173)]
+
+
+def document_view(document: Document) -> RenderableType:
+    """Brackets and numbers carry the clusters too, so the view needs no colour."""
+    shown = [c for c in document.clusters if len(c.mentions) > 1 or c.entity]
+    title = Text(one_line(unquote((document.iri or "").removeprefix(DEFAULT_BASE))), style="bold")
+    text = Text.assemble(*_pieces(document.text, shown))
+    text.rstrip()
+    return Group(title, text, "", _legend(shown) if shown else Text("No clusters or links.", "dim"), "")
+
+
+def _colour(number: int) -> str:
+    return _COLOURS[(number - 1) % len(_COLOURS)]
+
+
+def _pieces(text: str, clusters: list[Cluster]) -> Iterator[tuple[str, str]]:
+    numbered = [(m, number) for number, cluster in enumerate(clusters, 1) for m in cluster.mentions]
+    opening: dict[int, list[int]] = defaultdict(list)
+    closing: dict[int, list[int]] = defaultdict(list)
+    for mention, number in sorted(numbered, key=lambda pair: text_order(pair[0])):
+        if mention.text:
+            opening[mention.begin].append(number)
+            closing[mention.end].insert(0, number)
+    inside: list[int] = []
+    done = 0
+    for offset in sorted({*opening, *closing, len(text)}):
+        yield printable(text[done:offset]), _colour(inside[-1]) if inside else ""
+        done = offset
+        for number in closing[offset]:
+            inside.remove(number)
+            yield f"]{_subscript(number)}", _colour(number)
+        for number in opening[offset]:
+            inside.append(number)
+            yield "[", _colour(number)
+
+
+def _subscript(number: int) -> str:
+    return "".join(chr(ord("₀") + int(digit)) for digit in str(number))
+
+
+def _legend(clusters: list[Cluster]) -> Table:
+    table = Table(box=None, pad_edge=False)
+    for heading in ("#", "Cluster", "Mentions", "Entity", "Types"):
+        table.add_column(
+            heading, justify="right" if heading in ("#", "Mentions") else "left", overflow="fold"
+        )
+    for number, cluster in enumerate(clusters, 1):
+        first = cluster.mentions[0]
+        cells = (
+            str(number),
+            cluster.label or first.text,
+            str(len(cluster.mentions)),
+            abbreviated(cluster.entity) if cluster.entity else "",
+            " ".join(map(abbreviated, first.types)),
+        )
+        table.add_row(*(Text(one_line(cell)) for cell in cells), style=_colour(number))
+    return table
