@@ -81,6 +81,16 @@ class Candidate:
 
 
 @dataclass(frozen=True, slots=True)
+class Sense:
+    """A class that a noun may stand for."""
+
+    type: URIRef
+    is_label: bool = True
+    """Whether the noun is the class's name, and not just a way to describe its members."""
+    is_usual: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Entity:
     """What the KB says of an entity."""
 
@@ -88,15 +98,25 @@ class Entity:
     types: tuple[URIRef, ...] = ()
     gender: Gender | None = None
     link_count: int = 0
+    is_common_noun: bool = False
+    """Whether it is a concept, such as algebra, and not a thing with a proper name."""
 
 
 @dataclass(frozen=True, slots=True)
 class Facts:
     """The part of the KB that concerns one document."""
 
+    candidates: Mapping[str, tuple[Candidate, ...]] = field(default_factory=dict)
+    """For each name that was looked up, most linked first."""
+    senses: Mapping[str, tuple[Sense, ...]] = field(default_factory=dict)
+    """For each noun that was looked up."""
     entities: Mapping[URIRef, Entity] = field(default_factory=dict)
     ancestors: Mapping[URIRef, frozenset[URIRef]] = field(default_factory=dict)
     """Each class's superclasses and equivalent classes, and the class itself."""
+    disjoint: Mapping[URIRef, frozenset[URIRef]] = field(default_factory=dict)
+    """The classes that are declared to share no member with a class."""
+    coarse: Mapping[URIRef, URIRef] = field(default_factory=dict)
+    """For each upper class, the class that stands for it in the output."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +150,12 @@ class Mention:
     """The proper name itself: "Ada King" in "the poet Ada King's"."""
     category: str = field(default="", compare=False, repr=False)
     """What the front end takes it for: "person", "place", "organization", "time"..."""
+    coordinated: bool = field(default=False, compare=False, repr=False)
+    """Whether it lists several things: "France and Spain"."""
+    inside_name: bool = field(default=False, compare=False, repr=False)
+    """Whether it is only a part of a longer name."""
+    likelihood: float = field(default=1.0, compare=False, repr=False)
+    """The front end's probability that the span is a mention."""
     candidates: tuple[Candidate, ...] = field(default=(), compare=False, repr=False)
     own_confidence: float = field(default=1.0, compare=False, repr=False)
     own_types: tuple[URIRef, ...] = field(default=(), compare=False, repr=False)
@@ -149,6 +175,12 @@ class Cluster:
     mentions: tuple[Mention, ...]
     label: str = ""
     entity: URIRef | None = None
+
+    @property
+    def category(self) -> str:
+        """The category that most of its mentions have."""
+        categories = [mention.category for mention in self.mentions if mention.category]
+        return max(dict.fromkeys(categories), key=categories.count, default="")
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,16 +7,19 @@ import torch
 from transformers import AutoTokenizer
 
 from sanaphor.analysis.windows import Windower
+from sanaphor.models import BUILTIN_MODEL
+from training.export import export
 from training.fit import fit
 from training.network import ENCODER, Network
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--output", type=Path, default=BUILTIN_MODEL, help="folder for the ONNX model")
     parser.add_argument(
         "--run", type=Path, default=Path("training/runs/model"), help="folder for checkpoints"
     )
-    parser.add_argument("--steps", type=int, default=9000)
+    parser.add_argument("--steps", type=int, default=6000)
     arguments = parser.parse_args()
     arguments.run.mkdir(parents=True, exist_ok=True)
     tokenizer_file = arguments.run / "tokenizer.json"
@@ -25,6 +28,7 @@ def main() -> None:
     torch.set_flush_denormal(True)
     network = Network()
     fit(network, Windower(tokenizer_file), arguments.run / "checkpoint.pt", arguments.steps)
+    export(network, tokenizer_file, arguments.output)
 
 
 if __name__ == "__main__":

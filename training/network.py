@@ -15,6 +15,8 @@ from sanaphor.analysis.spans import LONGEST_SPAN
 from sanaphor.analysis.windows import SHAPES, WINDOW_PIECES, Window
 
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
+# The CPU's kernels are compiled anew for each shape, so windows are padded to few lengths.
+_LENGTH_STEP = 16
 
 
 class Dropout(nn.Module):
@@ -32,7 +34,7 @@ class Dropout(nn.Module):
 
 
 class Encoder(nn.Module):
-    """Runs the windows end to end with no padding; only attention sees them apart."""
+    """Runs the windows end to end; only attention sees them apart."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -46,22 +48,29 @@ class Encoder(nn.Module):
 
     def forward(self, windows: Sequence[Window]) -> Tensor:
         """Return a vector for each word of the windows."""
-        lengths = [len(window.pieces) for window in windows]
+        lengths = [-(-len(window.pieces) // _LENGTH_STEP) * _LENGTH_STEP for window in windows]
         offsets = np.cumsum([0, *lengths[:-1]])
 
         def joined(arrays: Sequence[np.ndarray]) -> Tensor:
             return torch.from_numpy(np.concatenate(arrays))
 
+        def padded(arrays: Sequence[np.ndarray]) -> Tensor:
+            return joined(
+                [np.pad(a, (0, length - len(a))) for a, length in zip(arrays, lengths, strict=True)]
+            )
+
+        pieces = padded([window.pieces for window in windows])
         x = self.embeddings.LayerNorm(
-            self.embeddings.word_embeddings(joined([window.pieces for window in windows]))
+            self.embeddings.word_embeddings(pieces)
             + self.embeddings.position_embeddings(joined([np.arange(length) for length in lengths]))
             + self.embeddings.token_type_embeddings.weight[0]
-            + self.shapes(joined([window.shapes for window in windows]))
+            + self.shapes(padded([window.shapes for window in windows]))
         )
         x = self.dropout(x.bfloat16() if torch.is_autocast_enabled("cpu") else x)
+        masks = (-1e4 * (pieces == 0)).to(x.dtype).split(lengths)
         for layer in self.layers:
             attention = layer.attention
-            attended = self._attend(attention.self, x, lengths)
+            attended = self._attend(attention.self, x, masks)
             x = attention.output.LayerNorm(x + self.dropout(attention.output.dense(attended)))
             inner = functional.gelu(layer.intermediate.dense(x))
             x = layer.output.LayerNorm(x + self.dropout(layer.output.dense(inner)))
@@ -69,16 +78,15 @@ class Encoder(nn.Module):
         lasts = joined([w.last_pieces + offset for w, offset in zip(windows, offsets, strict=True)])
         return x.index_select(0, firsts) + x.index_select(0, lasts)
 
-    def _attend(self, weights: nn.Module, x: Tensor, lengths: list[int]) -> Tensor:
+    def _attend(self, weights: nn.Module, x: Tensor, masks: Sequence[Tensor]) -> Tensor:
         # Plain products: torch's fused attention is three times as slow in bf16 on a CPU.
         projections = (
-            linear(x).view(len(x), self.heads, -1).transpose(0, 1).split(lengths, dim=1)
-            for linear in (weights.query, weights.key, weights.value)
+            [part.transpose(0, 1) for part in y.view(len(x), self.heads, -1).split(list(map(len, masks)))]
+            for y in (weights.query(x) * (self.width / self.heads) ** -0.5, weights.key(x), weights.value(x))
         )
-        scale = (self.width / self.heads) ** -0.5
         attended = [
-            ((query * scale).contiguous() @ key.mT.contiguous()).softmax(dim=2) @ value.contiguous()
-            for query, key, value in zip(*projections, strict=True)
+            (query.contiguous() @ key.mT.contiguous()).add_(mask).softmax(dim=2) @ value.contiguous()
+            for query, key, value, mask in zip(*projections, masks, strict=True)
         ]
         return torch.cat([part.transpose(0, 1) for part in attended]).flatten(1)
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sanaphor.analysis.labels import POS
 from sanaphor.analysis.windows import Flags, Ints
-from sanaphor.pronouns import PRONOUNS
+from sanaphor.english import PRONOUNS
 
 NEAR = 56
 """A span is compared with this many spans just before it, and with `FAR` earlier ones that share a word."""

@@ -24,7 +24,7 @@ def possible_spans(sentence_of: Ints) -> Flags:
 
 
 def best_spans(scores: Floats, sentence_of: Ints, threshold: float) -> tuple[Ints, Ints]:
-    """Return the first and last words of the spans that score over the threshold, in the order of the text."""
+    """Return the first and last words of the spans that score over the threshold, in text order."""
     firsts, lasts = np.divmod(np.flatnonzero(scores > threshold), len(scores))
     possible = (
         (firsts <= lasts) & (lasts - firsts < LONGEST_SPAN) & (sentence_of[firsts] == sentence_of[lasts])

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
@@ -56,7 +56,7 @@ def read(text: str) -> Iterator[Document]:
 
 
 def write(documents: Iterable[Document]) -> Iterator[str]:
-    """Yield the text of a file, a document at a time. A singleton is written only if the input gave it.
+    """Yield the text of a file, a document at a time. A singleton is written only if it came as one.
 
     Raises ValueError for a document with text but no tokens.
     """
@@ -141,7 +141,14 @@ def _rows(document: Document) -> Iterator[str]:
 def _cells(document: Document) -> dict[int, list[str]]:
     begins = [token.begin for token in document.tokens]
     ends = [token.end for token in document.tokens]
-    clusters = [c for c in document.clusters if len(c.mentions) > 1 or c.mentions[0].given]
+    given_sizes = Counter(mention.given_cluster for mention in document.mentions if mention.given)
+    given_sizes[None] = 1
+    clusters = [
+        cluster
+        for cluster in document.clusters
+        if len(cluster.mentions) > 1
+        or (cluster.mentions[0].given and given_sizes[cluster.mentions[0].given_cluster] == 1)
+    ]
     spans = [
         (bisect_right(ends, mention.begin), bisect_left(begins, mention.end) - 1, number)
         for number, cluster in enumerate(clusters)

@@ -1,0 +1,121 @@
+"""The built-in front end: one small model finds the sentences, tags, mentions and antecedents."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from sanaphor.analysis.clusters import cluster
+from sanaphor.analysis.graphs import Graphs
+from sanaphor.analysis.labels import POS, RELATIONS, TAGS
+from sanaphor.analysis.mentions import Mentions
+from sanaphor.analysis.pairs import FAR, NEAR, Pairs, Passage
+from sanaphor.analysis.parse import Parse, joined, parse_window
+from sanaphor.analysis.segments import Segments, segment
+from sanaphor.analysis.spans import LONGEST_SPAN
+from sanaphor.analysis.windows import Floats, Ints, Window
+from sanaphor.document import Document, Mention, Sentence, Token
+from sanaphor.models import BUILTIN_MODEL
+
+_MOST_THREADS = 8
+_ANAPHORS_AT_ONCE = 256
+
+
+class BuiltinFrontEnd:
+    def __init__(self, folder: Path | None = None) -> None:
+        self._graphs = Graphs(folder or BUILTIN_MODEL)
+        self._threads = ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS), "sanaphor-model")
+        self.version = self._graphs.version
+
+    def read(self, document: Document) -> "BuiltinReading":
+        segments = segment(document)
+        known_starts = segments.sentence_starts if document.sentences else segments.paragraph_starts
+
+        def parse(window: Window) -> Parse:
+            starts = known_starts[window.start : window.stop]
+            return parse_window(window, self._graphs.score_words(window), starts, bool(document.sentences))
+
+        windows = self._graphs.windower.windows(segments.words, known_starts, segments.sentence_starts)
+        whole = joined(list(self._threads.map(parse, windows)))
+        document = replace(
+            document,
+            tokens=_tokens(document, segments, whole),
+            sentences=document.sentences or _sentences(segments, whole),
+        )
+        mentions = Mentions(document, segments, whole)
+        given = {mention.span: mention for mention in mentions.given(document.mentions)}
+        found = ([mention] for mention in mentions.found() if mention.span not in given)
+        kept = ([given[mention.span] for mention in cluster.mentions] for cluster in document.clusters)
+        return BuiltinReading(document.grouped([*kept, *found]), segments, whole, self._graphs, self._threads)
+
+
+@dataclass(frozen=True, slots=True)
+class BuiltinReading:
+    document: Document
+    _segments: Segments
+    _parse: Parse
+    _graphs: Graphs
+    _threads: ThreadPoolExecutor
+
+    def resolve(self, document: Document) -> Document:
+        mentions = document.mentions
+        return document.grouped(cluster(mentions, *self._score(mentions))) if mentions else document
+
+    def _score(self, mentions: list[Mention]) -> tuple[Ints, Floats]:
+        segments, parse = self._segments, self._parse
+        words = np.array([(*segments.words_of(mention.span), mention.head) for mention in mentions], np.int64)
+        firsts, lasts, heads = words.T
+        lengths = np.minimum(lasts - firsts, LONGEST_SPAN - 1)
+        chances = np.clip([mention.likelihood for mention in mentions], 1e-4, 1 - 1e-4)
+        likelihoods = np.log(chances / (1 - chances)).astype(np.float32)
+        sentence_of = parse.sentence_starts.cumsum()
+        passage = Passage(segments.words, parse.pos, sentence_of, parse.window_starts, segments.speaker_of)
+        pairs = Pairs(passage, firsts, lasts, heads)
+        all_antecedents = np.full((len(mentions), NEAR + FAR), -1)
+        all_scores = np.zeros(all_antecedents.shape, np.float32)
+
+        def score(start: int) -> None:
+            stop = min(start + _ANAPHORS_AT_ONCE, len(mentions))
+            antecedents = pairs.antecedents(start, stop)
+            needed = np.union1d(antecedents[antecedents >= 0], np.arange(start, stop))
+            block = slice(start, stop), slice(antecedents.shape[1])
+            all_antecedents[block] = antecedents
+            all_scores[block] = self._graphs.score_antecedents(
+                words=parse.vectors[words[needed]].reshape(len(needed), -1),
+                lengths=lengths[needed],
+                likelihoods=likelihoods[needed],
+                anaphors=np.searchsorted(needed, np.arange(start, stop)),
+                antecedents=np.searchsorted(needed, antecedents),
+                features=pairs.features(start, antecedents),
+            )
+
+        list(self._threads.map(score, range(0, len(mentions), _ANAPHORS_AT_ONCE)))
+        return all_antecedents, all_scores
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _tokens(document: Document, segments: Segments, parse: Parse) -> tuple[Token, ...]:
+    pos = [POS[index] for index in parse.pos.tolist()]
+    tags = [TAGS[index] for index in parse.tags.tolist()]
+    relations = [RELATIONS[index] for index in parse.relations.tolist()]
+    found = map(Token, segments.begins, segments.ends, pos, tags, parse.governors.tolist(), relations)
+    return tuple(map(_filled, document.tokens, found) if document.tokens else found)
+
+
+def _filled(given: Token, found: Token) -> Token:
+    syntax = found if given.head is None else given
+    pos, tag = given.pos or found.pos, given.tag or found.tag
+    return Token(given.begin, given.end, pos, tag, syntax.head, syntax.relation, given.columns)
+
+
+def _sentences(segments: Segments, parse: Parse) -> tuple[Sentence, ...]:
+    starts = np.flatnonzero(parse.sentence_starts).tolist()
+    stops = [*starts[1:], len(segments.words)]
+    return tuple(
+        Sentence(segments.begins[a], segments.ends[b - 1]) for a, b in zip(starts, stops, strict=True)
+    )

@@ -1,0 +1,121 @@
+"""Describe spans as mentions: their head, their kind and the name that they hold."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from sanaphor.analysis.labels import CATEGORIES
+from sanaphor.analysis.parse import Parse
+from sanaphor.analysis.segments import Segments
+from sanaphor.analysis.spans import head_words
+from sanaphor.document import Document, Kind, Mention
+from sanaphor.english import PRONOUNS, with_article_and_possessive
+
+WordSpan = tuple[int, int]
+
+_ADDED_NAME_LIKELIHOOD = 0.6
+
+
+class Mentions:
+    def __init__(self, document: Document, segments: Segments, parse: Parse) -> None:
+        self._text, self._tokens = document.text, document.tokens
+        self._segments, self._parse = segments, parse
+        self._categories = [CATEGORIES[index] for index in parse.categories.tolist()]
+        self._name_at = {
+            word: (first, last) for first, last in parse.names.tolist() for word in range(first, last + 1)
+        }
+
+    def found(self) -> list[Mention]:
+        """The model's likely spans, and one for each name that heads none of them."""
+        spans = [(first, last) for first, last in self._parse.mentions.tolist()]
+        likelihoods = (1 / (1 + np.exp(-self._parse.mention_scores))).tolist()
+        mentions = dict(zip(spans, self._described(spans, likelihoods), strict=True))
+        covered = {mention.name for mention in mentions.values() if mention.likelihood > 0.5}
+        begins, ends = self._segments.begins, self._segments.ends
+        missed = [
+            with_article_and_possessive(self._segments.words, self._tokens, first, last)
+            for first, last in self._parse.names.tolist()
+            if (begins[first], ends[last]) not in covered
+        ]
+        for span, name in zip(
+            missed, self._described(missed, [_ADDED_NAME_LIKELIHOOD] * len(missed)), strict=True
+        ):
+            if name.kind is Kind.NAME and (
+                span not in mentions or mentions[span].likelihood < name.likelihood
+            ):
+                mentions[span] = name
+        return list(mentions.values())
+
+    def given(self, mentions: Sequence[Mention]) -> list[Mention]:
+        """The input's mentions, with what they lack filled in."""
+        spans = [self._segments.words_of(mention.span) for mention in mentions]
+        return [
+            replace(
+                mention,
+                kind=found.kind,
+                head=found.head,
+                name=found.name,
+                category=mention.category or found.category,
+                coordinated=found.coordinated,
+            )
+            for mention, found in zip(mentions, self._described(spans, [1.0] * len(spans)), strict=True)
+        ]
+
+    def _described(self, spans: Sequence[WordSpan], likelihoods: Sequence[float]) -> list[Mention]:
+        firsts, lasts = np.array(spans, np.int64).reshape(-1, 2).T
+        heads = head_words(firsts, lasts, self._parse.governors, self._parse.pos).tolist()
+        return [self._mention(*span, *rest) for span, *rest in zip(spans, heads, likelihoods, strict=True)]
+
+    def _mention(self, first: int, last: int, head: int, likelihood: float) -> Mention:
+        begins, ends = self._segments.begins, self._segments.ends
+        name = self._name(first, last, head)
+        word, token = self._segments.words[head], self._tokens[head]
+        is_pronoun = token.pos == "PRON" or (first == last and word.lower() in PRONOUNS and word.islower())
+        coordinated = last - first > 1 and self._is_list(name[1] if name else head, last, head)
+        if coordinated or is_pronoun:
+            name = None
+        return Mention(
+            begins[first],
+            ends[last],
+            self._text[begins[first] : ends[last]],
+            kind=Kind.NAME if name else Kind.PRONOUN if is_pronoun and first == last else Kind.DESCRIPTION,
+            head=head,
+            name=name and (begins[name[0]], ends[name[1]]),
+            category=self._categories[head],
+            coordinated=coordinated,
+            likelihood=likelihood,
+        )
+
+    def _name(self, first: int, last: int, head: int) -> WordSpan | None:
+        tokens, words = self._tokens, self._segments.words
+        if self._categories[head] == "time" and not self._is_named_time(head):
+            return None
+        name = self._name_at.get(head)
+        if name is None and tokens[head].pos != "PROPN":
+            return None
+        if name is None:
+            start = stop = head
+            while stop < last and tokens[stop + 1].pos == "PROPN" and stop + 1 not in self._name_at:
+                stop += 1
+            while start > first and tokens[start - 1].pos == "PROPN":
+                start -= 1
+            # A title heads the phrase in some parses of "President Mubarak".
+            is_title = stop < last and tokens[stop + 1].pos == "PROPN" and self._categories[head] == "person"
+            name = self._name_at[stop + 1] if is_title else (start, stop)
+        start, stop = max(name[0], first), min(name[1], last)
+        is_adjective = start == stop and tokens[start].pos == "ADJ"
+        has_capital = any(word != word.lower() for word in words[start : stop + 1])
+        return (start, stop) if not is_adjective and (has_capital or tokens[head].pos == "PROPN") else None
+
+    def _is_named_time(self, head: int) -> bool:
+        """ "The Middle Ages" is a name; a date is not."""
+        first, last = self._name_at.get(head, (head, head))
+        words = self._segments.words[first : last + 1]
+        return first < last and all(word.istitle() and word.isalpha() for word in words)
+
+    def _is_list(self, name_end: int, last: int, head: int) -> bool:
+        later = self._tokens[name_end + 1 : last + 1]
+        if not any(token.pos == "CCONJ" for token in later):
+            return False
+        return later[0].pos == "CCONJ" or any(t.relation == "conj" and t.head == head for t in later)

@@ -1,0 +1,77 @@
+"""The few facts of English that several stages need: pronouns, titles, and the plain form of a name."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sanaphor.document import Gender, Token
+
+
+class Pronoun(NamedTuple):
+    subject: str
+    """The form that it takes as a subject: "she" for "herself"."""
+    person: int
+    gender: Gender | None
+
+
+PRONOUNS = {
+    form: Pronoun(forms.split()[0], person, gender)
+    for forms, person, gender in (
+        ("i me my mine myself", 1, None),
+        ("we us our ours ourselves", 1, None),
+        ("you your yours yourself yourselves", 2, None),
+        ("he him his himself", 3, Gender.MALE),
+        ("she her hers herself", 3, Gender.FEMALE),
+        ("it its itself", 3, None),
+        ("they them their theirs themselves themself", 3, None),
+    )
+    for form in forms.split()
+}
+GENDERED_TITLES = dict.fromkeys(("Mr", "Sir", "Lord"), Gender.MALE) | dict.fromkeys(
+    ("Mrs", "Ms", "Miss", "Lady", "Dame", "Madame"), Gender.FEMALE
+)
+POSSESSIVE_MARKS = frozenset(("'s", "’s", "'", "’"))
+
+_PLURAL_ENDINGS = (
+    ("ies", "y"),
+    ("sses", "ss"),
+    ("s", ""),
+    ("es", ""),
+    ("ves", "f"),
+    ("ves", "fe"),
+    ("men", "man"),
+    ("children", "child"),
+)
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_TOKEN_GAP = re.compile(r" (?=[,.:;!?)]|'s\b|'(?: |$)|n't\b)|(?<=\() |(?<=\w) (?=[-–] )|(?<=\w [-–]) ")
+_ARTICLE_OR_POSSESSIVE = re.compile(r"^(?:[Tt]he|[Aa]n?) (?=.)|(?<=.)'s?$")
+
+
+def plain(phrase: str) -> str:
+    """Return the phrase as a KB would spell it, whatever its line breaks, quotation marks and tokens."""
+    if phrase.isalpha() and phrase.isascii():
+        return phrase
+    spaced = " ".join(unicodedata.normalize("NFC", phrase).translate(_STRAIGHT_QUOTES).split())
+    return _TOKEN_GAP.sub("", spaced)
+
+
+def bare(phrase: str) -> str:
+    """Return the plain phrase with no leading article and no possessive mark."""
+    return _ARTICLE_OR_POSSESSIVE.sub("", plain(phrase))
+
+
+def with_article_and_possessive(
+    words: Sequence[str], tokens: Sequence[Token], first: int, last: int
+) -> tuple[int, int]:
+    """Widen a name to the words that OntoNotes counts into its mention: "the Senate's"."""
+    if first and words[first - 1].lower() == "the" and first <= (tokens[first - 1].head or 0) <= last:
+        first -= 1
+    if last + 1 < len(words) and words[last + 1] in POSSESSIVE_MARKS and tokens[last + 1].pos == "PART":
+        last += 1
+    return first, last
+
+
+def singulars(plural: str) -> list[str]:
+    """Return the forms that the singular may have. A dictionary must tell which is a word."""
+    return [plural.removesuffix(end) + stem for end, stem in _PLURAL_ENDINGS if plural.endswith(end)]

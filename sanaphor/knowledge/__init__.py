@@ -1,0 +1,1 @@
+"""What a knowledge base says of a text: candidates, links and types."""

@@ -1,0 +1,20 @@
+"""Type a description by its head word and modifiers: "the rock singer" is a singer."""
+
+from rdflib import URIRef
+
+from sanaphor.document import Document, Mention
+from sanaphor.knowledge.classes import UPPER_CLASS_OF, Fit, fit
+from sanaphor.knowledge.phrases import noun_forms
+
+
+def described_types(document: Document, mention: Mention) -> tuple[URIRef, ...]:
+    """Return the sense that fits the mention's category, or none if several do and none is usual."""
+    facts = document.facts
+    senses = next(filter(None, map(facts.senses.get, noun_forms(document, mention))), ())
+    fits = [fit(facts, (sense.type,), mention.category) for sense in senses]
+    wanted = Fit.MATCH if mention.category in UPPER_CLASS_OF and Fit.MATCH in fits else Fit.OPEN
+    fitting = [sense for sense, how in zip(senses, fits, strict=True) if how is wanted]
+    for choice in ([s for s in fitting if s.is_usual], fitting, [s for s in fitting if not s.is_label]):
+        if len(choice) == 1:
+            return (choice[0].type,)
+    return ()

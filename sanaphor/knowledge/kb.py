@@ -1,0 +1,32 @@
+"""What the pipeline asks of a knowledge base. Each call is one batch, and omits what is unknown."""
+
+from collections.abc import Collection, Mapping
+from typing import Protocol
+
+from pyoxigraph import Quad
+from rdflib import URIRef
+
+from sanaphor.document import Candidate, Entity, Sense
+
+
+class KnowledgeBase(Protocol):
+    @property
+    def version(self) -> str: ...
+
+    @property
+    def disjoint(self) -> Mapping[URIRef, frozenset[URIRef]]: ...
+
+    @property
+    def coarse(self) -> Mapping[URIRef, URIRef]: ...
+
+    def candidates(self, names: Collection[str]) -> Mapping[str, tuple[Candidate, ...]]:
+        """Most linked first, with redirects followed and no disambiguation page."""
+
+    def senses(self, nouns: Collection[str]) -> Mapping[str, tuple[Sense, ...]]: ...
+
+    def entities(self, iris: Collection[URIRef]) -> Mapping[URIRef, Entity]: ...
+
+    def ancestors(self, classes: Collection[URIRef]) -> Mapping[URIRef, frozenset[URIRef]]: ...
+
+    def statements(self, subjects: Collection[str], predicates: Collection[str]) -> list[Quad]:
+        """The KB's own triples, for the rules of users."""

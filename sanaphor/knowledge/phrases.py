@@ -1,0 +1,46 @@
+"""The strings under which a KB may know a mention."""
+
+from functools import lru_cache
+
+from sanaphor.document import Document, Kind, Mention
+from sanaphor.english import bare, plain, singulars
+
+_LONGEST_NAME = 150
+
+
+def name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
+    """Return the spellings of a mention that may be an entity's name, the fullest first."""
+    if mention.kind is Kind.PRONOUN or (mention.name is None and mention.text.islower()):
+        return ()
+    name = document.text[slice(*mention.name)] if mention.name else ""
+    return _name_forms(mention.text if len(mention.text) <= _LONGEST_NAME else "", name[:_LONGEST_NAME])
+
+
+@lru_cache(maxsize=20_000)
+def _name_forms(phrase: str, name: str) -> tuple[str, ...]:
+    name = plain(name)
+    forms = [bare(phrase), name]
+    if name and plain(phrase).lower().startswith(f"the {name.lower()}"):
+        forms.append(f"The {name}")
+    if name.isupper() and len(name) > 4:
+        forms.append(name.title())
+    return tuple(dict.fromkeys(filter(None, forms)))
+
+
+def noun_forms(document: Document, mention: Mention) -> tuple[str, ...]:
+    """Return the endings of a description that may name a class, fullest first: "rock star", "star"."""
+    if mention.kind is not Kind.DESCRIPTION or mention.head is None or mention.coordinated:
+        return ()
+    head = document.tokens[mention.head]
+    if head.pos != "NOUN":
+        return ()
+    modifiers = document.tokens[max(mention.head - 2, 0) : mention.head]
+    begins = [token.begin for token in modifiers if token.begin >= mention.begin and token.pos != "DET"]
+    phrases = (document.text[begin : head.end][-_LONGEST_NAME:] for begin in (*begins, head.begin))
+    return tuple(form for phrase in phrases for form in _noun_forms(phrase, head.tag == "NNS"))
+
+
+@lru_cache(maxsize=20_000)
+def _noun_forms(phrase: str, is_plural: bool) -> tuple[str, ...]:
+    noun = plain(phrase).lower()
+    return (*singulars(noun), noun) if is_plural else (noun,)

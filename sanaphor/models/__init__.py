@@ -1,0 +1,5 @@
+"""The weights that ship with the package."""
+
+from pathlib import Path
+
+BUILTIN_MODEL = Path(__file__).parent / "builtin"

@@ -1,0 +1,1 @@
+"""The working graph, and the SPARQL rules that change clusters on it."""

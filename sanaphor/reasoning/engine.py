@@ -1,0 +1,99 @@
+"""Run the rules on a document: split, attach and merge, once each."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+
+import pyoxigraph as ox
+
+from sanaphor.document import Action, Decision, Document
+from sanaphor.reasoning.graph import WorkingGraph
+from sanaphor.reasoning.partition import Partition
+from sanaphor.reasoning.rules import Rule, RuleSet
+
+Statements = Callable[[Collection[str], Collection[str]], list[ox.Quad]]
+Proposal = tuple[Rule, int, int, str]
+
+_FACT_HOPS = 2
+
+
+def apply_rules(document: Document, rule_set: RuleSet, statements: Statements) -> Document:
+    """`statements` fetches the KB's triples for some subjects and predicates, for the rules of users."""
+    mentions = document.mentions
+    if not rule_set.rules or len(mentions) < 2:
+        return document
+    number_of = {m.span: number for number, cluster in enumerate(document.clusters) for m in cluster.mentions}
+    partition = Partition([number_of[mention.span] for mention in mentions])
+    graph = WorkingGraph(document, mentions, rule_set.terms)
+    graph.set_clusters(partition.cluster_of)
+    subjects = {str(mention.own_link) for mention in mentions if mention.own_link}
+    for _ in range(_FACT_HOPS if rule_set.users_terms else 0):
+        quads = statements(subjects, rule_set.users_terms)
+        graph.add(quads)
+        subjects = {quad.object.value for quad in quads if isinstance(quad.object, ox.NamedNode)}
+    for derivation in rule_set.derivations:
+        graph.update(derivation)
+    decisions = tuple(
+        Decision(rule.action, rule.name, mentions[a].span, mentions[b].span, evidence)
+        for rule, a, b, evidence in _changes(rule_set, graph, partition)
+    )
+    groups = ([mentions[index] for index in members] for members in partition.members.values())
+    return replace(document.grouped(groups), decisions=decisions) if decisions else document
+
+
+def _changes(rule_set: RuleSet, graph: WorkingGraph, partition: Partition) -> Iterator[Proposal]:
+    """Apply the proposals of every rule, and yield those that changed something."""
+    splits = [p for rule in rule_set.rules if rule.action is Action.SPLIT for p in _proposals(rule, graph)]
+    parted = partition.split((a, b) for _, a, b, _ in splits)
+    for proposal in splits:
+        if proposal[1:3] in parted:
+            parted.remove(proposal[1:3])
+            yield proposal
+    if splits:
+        graph.note_splits(partition.former_cluster_of, partition.left_over)
+        graph.set_clusters(partition.cluster_of)
+    for action in (Action.ATTACH, Action.MERGE):
+        for rule in (rule for rule in rule_set.rules if rule.action is action):
+            if partition.left_over or "sana:leftOver" not in rule.sparql:
+                yield from _joins(rule, graph, partition)
+        if action is Action.ATTACH and partition.left_over:
+            _keep_the_rest_together(partition)
+            graph.set_clusters(partition.cluster_of)
+
+
+def _joins(rule: Rule, graph: WorkingGraph, partition: Partition) -> Iterator[Proposal]:
+    """For each ?a, the first proposal that can be met is taken."""
+    joined: set[int] = set()
+    for proposal in _proposals(rule, graph):
+        _, a, b, _ = proposal
+        is_settled = rule.action is Action.ATTACH and a in partition.left_over and partition.is_placed(a)
+        if a in joined or is_settled:
+            continue
+        if partition.cluster_of[a] == partition.cluster_of[b]:
+            joined.add(a)
+        elif partition.join(a, b):
+            joined.add(a)
+            yield proposal
+    if joined:
+        graph.set_clusters(partition.cluster_of)
+
+
+def _keep_the_rest_together(partition: Partition) -> None:
+    """A mention that no rule placed stays with the placed one that came last before it, or else first."""
+    latest: dict[int, int] = {}
+    mentions = sorted(partition.former_cluster_of.items())
+    for mention, former in mentions:
+        if partition.is_placed(mention):
+            latest.setdefault(former, mention)
+    for mention, former in mentions:
+        if not partition.is_placed(mention):
+            partition.join(mention, latest[former])
+        latest[former] = mention
+
+
+def _proposals(rule: Rule, graph: WorkingGraph) -> list[Proposal]:
+    try:
+        rows = graph.proposals(rule.sparql)
+    except ValueError as error:
+        raise ValueError(f"the rule {rule.name}: {error}") from None
+    # With no ORDER BY, rows come in an order that may change from run to run.
+    return [(rule, *row) for row in (rows if rule.is_ordered else sorted(rows))]

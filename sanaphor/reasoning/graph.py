@@ -1,0 +1,135 @@
+"""The working graph: a document's mentions, their clusters and the KB facts about them, in memory."""
+
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import pyoxigraph as ox
+from rdflib import URIRef
+
+from sanaphor.document import Document, Mention
+from sanaphor.rdf.terms import quoted
+from sanaphor.reasoning.properties import PROPERTIES, definite_noun
+from sanaphor.vocabulary import PREFIXES, SANA
+
+_RECENT_SENTENCES = 3
+_IN_CLUSTER = ox.NamedNode(SANA.inCluster)
+
+
+def _is_part_of(part: Any, whole: Any) -> ox.Literal | None:
+    """Whether the words of one string are some, but not all, of the words of another."""
+    if not isinstance(part, ox.Literal) or not isinstance(whole, ox.Literal):
+        return None
+    return ox.Literal(set(part.value.split()) < set(whole.value.split()))
+
+
+FUNCTIONS: dict[ox.NamedNode, Any] = {ox.NamedNode(SANA.isPartOf): _is_part_of}
+
+
+class WorkingGraph:
+    """Holds only the terms that the rules use. A mention's IRI sorts by its place in the text."""
+
+    def __init__(self, document: Document, mentions: Sequence[Mention], terms: Collection[str]) -> None:
+        self._document, self._mentions, self._terms = document, mentions, terms
+        self._store = ox.Store()
+        self._cluster_of: list[int] = []
+        self._load(self._mention_triples())
+        self._load(self._kb_triples())
+
+    def add(self, quads: Iterable[ox.Quad]) -> None:
+        self._store.extend(quads)
+
+    def set_clusters(self, cluster_of: Sequence[int]) -> None:
+        moved: Iterable[int] = range(len(cluster_of))
+        if self._cluster_of:
+            moved = [index for index in moved if cluster_of[index] != self._cluster_of[index]]
+            for index in moved:
+                cluster = ox.NamedNode(_cluster(self._cluster_of[index])[1:-1])
+                self._store.remove(ox.Quad(ox.NamedNode(_mention(index)[1:-1]), _IN_CLUSTER, cluster))
+        self._load(f"{_mention(index)} sana:inCluster {_cluster(cluster_of[index])} ." for index in moved)
+        self._cluster_of = list(cluster_of)
+
+    def note_splits(self, former_cluster_of: Mapping[int, int], left_over: Collection[int]) -> None:
+        """Say where the mentions of split clusters came from, and the model's choices for those left over."""
+        lines = [f"{_mention(m)} sana:formerCluster {_cluster(c)} ." for m, c in former_cluster_of.items()]
+        index_of = {self._mentions[index].span: index for index in former_cluster_of}
+        for index in left_over:
+            lines.append(f"{_mention(index)} sana:leftOver true .")
+            lines += (
+                f"{_mention(index)} sana:mayFollow [ sana:mention {_mention(index_of[span])} ; "
+                f"sana:probability {chance:.3f} ] ."
+                for span, chance in self._mentions[index].antecedents
+                if span in index_of
+            )
+        self._load(lines)
+
+    def update(self, sparql: str) -> None:
+        self._store.update(sparql, prefixes=PREFIXES, custom_functions=FUNCTIONS)
+
+    def proposals(self, sparql: str) -> list[tuple[int, int, str]]:
+        """Run a rule. Raises ValueError if it returns something that is no mention."""
+        solutions: Any = self._store.query(sparql, prefixes=PREFIXES, custom_functions=FUNCTIONS)
+        return [
+            (self._index(row["a"]), self._index(row["b"]), getattr(row["evidence"], "value", ""))
+            for row in solutions
+            if row["a"] and row["b"]
+        ]
+
+    def _index(self, node: Any) -> int:
+        prefix, _, number = node.value.rpartition(":")
+        if prefix != "urn:mention" or not number.isdecimal() or int(number) >= len(self._mentions):
+            raise ValueError(f"?a and ?b must be mentions, and {node} is none")
+        return int(number)
+
+    def _load(self, lines: Iterable[str]) -> None:
+        prefixes = "".join(f"@prefix {name}: <{PREFIXES[name]}> .\n" for name in ("sana", "nif", "owl"))
+        self._store.load(prefixes + "\n".join(lines), ox.RdfFormat.TURTLE, lenient=True)
+
+    def _mention_triples(self) -> Iterator[str]:
+        document = self._document
+        properties = [(term, values) for term, values in PROPERTIES.items() if term in self._terms]
+        sentence_begins = [sentence.begin for sentence in document.sentences]
+        for index, mention in enumerate(self._mentions):
+            said = [f"{term} {value}" for term, values in properties for value in values(document, mention)]
+            sentence = bisect_right(sentence_begins, mention.begin)
+            if "sana:sentenceNumber" in self._terms:
+                said.append(f"sana:sentenceNumber {sentence}")
+            if "sana:recentSentence" in self._terms and definite_noun(document, mention):
+                said += (f"sana:recentSentence {sentence - back}" for back in range(_RECENT_SENTENCES))
+            if said:
+                yield f"{_mention(index)} {' ; '.join(said)} ."
+
+    def _kb_triples(self) -> Iterator[str]:
+        document, facts = self._document, self._document.facts
+        classes: set[URIRef] = set()
+        if "sana:ownType" in self._terms:
+            classes.update(class_ for mention in self._mentions for class_ in mention.own_types)
+        wanted = classes | facts.disjoint.keys()
+        if "sana:mayMean" in self._terms:
+            for index, mention in enumerate(self._mentions):
+                senses = facts.senses.get(definite_noun(document, mention) or "", ())
+                wanted.update(sense.type for sense in senses)
+                yield from (f"{_mention(index)} sana:mayMean <{s.type}> ." for s in senses if s.is_label)
+        for iri in {mention.own_link for mention in self._mentions} & facts.entities.keys():
+            entity = facts.entities[iri]
+            classes.update(entity.types)
+            yield from (f"<{iri}> sana:type <{class_}> ." for class_ in entity.types)
+            yield f"<{iri}> sana:label {quoted(entity.label or iri)} ."
+            if entity.gender:
+                yield f"<{iri}> sana:gender sana:{entity.gender.title()} ."
+        # A class has a dozen ancestors, of which a rule can ask for few.
+        wanted |= classes | {URIRef(term[1:-1]) for term in self._terms if term.startswith("<")}
+        uppers: set[URIRef] = set()
+        for class_ in classes:
+            ancestors = (facts.ancestors.get(class_, frozenset()) | {class_}) & wanted
+            uppers |= ancestors & facts.disjoint.keys()
+            yield from (f"<{class_}> sana:ancestor <{ancestor}> ." for ancestor in ancestors)
+        yield from (f"<{a}> owl:disjointWith <{b}> ." for a in uppers for b in facts.disjoint[a] & uppers)
+
+
+def _mention(index: int) -> str:
+    return f"<urn:mention:{index:07}>"
+
+
+def _cluster(number: int) -> str:
+    return f"<urn:cluster:{number}>"

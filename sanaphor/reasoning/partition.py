@@ -1,0 +1,83 @@
+"""The clusters while the rules change them. Mentions are known by their place in the text."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+
+class Partition:
+    def __init__(self, cluster_of: Sequence[int]) -> None:
+        self.cluster_of = list(cluster_of)
+        self.members: dict[int, list[int]] = defaultdict(list)
+        for mention, cluster in enumerate(cluster_of):
+            self.members[cluster].append(mention)
+        self.former_cluster_of: dict[int, int] = {}
+        """For each mention of a cluster that was split."""
+        self.left_over: set[int] = set()
+        self._apart: dict[int, set[int]] = defaultdict(set)
+        self._unused = len(cluster_of)
+
+    def split(self, pairs: Iterable[tuple[int, int]]) -> set[tuple[int, int]]:
+        """Part each pair for good, and return those that were together.
+
+        The other mentions of their clusters are left over, each alone. A mention paired with itself
+        just leaves its cluster.
+        """
+        cluster_of = self.cluster_of
+        together = {
+            (a, b)
+            for a, b in pairs
+            if cluster_of[a] == cluster_of[b] and len(self.members[cluster_of[a]]) > 1
+        }
+        leaving = {a for a, b in together if a == b}
+        for mention in sorted(leaving):
+            self._regroup(self.cluster_of[mention], [[mention]])
+        opposed: dict[int, set[int]] = defaultdict(set)
+        for a, b in together:
+            if a not in leaving and b not in leaving:
+                opposed[a].add(b)
+                opposed[b].add(a)
+        for cluster in sorted({cluster_of[mention] for mention in opposed}):
+            self._part(cluster, opposed)
+        for a, others in opposed.items():
+            self._apart[cluster_of[a]].update(cluster_of[b] for b in others)
+        return {(a, b) for a, b in together if a == b or b in opposed.get(a, ())}
+
+    def join(self, a: int, b: int) -> bool:
+        """Join the clusters of two mentions, unless they are one already or a split parted them."""
+        small, large = sorted((self.cluster_of[a], self.cluster_of[b]), key=lambda c: len(self.members[c]))
+        if small == large or small in self._apart[large]:
+            return False
+        for mention in self.members[small]:
+            self.cluster_of[mention] = large
+        self.members[large] += self.members.pop(small)
+        for other in self._apart.pop(small, ()):
+            self._apart[other].remove(small)
+            self._apart[other].add(large)
+            self._apart[large].add(other)
+        return True
+
+    def is_placed(self, mention: int) -> bool:
+        """Whether the mention is in one of the parts of a split, as against still adrift."""
+        return bool(self._apart.get(self.cluster_of[mention]))
+
+    def _part(self, cluster: int, opposed: dict[int, set[int]]) -> None:
+        members = sorted(self.members[cluster])
+        parts: list[list[int]] = []
+        for mention in (mention for mention in members if mention in opposed):
+            part = next((part for part in parts if opposed[mention].isdisjoint(part)), None)
+            if part is None:
+                parts.append([mention])
+            else:
+                part.append(mention)
+        left_over = [mention for mention in members if mention not in opposed]
+        self.former_cluster_of.update(dict.fromkeys(members, cluster))
+        self.left_over.update(left_over)
+        self._regroup(cluster, [*parts, *([mention] for mention in left_over)])
+
+    def _regroup(self, cluster: int, groups: Iterable[list[int]]) -> None:
+        for group in groups:
+            self.members[self._unused] = group
+            for mention in group:
+                self.cluster_of[mention] = self._unused
+            self._unused += 1
+        self.members[cluster] = [m for m in self.members[cluster] if self.cluster_of[m] == cluster]

@@ -1,0 +1,116 @@
+"""What the working graph says of a mention: one function for each property, giving its values as Turtle."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from sanaphor.document import Document, Kind, Mention
+from sanaphor.english import GENDERED_TITLES, PRONOUNS, bare, plain
+from sanaphor.rdf.terms import quoted
+
+Property = Callable[[Document, Mention], Iterable[str]]
+
+_WORD = re.compile(r"[^\W_]+")
+_FUNCTION_WORDS = frozenset(("the", "a", "an", "of", "and", "s", "for", "in", "on", "at", "to"))
+_MOST_WORDS = 20
+_TRUE = ("true",)
+
+
+@lru_cache(maxsize=20_000)
+def _words(phrase: str) -> tuple[str, ...]:
+    """Lower-case words that carry content. "U.S." gives "us"."""
+    found = _WORD.findall(plain(phrase).replace(".", "").lower())
+    return tuple(word for word in found if word not in _FUNCTION_WORDS)[:_MOST_WORDS]
+
+
+def _name_words(document: Document, mention: Mention) -> tuple[str, ...]:
+    return _words(document.text[slice(*mention.name)]) if mention.name else ()
+
+
+def _joined(words: Iterable[str]) -> tuple[str, ...]:
+    text = " ".join(words)
+    return (f'"{text}"',) if text else ()
+
+
+def _own_words(_: Document, mention: Mention) -> tuple[str, ...]:
+    return () if mention.kind is Kind.PRONOUN else _words(mention.text)
+
+
+def _head_word(document: Document, mention: Mention) -> str:
+    head = document.tokens[mention.head or 0]
+    return document.text[head.begin : head.end].lower()
+
+
+def _pronoun(_: Document, mention: Mention) -> Iterable[str]:
+    pronoun = PRONOUNS.get(mention.text.lower()) if mention.kind is Kind.PRONOUN else None
+    return (f'"{pronoun.subject}"',) if pronoun else ()
+
+
+def _gender(_: Document, mention: Mention) -> Iterable[str]:
+    """What the text says: by a pronoun, or by a title such as "Mrs"."""
+    if mention.kind is Kind.PRONOUN:
+        pronoun = PRONOUNS.get(mention.text.lower())
+        gender = pronoun.gender if pronoun else None
+    else:
+        is_person = mention.name and mention.category == "person"
+        gender = GENDERED_TITLES.get(mention.text.split(maxsplit=1)[0].rstrip(".")) if is_person else None
+    return (f"sana:{gender.title()}",) if gender else ()
+
+
+def _initials(document: Document, mention: Mention) -> Iterable[str]:
+    words = _name_words(document, mention)
+    return (f'"{"".join(word[0] for word in words)}"',) if len(words) > 1 else ()
+
+
+def _is_acronym(document: Document, mention: Mention) -> Iterable[str]:
+    is_acronym = mention.name and document.text[slice(*mention.name)].isupper()
+    return _TRUE if is_acronym and len(_name_words(document, mention)) == 1 else ()
+
+
+def definite_noun(document: Document, mention: Mention) -> str | None:
+    """Return "company" for "the company": a singular noun with the definite article, and nothing else."""
+    if mention.kind is not Kind.DESCRIPTION or mention.text[:3].lower() != "the":
+        return None
+    noun = _head_word(document, mention)
+    is_singular = document.tokens[mention.head or 0].tag == "NN"
+    return noun if is_singular and bare(mention.text).lower() == noun else None
+
+
+def _definite_noun(document: Document, mention: Mention) -> Iterable[str]:
+    noun = definite_noun(document, mention)
+    return (quoted(noun),) if noun else ()
+
+
+def _is_plural(document: Document, mention: Mention) -> Iterable[str]:
+    return _TRUE if mention.coordinated or document.tokens[mention.head or 0].tag in ("NNS", "NNPS") else ()
+
+
+PROPERTIES: dict[str, Property] = {
+    "nif:anchorOf": lambda _, m: (quoted(plain(m.text)),),
+    "nif:beginIndex": lambda _, m: (str(m.begin),),
+    "nif:endIndex": lambda _, m: (str(m.end),),
+    "sana:kind": lambda _, m: (f"sana:{m.kind.title()}",) if m.kind else (),
+    "sana:category": lambda _, m: (quoted(m.category),) if m.category else (),
+    "sana:given": lambda _, m: _TRUE if m.given else (),
+    "sana:ownLink": lambda _, m: (f"<{m.own_link}>",) if m.own_link else (),
+    "sana:ownConfidence": lambda _, m: (f"{m.own_confidence:.2f}",) if m.own_link else (),
+    "sana:linkSource": lambda _, m: (f"sana:{m.link_source.title()}",) if m.link_source else (),
+    "sana:ownType": lambda _, m: [f"<{class_}>" for class_ in m.own_types],
+    "sana:word": lambda d, m: [f'"{word}"' for word in _own_words(d, m)],
+    "sana:words": lambda d, m: _joined(_own_words(d, m)),
+    "sana:headWord": lambda d, m: (quoted(_head_word(d, m)),),
+    "sana:properName": lambda d, m: _joined(_name_words(d, m)),
+    "sana:firstWord": lambda d, m: _joined(_name_words(d, m)[:-1][:1]),
+    "sana:lastWord": lambda d, m: _joined(_name_words(d, m)[1:][-1:]),
+    "sana:initials": _initials,
+    "sana:acronym": _is_acronym,
+    "sana:date": lambda d, m: (
+        _joined(_own_words(d, m)) if m.category == "time" and re.search(r"\b\d{4}\b", m.text) else ()
+    ),
+    "sana:definiteNoun": _definite_noun,
+    "sana:pronoun": _pronoun,
+    "sana:gender": _gender,
+    "sana:plural": _is_plural,
+    "sana:coordinated": lambda _, m: _TRUE if m.coordinated else (),
+    "sana:insideName": lambda _, m: _TRUE if m.inside_name else (),
+}
