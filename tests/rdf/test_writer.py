@@ -3,10 +3,12 @@ from dataclasses import replace
 import pyshacl
 import pytest
 from hypothesis import given
-from rdflib import XSD, Graph, Literal, Namespace, URIRef
+from pyoxigraph import NamedNode
+from rdflib import RDFS, XSD, Graph, Literal, Namespace, URIRef
 
 from sanaphor.document import Cluster, Document, Mention
 from sanaphor.formats import nif
+from sanaphor.ingest import terms as kb_terms
 from sanaphor.resources import ONTOLOGIES
 from sanaphor.vocabulary import DBO, DBR, ITSRDF, NIF, SANA
 from tests.samples import documents, mubarak, one_word
@@ -67,7 +69,13 @@ def test_the_shapes_catch_a_fault(right, wrong):
 def test_every_term_of_ours_is_declared():
     vocabulary = Graph().parse(ONTOLOGIES / "sanaphor.ttl")
     used = graph(mubarak(), one_word()) + Graph().parse(ONTOLOGIES / "shapes.ttl")
+    used += Graph().parse(ONTOLOGIES / "upper.ttl")
+    vocabulary += Graph().parse(ONTOLOGIES / "upper.ttl")
     terms = {term for _, *rest in used for term in rest if isinstance(term, URIRef) and term.startswith(SANA)}
+    terms |= {URIRef(term.value) for term in vars(kb_terms).values() if isinstance(term, NamedNode)} - {
+        RDFS.label,
+        RDFS.subClassOf,
+    }
     assert terms <= set(vocabulary.subjects())
 
 
