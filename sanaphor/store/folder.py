@@ -27,7 +27,8 @@ class Folder:
         from filelock import ReadWriteLock, Timeout
 
         self.path = path
-        self.database = path / _DATABASE
+        # RocksDB would follow a relative path to wherever the process moves.
+        self.database = path.absolute() / _DATABASE
         self._check(create)
         self._made_here = not path.exists()
         path.mkdir(exist_ok=True)

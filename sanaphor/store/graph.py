@@ -23,23 +23,18 @@ def read_only_graph(store: Store) -> Graph:
 
 class _ReadOnlyUnion(OxigraphStore):
     def __init__(self, store: Store) -> None:
-        super().__init__()
+        super().__init__(store=store.database)
         self._source = store
 
-    @property
-    def _inner(self) -> Any:
-        # Asked for at each use: a reference kept here would hold the database open after the store closes.
-        return self._source.database
-
     def triples(self, triple_pattern: Any, context: Graph | None = None) -> Iterator[Any]:
-        _ = self._inner  # oxrdflib would take the error of a closed store for "no match".
+        _ = self._source.database  # oxrdflib would take the error of a closed store for "no match".
         for (subject, predicate, value), graphs in super().triples(triple_pattern, None):
             # oxrdflib types a plain string as xsd:string, and rdflib holds the two unequal.
             plain = isinstance(value, Literal) and value.datatype == XSD.string
             yield (subject, predicate, Literal(str(value)) if plain else value), graphs
 
     def __len__(self, context: Graph | None = None) -> int:
-        return len(self._inner)
+        return len(self._source.database)
 
     def query(
         self,
@@ -53,7 +48,7 @@ class _ReadOnlyUnion(OxigraphStore):
         if not isinstance(query, str):
             raise TypeError("prepared queries cannot run on this graph; pass the query as text")
         prefixes = PREFIXES | {prefix: str(namespace) for prefix, namespace in initNs.items()}
-        return to_result(run_query(self._inner, query, bindings=initBindings, prefixes=prefixes))
+        return to_result(run_query(self._source.database, query, bindings=initBindings, prefixes=prefixes))
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise PermissionError(

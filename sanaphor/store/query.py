@@ -76,7 +76,7 @@ def _explanation(error: SyntaxError, sparql: str) -> str:
         return f"the query is not valid SPARQL: {error}"
     line, column = int(place[1]), int(place[2])
     before = sparql.split("\n")[line - 1][: column - 1]
-    problem = f"the query is not valid SPARQL at line {line}, column {column}, after {before[-40:]!r}"
+    problem = f"the query is not valid SPARQL near line {line}, column {column} ({before[-40:]!r})"
     if "Prefix not found" in str(error) and (name := _PREFIXED_NAME.search(before.rstrip(" .;,{}()"))):
         return f"{problem}; declare the prefix with PREFIX {name[1]}: <...>"
     if "variable that is unbound" in str(error):

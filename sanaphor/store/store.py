@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace as replaced
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 import pyoxigraph as ox
 from rdflib import URIRef
@@ -16,6 +16,7 @@ from sanaphor.document import Document, LinkSource
 from sanaphor.rdf import reader, writer
 from sanaphor.rdf.iris import DEFAULT_BASE, document_iri, named_iri
 from sanaphor.store.folder import Folder
+from sanaphor.store.handle import Handle
 from sanaphor.store.version import set_kb_version
 from sanaphor.vocabulary import NIF
 
@@ -28,7 +29,7 @@ class Store:
     """An open store. Each document is added, replaced or removed in one transaction."""
 
     def __init__(self, database: ox.Store, folder: Folder | None = None, *, writable: bool = False) -> None:
-        self._database: ox.Store | None = database
+        self._handle = Handle(database)
         self._folder = folder
         self._writable = writable
         self._is_new = False
@@ -77,21 +78,20 @@ class Store:
 
     @property
     def database(self) -> ox.Store:
-        if self._database is None:
-            raise ValueError("the store is closed; open it again")
-        return self._database
+        """Raises ValueError once the store is closed, and so does any use of what it returned before."""
+        self._handle.check_open()
+        return cast(ox.Store, self._handle)
 
     def close(self) -> None:
         try:
-            if self._database is not None and self._folder and self._writable:
-                self._database.flush()
-                self._database = None
+            if self._folder and self._writable:
+                self.database.flush()
+                self._handle.close()
                 # RocksDB keeps its last log, often larger than all the data, until it is opened again.
                 with suppress(OSError):
                     ox.Store(self._folder.database)
         finally:
-            # pyoxigraph closes a database when the last reference to it goes.
-            self._database = None
+            self._handle.close()
             if self._folder:
                 self._folder.release()
                 self._folder = None
@@ -156,7 +156,7 @@ class Store:
             yield
         except Exception:
             if self._is_new and self._folder:
-                self._database = None
+                self._handle.close()
                 self._folder.discard()
                 self._folder = None
             else:

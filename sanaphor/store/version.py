@@ -23,9 +23,14 @@ def set_kb_version(database: ox.Store, version: str) -> None:
     )
 
 
-def fingerprint(files: Iterable[Path], previous: str = "") -> str:
-    """A short hash of the files' content, and of the version that they were added to."""
-    digest = sha256(previous.encode())
+def with_learned_layer(version: str, content: str) -> str:
+    """The version after learning from dumps with this fingerprint, which replaces any earlier learning."""
+    return f"{version.partition('+learned-')[0]}+learned-{content}"
+
+
+def fingerprint(files: Iterable[Path]) -> str:
+    """A short hash of the files' content."""
+    digest = sha256()
     for path in files:
         with path.open("rb") as file:
             digest.update(file_digest(file, "sha256").digest())
