@@ -8,15 +8,16 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from io import BufferedIOBase
 from pathlib import PurePath
-from typing import Literal
+from typing import Literal, cast
 
 Mode = Literal["rb", "wb"]
+_Codec = Callable[[BufferedIOBase, Mode], BufferedIOBase]
 
-_CODECS: dict[str, Callable[[BufferedIOBase, Mode], BufferedIOBase]] = {
+_CODECS: dict[str, _Codec] = {
     # With no name and no time in the header, the same content gives the same bytes.
     ".gz": lambda stream, mode: gzip.GzipFile("", mode, 6, stream, mtime=0),
     ".bz2": bz2.BZ2File,
-    ".xz": lzma.LZMAFile,  # type: ignore[dict-item]
+    ".xz": cast(_Codec, lzma.LZMAFile),
 }
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 """What the codecs raise for a file that is cut short, or is not what its name says."""

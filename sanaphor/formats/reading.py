@@ -1,5 +1,6 @@
 """Documents from files, folders and standard input, each with an IRI of its own."""
 
+import logging
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -16,6 +17,8 @@ from sanaphor.formats.sources import STANDARD_STREAM, Source, find_sources
 from sanaphor.formats.table import reader_for
 from sanaphor.rdf.iris import DEFAULT_BASE, check_iri, hashed_iri, named_iri
 from sanaphor.rdf.reader import OnBadSpan
+
+_log = logging.getLogger(__name__)
 
 
 def read(
@@ -83,6 +86,8 @@ class Inputs:
             raise ValueError(f"{source}: {error}") from error
         if not uses and text.strip():
             raise ValueError(f"{source}: it holds no document in this format; name the right one with --from")
+        if not uses:
+            _log.warning("%s is empty", source)
 
     def _bytes(self, source: Source) -> bytes:
         if source.path != STANDARD_STREAM and source.path.is_file():
@@ -114,8 +119,7 @@ def decode(content: bytes, encoding: str) -> str:
         ) from None
     except LookupError:
         raise ValueError(f"there is no encoding {encoding!r}; try --encoding cp1252 or utf-16") from None
-    if "\0" in text:
-        raise ValueError(
-            "it holds NUL characters; if it is text, name its encoding, as in --encoding utf-16-le"
-        )
+    # English in UTF-16 is valid UTF-8, half of it NULs. A stray one, as from a PDF, is kept.
+    if text.count("\0") > len(text) / 4:
+        raise ValueError("it is full of NUL characters; name its encoding, as in --encoding utf-16-le")
     return text

@@ -25,7 +25,9 @@ def names(*paths, **options):
     return [document.iri.removeprefix("urn:sanaphor:doc:") for document in read(*paths, **options)]
 
 
-@pytest.mark.parametrize("text", ["   Ada sang.", "Ada sang.\r\nShe left.\r", "e\u0301 🎻", "", " \n"])
+@pytest.mark.parametrize(
+    "text", ["   Ada sang.", "Ada sang.\r\nShe left.\r", "e\u0301 🎻", "", " \n", "Ada\0 sang."]
+)
 def test_the_text_is_kept_as_it_is(text):
     assert [document.text for document in read(put("a.txt", text))] == [text]
 
@@ -82,6 +84,11 @@ def test_any_file_name_stays_text():
 def test_an_id_follows_its_files_name_and_a_repeated_id_loses_nothing():
     iri = "a.conll/(story)%3B%20part%20000"
     assert names(put("a.conll", CONLL * 2)) == [iri, f"{iri}~2"]
+
+
+def test_an_empty_file_of_annotations_gets_a_warning(caplog):
+    assert names(put("a.conll", "")) == []
+    assert "a.conll is empty" in caplog.text
 
 
 def test_two_files_that_claim_one_iri_are_refused():
