@@ -26,9 +26,7 @@ def answer_text(answer: ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples, f
     if isinstance(answer, ox.QueryTriples):
         if format != "turtle":
             raise ValueError(f"this query gives triples, which {format} cannot hold; use --to turtle")
-        # Sorted, each subject's triples come together, and in the same order every time.
-        triples = sorted(map(with_index_type, answer), key=str)
-        yield (ox.serialize(triples, format=ox.RdfFormat.TURTLE, prefixes=PREFIXES) or b"").decode()
+        yield _turtle(answer)
     elif format == "turtle":
         raise ValueError("only CONSTRUCT and DESCRIBE give Turtle; use --to table, csv, tsv or json")
     elif isinstance(answer, ox.QuerySolutions) and format == "csv":
@@ -50,6 +48,14 @@ def answer_table(solutions: ox.QuerySolutions) -> Table:
         cells = (abbreviated(t.value) if isinstance(t, ox.NamedNode) else _plain(t) for t in solution)
         table.add_row(*(Text(one_line(cell)) for cell in cells))
     return table
+
+
+def _turtle(triples: ox.QueryTriples) -> str:
+    """Sorted, so that a subject's triples come together and the bytes are the same every time."""
+    ordered = sorted(map(with_index_type, triples), key=str)
+    lines = (ox.serialize(ordered, format=ox.RdfFormat.TURTLE, prefixes=PREFIXES) or b"").splitlines(True)
+    # pyoxigraph writes the prefixes in a random order.
+    return b"".join([*sorted(lines[: len(PREFIXES)]), b"\n", *lines[len(PREFIXES) :]]).decode()
 
 
 def _csv(solutions: ox.QuerySolutions) -> Iterator[str]:

@@ -9,26 +9,40 @@ _Item = TypeVar("_Item")
 
 
 @contextmanager
-def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
-    """Show a bar while the block runs. The block reports how much of `total` is done."""
+def stages() -> Iterator[Callable[[str, float, float | None], None]]:
+    """Show a bar for each stage that the block reports, with how much of what total is done."""
     if sys.stderr is None or not sys.stderr.isatty():
-        yield lambda _done: None
+        yield lambda _stage, _done, _total: None
         return
 
     from rich.console import Console
-    from rich.progress import Progress, TimeElapsedColumn
+    from rich.progress import Progress, TaskID, TimeElapsedColumn
 
     columns = (*Progress.get_default_columns(), TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
-        task = bars.add_task(description, total=total)
-        yield lambda done: bars.update(task, completed=done)
+    bars = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    tasks: dict[str, TaskID] = {}
+
+    def report(stage: str, done: float, total: float | None) -> None:
+        if stage not in tasks:
+            for earlier in tasks.values():
+                bars.update(earlier, completed=1, total=1)
+            tasks[stage] = bars.add_task(stage, total=total)
+        bars.update(tasks[stage], completed=done)
+
+    with bars:
+        yield report
+
+
+@contextmanager
+def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+    """Show one bar while the block runs. The block reports how much of `total` is done."""
+    with stages() as report:
+        report(description, 0, total)
+        yield lambda done: report(description, done, total)
 
 
 def tracked(items: Iterable[_Item], description: str, sizes: list[int]) -> Iterator[_Item]:
-    """Yield the items, which have these sizes, under a bar.
-
-    Where results go to the terminal as well, use the items as they are: the bar would be drawn over them.
-    """
+    """Yield the items, which have these sizes, under a bar."""
     done = 0
     with progress(description, sum(sizes)) as reach:
         for item, size in zip(items, sizes, strict=True):

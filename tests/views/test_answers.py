@@ -25,7 +25,11 @@ def test_the_standard_formats():
         {"v": {"type": "literal", "value": "é"}}
     ]
     assert text("ASK {}", "tsv") == "true\n"
-    assert "<urn:a> <urn:b> 1 ." in text("CONSTRUCT { <urn:a> <urn:b> 1 } {}", "turtle")
+
+
+def test_triples_are_the_same_turtle_every_time():
+    (turtle,) = {text("CONSTRUCT { <urn:a> <urn:b> 2, 1 } {}", "turtle") for _ in range(5)}
+    assert turtle.endswith("\n\n<urn:a> <urn:b> 1 , 2 .\n")
 
 
 @pytest.mark.parametrize(("query", "format"), [("SELECT * {}", "turtle"), ("DESCRIBE <urn:a>", "csv")])

@@ -1,0 +1,1 @@
+"""Dumps and Wikipedia pages into a knowledge base."""

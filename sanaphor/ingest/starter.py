@@ -1,0 +1,71 @@
+"""The starter KB, unpacked once into the user's cache."""
+
+import lzma
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import pyoxigraph as ox
+from platformdirs import user_cache_path
+
+from sanaphor.resources import TRIPLESTORE
+from sanaphor.store.folder import FORMAT
+from sanaphor.store.version import fingerprint, set_kb_version
+from sanaphor.views.progress import progress
+
+STARTER = TRIPLESTORE / "starter.ttl.xz"
+
+
+def open_starter() -> ox.Store:
+    """Open the starter KB for reading. Nothing writes to it once it is unpacked, so it needs no lock."""
+    folder = unpacked_starter()
+    try:
+        return ox.Store.read_only(str(folder))
+    except (OSError, RuntimeError) as error:
+        raise OSError(f"the cached starter KB is damaged ({error}); delete {folder} and run again") from error
+
+
+def unpacked_starter(archive: Path = STARTER) -> Path:
+    """Return the folder of the archive's database, after unpacking it if this is its first use.
+
+    The folder gets its name only when it is whole. Of two first runs at once, one waits for the other.
+    """
+    cache = Path(os.environ.get("SANAPHOR_CACHE") or user_cache_path("sanaphor"))
+    version = f"starter-{fingerprint([archive])}"
+    folder = cache / f"{version}-format{FORMAT}"
+    if folder.is_dir():
+        return folder
+
+    from filelock import FileLock
+
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        with FileLock(cache / "unpacking.lock"):
+            if not folder.is_dir():
+                partial = cache / "unpacking"
+                shutil.rmtree(partial, ignore_errors=True)
+                _unpack(archive, partial, version)
+                partial.rename(folder)
+    except OSError as error:
+        raise OSError(
+            f"the starter KB cannot be unpacked into {cache} ({error}); set SANAPHOR_CACHE to another folder"
+        ) from error
+    return folder
+
+
+def _unpack(archive: Path, folder: Path, version: str) -> None:
+    database = ox.Store(folder)
+    with progress("Unpacking the starter KB (first run only)", archive.stat().st_size) as reach:
+        database.bulk_extend(_quads(archive, reach))
+        set_kb_version(database, version)
+        database.flush()
+
+
+def _quads(archive: Path, reach: Callable[[float], None]) -> Iterator[ox.Quad]:
+    with archive.open("rb") as packed, lzma.open(packed) as turtle:
+        # The archive is our own, so its IRIs need no checking.
+        for number, quad in enumerate(ox.parse(turtle, ox.RdfFormat.TURTLE, lenient=True)):
+            if number % 20_000 == 0:
+                reach(packed.tell())
+            yield quad
