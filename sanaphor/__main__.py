@@ -1,0 +1,3 @@
+from sanaphor.cli import main
+
+raise SystemExit(main())

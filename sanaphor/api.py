@@ -1,0 +1,137 @@
+"""`Sanaphor`: a pipeline and a store."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace as replaced
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from rdflib import Graph, URIRef
+
+from sanaphor.document import Document, Mention
+from sanaphor.ingest.starter import open_starter, unpacked_starter
+from sanaphor.knowledge.local import LocalKB
+from sanaphor.pipeline import Pipeline, Settings
+from sanaphor.rdf.iris import document_iri
+from sanaphor.store.query import run_query
+from sanaphor.store.rows import to_result
+from sanaphor.store.store import Store
+
+
+class Sanaphor:
+    """Annotates text against a KB, and keeps the results where SPARQL can reach them.
+
+    `store` is opened for writing, and is created if it is missing: as a copy of the starter KB, or empty if
+    `starter` is false. `kb` opens a store for reading only. With neither, the starter KB is used.
+    A store stays locked until `close`, or the end of the `with` block.
+
+    Raises ValueError for a bad setting or a folder that is no store, and BlockingIOError for a locked store.
+    """
+
+    def __init__(
+        self,
+        store: str | PathLike[str] | None = None,
+        *,
+        kb: str | PathLike[str] | None = None,
+        starter: bool = True,
+        rules: str = "default",
+        add_rules: str | PathLike[str] | None = None,
+        linker: str | None = None,
+        recluster: bool = False,
+        model: str | PathLike[str] | None = None,
+    ) -> None:
+        settings = Settings(
+            rules=rules, add_rules=_path(add_rules), linker=linker, recluster=recluster, model=_path(model)
+        )
+        self.store = _open_store(_path(store), _path(kb), starter)
+        try:
+            with self.store.undo_on_error():
+                self._pipeline = Pipeline(settings, LocalKB(self.store.database))
+        except BaseException:
+            self.store.close()
+            raise
+
+    def annotate(self, document: str | Document) -> Document:
+        """Find the mentions, clusters, links and types. Nothing is stored: see `add`."""
+        if isinstance(document, str):
+            document = Document(document)
+        elif not isinstance(document, Document):
+            raise TypeError(
+                f"expected a string or a Document, not {type(document).__name__}; "
+                "for a file, use annotate_many(sanaphor.read(path))"
+            )
+        return self._pipeline.annotate(replaced(document, iri=document_iri(document)))
+
+    def annotate_many(self, documents: Iterable[str | Document]) -> Iterator[Document]:
+        """Annotate each document when it is asked for, in order."""
+        if isinstance(documents, str):
+            raise TypeError("expected several texts, not one string; use annotate")
+        return map(self.annotate, documents)
+
+    def link(self, text: str) -> Mention:
+        """Link a phrase that stands alone. The result has its `entity`, `types` and `candidates`."""
+        return self._pipeline.link(text)
+
+    def types(self, text: str) -> tuple[URIRef, ...]:
+        """The classes of a name or of a description such as "rock singer"."""
+        return self._pipeline.types(text)
+
+    def add(self, document: Document, *, replace: bool = False) -> URIRef:
+        """Store a document whole or not at all, and return its IRI. Adding it again is safe.
+
+        Raises PermissionError without a `store`. Unless `replace` is true, raises ValueError if the stored
+        document of that IRI has another text, or has mentions or links from its input that this one lacks.
+        """
+        return self.store.add(document, replace=replace)
+
+    def documents(self) -> list[URIRef]:
+        """The IRIs of the stored documents, sorted."""
+        return self.store.iris()
+
+    def get(self, name: str) -> Document:
+        """A stored document, by its IRI or by a name such as "news/a.txt". Raises LookupError."""
+        return self.store.get(name)
+
+    def remove(self, name: str) -> None:
+        """Remove a stored document. Raises LookupError."""
+        self.store.remove(name)
+
+    def query(self, sparql: str, bindings: Mapping[str, object] | None = None) -> Any:
+        """Ask the KB and the documents: a list of rows, a list of triples for CONSTRUCT, or a bool for ASK.
+
+        The usual prefixes are known. `bindings` gives values to selected variables, with no need for escapes.
+        Raises ValueError for broken SPARQL, an update, or SERVICE.
+        """
+        result = to_result(run_query(self.store.database, sparql, bindings=bindings))
+        return result.askAnswer if result.type == "ASK" else list(result)
+
+    @cached_property
+    def graph(self) -> Graph:
+        """The KB and the documents, as one read-only rdflib graph."""
+        from sanaphor.store.graph import read_only_graph
+
+        return read_only_graph(self.store)
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _open_store(store: Path | None, kb: Path | None, starter: bool) -> Store:
+    if store and kb:
+        raise ValueError("give --store or --kb, not both: a store links against its own KB")
+    if store:
+        return Store.open_or_create(store, unpacked_starter if starter else None)
+    if not starter:
+        raise ValueError("--no-starter applies to a new store; name one with --store")
+    return Store.open(kb) if kb else Store(open_starter())
+
+
+def _path(path: str | PathLike[str] | None) -> Path | None:
+    return None if path is None else Path(path)

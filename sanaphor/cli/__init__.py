@@ -1,0 +1,73 @@
+"""The command line: a module for each command. Each imports its work when it runs, so help comes at once."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from sanaphor.cli import annotate, convert, documents, export, kb, link, query, score
+from sanaphor.cli.output import note
+
+
+def _group(help: str) -> typer.Typer:
+    # Plain help starts three times as fast as rich's.
+    return typer.Typer(
+        help=help,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+
+def _application() -> typer.Typer:
+    app = _group("Turn English text into a knowledge graph of who is who.")
+    for command in (annotate.annotate, query.query, export.export, link.link, convert.convert, score.score):
+        app.command()(command)
+
+    stored = _group("List or remove the documents of a store.")
+    stored.command("list")(documents.list_documents)
+    stored.command("remove")(documents.remove)
+    app.add_typer(stored, name="documents")
+
+    knowledge = _group("Build the knowledge base of a store.")
+    knowledge.command("learn")(kb.learn)
+    app.add_typer(knowledge, name="kb")
+    return app
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(f"warning: {record.getMessage()}")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status. Bad input gets one line on standard error."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    logger, handler = logging.getLogger("sanaphor"), _Notes(logging.WARNING)
+    logger.addHandler(handler)
+    try:
+        return _application()(arguments or ["--help"], prog_name="sanaphor", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        command = getattr(getattr(error, "ctx", None), "command_path", "sanaphor")
+        note(f"error: {error.format_message().rstrip('.')}; see '{command} --help'")
+        return error.exit_code
+    except KeyboardInterrupt:
+        return 130
+    except (KeyError, IndexError):
+        # These are faults of ours and never bad input: one line would only hide them.
+        raise
+    except (OSError, ValueError, LookupError) as error:
+        note(f"error: {_cause(error)}")
+        return 1
+    finally:
+        logger.removeHandler(handler)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        return f"{place}{error.strerror}; check the path, its permissions and the free space"
+    return str(error)

@@ -1,0 +1,94 @@
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from sanaphor.cli import options
+from sanaphor.cli.output import Destination, counted, note, print_view
+
+if TYPE_CHECKING:
+    from sanaphor.api import Sanaphor
+    from sanaphor.document import Document
+
+
+def annotate(
+    inputs: options.Inputs,
+    output: options.Output = None,
+    to: options.To = None,
+    from_: options.From = None,
+    encoding: options.Encoding = "utf-8",
+    store: Annotated[
+        Path | None, Option(metavar="DIR", help="Use this store's KB, and keep the documents in it.")
+    ] = None,
+    kb: options.Kb = None,
+    no_starter: options.NoStarter = False,
+    base: options.Base = None,
+    replace: Annotated[bool, Option("--replace", help="Overwrite stored documents that differ.")] = False,
+    rules: options.Rules = "default",
+    add_rules: options.AddRules = None,
+    linker: options.Linker = None,
+    recluster: Annotated[
+        bool, Option("--recluster", help="Drop the input's clusters and resolve afresh.")
+    ] = False,
+    model: options.Model = None,
+) -> None:
+    """Find who is who in texts: clusters, links and types.
+
+    With no -o and no --store, a terminal gets a coloured view and a pipe gets Turtle.
+    """
+    from sanaphor.api import Sanaphor
+    from sanaphor.formats.reading import Inputs
+    from sanaphor.store.folder import is_store
+    from sanaphor.views.progress import tracked
+
+    documents = Inputs(inputs, format=from_, encoding=encoding, base=base, skip_folder=is_store)
+    destination = Destination(output, to, documents.files)
+    # Reading is cheap beside annotating, so every input is read once before any work is done.
+    sizes = [len(document.text) for document in documents]
+    nlp = Sanaphor(
+        store,
+        kb=kb,
+        starter=not no_starter,
+        rules=rules,
+        add_rules=add_rules,
+        linker=linker,
+        recluster=recluster,
+        model=model,
+    )
+    with nlp, nlp.store.undo_on_error():
+        if store and not replace:
+            for document in documents:
+                nlp.store.check_replaceable(document)
+        results = _annotated(nlp, documents, keep=store is not None, replace=replace)
+        if output or to or not (store or sys.stdout.isatty()):
+            destination.send(results, "Annotating", sizes)
+        elif store:
+            for _ in tracked(results, "Annotating", sizes):
+                pass
+        else:
+            _show(results)
+    if store:
+        note(f"Stored {counted(len(sizes), 'document')} in {store}.")
+
+
+def _annotated(nlp: Sanaphor, documents: Iterable[Document], keep: bool, replace: bool) -> Iterator[Document]:
+    for result in nlp.annotate_many(documents):
+        if keep:
+            nlp.add(result, replace=replace)
+        yield result
+
+
+def _show(results: Iterator[Document]) -> None:
+    from sanaphor.views.progress import progress
+    from sanaphor.views.terminal import document_view
+
+    while True:
+        with progress("Annotating"):
+            document = next(results, None)
+        if document is None:
+            return
+        print_view(document_view(document))

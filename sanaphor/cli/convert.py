@@ -1,0 +1,19 @@
+from sanaphor.cli import options
+from sanaphor.cli.output import Destination
+
+
+def convert(
+    inputs: options.Inputs,
+    output: options.Output = None,
+    to: options.To = None,
+    from_: options.From = None,
+    encoding: options.Encoding = "utf-8",
+    base: options.Base = None,
+) -> None:
+    """Write documents in another format, without annotating them."""
+    from sanaphor.formats.reading import Inputs
+    from sanaphor.store.folder import is_store
+
+    documents = Inputs(inputs, format=from_, encoding=encoding, base=base, skip_folder=is_store)
+    destination = Destination(output, to, documents.files)
+    destination.send(documents, "Converting", [len(document.text) for document in documents])

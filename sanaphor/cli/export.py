@@ -1,0 +1,23 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sanaphor.cli import options
+from sanaphor.cli.output import Destination
+
+
+def export(
+    store: options.Store,
+    names: Annotated[
+        list[str] | None, Argument(metavar="DOCUMENT", help="IRIs or names; all, if none is given.")
+    ] = None,
+    output: options.Output = None,
+    to: Annotated[str | None, Option("--to", metavar="FORMAT", help="Write turtle or ntriples.")] = None,
+) -> None:
+    """Write stored documents as NIF."""
+    from sanaphor.store.store import Store
+
+    destination = Destination(output, to)
+    with Store.open(store) as opened:
+        iris = list(dict.fromkeys(map(opened.find, names))) if names else opened.iris()
+        destination.send(map(opened.get, iris), "Exporting", [1] * len(iris))

@@ -1,0 +1,43 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Inputs = Annotated[list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")]
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="FILE", help="Write here, in the format of the extension."),
+]
+To = Annotated[str | None, Option("--to", metavar="FORMAT", help="Write turtle, ntriples or conll.")]
+From = Annotated[
+    str | None,
+    Option("--from", metavar="FORMAT", help="Read text, turtle, ntriples, conll or conllu."),
+]
+Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="The encoding of the input.")]
+Base = Annotated[
+    str | None,
+    Option(
+        "--base", metavar="IRI", help="What the IRIs of documents start with, in place of urn:sanaphor:doc:"
+    ),
+]
+
+Store = Annotated[Path, Option("--store", metavar="DIR", help="The store's folder.")]
+NoStarter = Annotated[bool, Option("--no-starter", help="Start a new store empty, without the starter KB.")]
+
+Kb = Annotated[
+    Path | None,
+    Option("--kb", metavar="DIR", help="Use this store's KB in place of the starter KB, and store nothing."),
+]
+Rules = Annotated[
+    str, Option("--rules", metavar="NAME", help="The rules on clusters: default, paper or none.")
+]
+AddRules = Annotated[
+    Path | None, Option("--add-rules", metavar="DIR", help="Also run the rules in this folder.")
+]
+Linker = Annotated[
+    str | None,
+    Option("--linker", metavar="NAME", help="The linker, in place of the one that goes with the rules."),
+]
+Model = Annotated[Path | None, Option("--model", metavar="DIR", help="A model in place of the built-in one.")]

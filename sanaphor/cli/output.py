@@ -1,0 +1,86 @@
+"""Results go to standard output or a file, and everything else to standard error."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sanaphor.views.printable import one_line, printable
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from sanaphor.document import Document
+    from sanaphor.store.query import Answer
+
+_UNWRAPPED = 1_000_000
+
+
+def note(message: str) -> None:
+    print(one_line(message), file=sys.stderr)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def print_text(chunks: Iterable[str]) -> None:
+    """A pipe gets the exact bytes, as UTF-8. A terminal gets no control characters."""
+    terminal = sys.stdout.isatty()
+    for chunk in chunks:
+        sys.stdout.buffer.write((printable(chunk) if terminal else chunk).encode())
+        sys.stdout.buffer.flush()
+
+
+def print_view(view: RenderableType) -> None:
+    from rich.console import Console
+
+    terminal = sys.stdout.isatty()
+    console = Console(force_terminal=terminal, width=None if terminal else _UNWRAPPED)
+    with console.capture() as captured:
+        console.print(view)
+    sys.stdout.buffer.write(captured.get().encode())
+    sys.stdout.buffer.flush()
+
+
+def print_answer(answer: Answer, to: str | None) -> None:
+    """Unless told otherwise: rows as a table in a terminal and as TSV in a pipe, triples as Turtle."""
+    import pyoxigraph as ox
+
+    from sanaphor.views.answers import answer_table, answer_text
+
+    if isinstance(answer, ox.QuerySolutions) and (to == "table" or (to is None and sys.stdout.isatty())):
+        print_view(answer_table(answer))
+    else:
+        plain = "turtle" if isinstance(answer, ox.QueryTriples) else "tsv"
+        print_text(answer_text(answer, plain if to in (None, "table") else str(to)))
+
+
+class Destination:
+    """Where a command's documents go. Making one checks it, so that a mistake shows before the work."""
+
+    def __init__(self, output: Path | None, to: str | None, inputs: Iterable[Path] = ()) -> None:
+        from sanaphor.formats.sources import STANDARD_STREAM
+        from sanaphor.formats.table import writer_for
+        from sanaphor.formats.writing import check_output
+
+        self._file = None if output == STANDARD_STREAM else output
+        self._format = to
+        if self._file:
+            check_output(self._file, inputs)
+        self._writer = writer_for(self._file, to)
+
+    def send(self, documents: Iterable[Document], activity: str, sizes: list[int]) -> None:
+        """Write the documents, which have these sizes, under a progress bar."""
+        from sanaphor.formats.writing import write
+        from sanaphor.views.progress import tracked
+
+        if self._file:
+            write(tracked(documents, activity, sizes), self._file, format=self._format)
+        else:
+            # In a terminal the results themselves show the progress, and a bar would be drawn over them.
+            print_text(
+                self._writer(documents if sys.stdout.isatty() else tracked(documents, activity, sizes))
+            )
