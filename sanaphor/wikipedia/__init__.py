@@ -1,0 +1,1 @@
+"""Wikipedia's dumps, wikitext and titles."""

@@ -1,0 +1,73 @@
+"""Page titles as MediaWiki normalises them, and the DBpedia IRIs that stand for them."""
+
+import html
+import re
+import unicodedata
+from urllib.parse import quote, unquote
+
+from sanaphor.vocabulary import DBR
+
+_RESOURCE = str(DBR)
+_NAMESPACES = (
+    "book|category|draft|file|help|image|media|mediawiki|module|portal|project|special|talk|template|user|"
+    "wikipedia|wp"
+)
+_SISTER_PROJECTS = (
+    "commons|doi|meta|species|wikibooks|wikidata|wikinews|wikiquote|wikisource|wikispecies|wikt|wiktionary"
+)
+# A language code is told from "CSI: Miami" or "Re:Zero" by its lower case.
+_ELSEWHERE = re.compile(
+    rf"(?i:(?:{_NAMESPACES})(?: talk)?|{_SISTER_PROJECTS}) ?:|(?:[a-z]{{1,3}}(?:-[a-z]+)*|simple):"
+)
+_FORBIDDEN_IN_TITLE = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f\ufffd]")
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
+_SPACES = re.compile(r"[\s_]+")
+# DBpedia escapes "%", "?", "#" and what RFC 3987 bars from a path. All else, "&" and "é" too, stays.
+_ESCAPED_IN_IRI = re.compile(
+    r"[^A-Za-z0-9!$&'()*+,\-./:;=@_~\xa0-\ud7ff\uf900-\ufdcf\ufdf0-\uffef\U00010000-\U0001fffd"
+    r"\U00020000-\U0002fffd\U00030000-\U0003fffd]"
+)
+_QUALIFIED = re.compile(r"(.+) \(([^()]+)\)")
+
+
+def article_title(target: str) -> str | None:
+    """Return the title of the article that a link's target names, or None if it names no article."""
+    target = html.unescape(unquote(target)).partition("#")[0]
+    target = _SPACES.sub(" ", _DIRECTION_MARKS.sub("", target)).strip(" ").removeprefix(":").lstrip(" ")
+    if not target or _ELSEWHERE.match(target) or _FORBIDDEN_IN_TITLE.search(target):
+        return None
+    return capitalised(unicodedata.normalize("NFC", target))
+
+
+def capitalised(name: str) -> str:
+    """Upper-case the first letter, unless that would turn it into two, as with "ß"."""
+    first = name[:1].upper()
+    return first + name[1:] if len(first) == 1 else name
+
+
+def split_qualifier(title: str) -> tuple[str, str]:
+    """Split "Mercury (planet)" into "Mercury" and "planet". Most titles have an empty qualifier."""
+    match = _QUALIFIED.fullmatch(title)
+    return (match[1], match[2]) if match else (title, "")
+
+
+def dbpedia_iri(title: str) -> str:
+    """Return the IRI that DBpedia gives to the article with this title."""
+    return _RESOURCE + _ESCAPED_IN_IRI.sub(_escape, title.replace(" ", "_"))
+
+
+def title_of(iri: str) -> str | None:
+    """Return the title that a DBpedia resource's IRI stands for, or None for any other IRI."""
+    if not iri.startswith(_RESOURCE):
+        return None
+    return unquote(iri.removeprefix(_RESOURCE), errors="surrogateescape").replace("_", " ")
+
+
+def canonical_iri(iri: str) -> str:
+    """Return the one spelling of a DBpedia resource's IRI, however it was escaped. Others pass through."""
+    title = title_of(iri)
+    return iri if title is None else dbpedia_iri(title)
+
+
+def _escape(character: re.Match[str]) -> str:
+    return quote(character[0], safe="", errors="surrogateescape")
