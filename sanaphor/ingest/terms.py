@@ -1,0 +1,31 @@
+"""The RDF terms of the classes and of the learned layer."""
+
+from pyoxigraph import Literal, NamedNode
+from rdflib import RDFS
+
+from sanaphor.vocabulary import LEARNED, SANA
+
+SUBCLASS = NamedNode(RDFS.subClassOf)
+ANCESTOR = NamedNode(SANA.ancestor)
+CLASS_NAME = NamedNode(SANA.className)
+USUAL_SENSE_OF = NamedNode(SANA.usualSenseOf)
+INSTANCE_NAME = NamedNode(SANA.instanceName)
+INSTANCE_OF = NamedNode(SANA.instanceOf)
+COARSE_TYPE = NamedNode(SANA.coarseType)
+DESCRIBED_AS = NamedNode(SANA.describedAs)
+INFOBOX = NamedNode(SANA.infobox)
+
+LABEL = NamedNode(RDFS.label)
+LINK_COUNT = NamedNode(SANA.linkCount)
+CANONICAL = NamedNode(SANA.canonical)
+AMBIGUOUS = NamedNode(SANA.ambiguous)
+COMMON_NOUN = NamedNode(SANA.commonNoun)
+NAME = NamedNode(SANA.name)
+REFERS_TO = NamedNode(SANA.refersTo)
+COUNT = NamedNode(SANA["count"])  # a Namespace is a str, whose own `count` would win
+TYPE = NamedNode(LEARNED.type)
+GENDER = NamedNode(LEARNED.gender)
+
+
+def english(text: str) -> Literal:
+    return Literal(text, language="en")
