@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from rdflib import Graph, URIRef
 
+from sanaphor.batch.threads import map_ahead
 from sanaphor.document import Document, Mention
 from sanaphor.ingest.starter import open_starter, unpacked_starter
 from sanaphor.knowledge.local import LocalKB
@@ -40,9 +41,16 @@ class Sanaphor:
         linker: str | None = None,
         recluster: bool = False,
         model: str | PathLike[str] | None = None,
+        frontend: str = "builtin",
+        endpoint: str | None = None,
     ) -> None:
         settings = Settings(
-            rules=rules, add_rules=_path(add_rules), linker=linker, recluster=recluster, model=_path(model)
+            rules=rules,
+            add_rules=_path(add_rules),
+            linker=linker,
+            recluster=recluster,
+            model=_path(model),
+            frontend=frontend,
         )
         self.store = _open_store(_path(store), _path(kb), starter)
         try:
@@ -64,10 +72,10 @@ class Sanaphor:
         return self._pipeline.annotate(replaced(document, iri=document_iri(document)))
 
     def annotate_many(self, documents: Iterable[str | Document]) -> Iterator[Document]:
-        """Annotate each document when it is asked for, in order."""
+        """Annotate lazily and in order, reading a few documents ahead to keep every core busy."""
         if isinstance(documents, str):
             raise TypeError("expected several texts, not one string; use annotate")
-        return map(self.annotate, documents)
+        return map_ahead(self.annotate, documents)
 
     def link(self, text: str) -> Mention:
         """Link a phrase that stands alone. The result has its `entity`, `types` and `candidates`."""

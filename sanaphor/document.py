@@ -78,6 +78,10 @@ class Candidate:
     """How often the name links to the entity in the KB's sources."""
     exact: bool = False
     """Whether the name is the entity's label, or the label of a redirect to it."""
+    probability: float | None = None
+    """That the mention refers to this entity, where the linker weighs its candidates."""
+    reasons: tuple[tuple[str, float], ...] = ()
+    """What counted for it (above 0) and against it, in words and in log odds, weightiest first."""
 
 
 @dataclass(frozen=True, slots=True)

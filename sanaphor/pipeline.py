@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
+from threading import Lock
 
 from rdflib import URIRef
 
-from sanaphor.analysis.frontend import FrontEnd
+from sanaphor.analysis.frontend import FrontEnd, front_end_named
 from sanaphor.document import Cluster, Document, LinkSource, Mention, Versions
 from sanaphor.knowledge.kb import KnowledgeBase
 from sanaphor.knowledge.linkers import linker_named
@@ -32,6 +32,7 @@ class Settings:
     """By default, the paper's for the paper's rules, and ours for the others."""
     recluster: bool = False
     model: Path | None = None
+    frontend: str = "builtin"
 
 
 class Pipeline:
@@ -42,16 +43,19 @@ class Pipeline:
         self._rules = load_rules(settings.rules, settings.add_rules)
         self._link = linker_named(settings.linker or ("paper" if settings.rules == "paper" else "default"))
         self._lookup = Lookup(kb)
+        self._loading = Lock()
+        self._loaded: FrontEnd | None = None
 
-    @cached_property
+    @property
     def _front_end(self) -> FrontEnd:
-        from sanaphor.analysis.builtin import BuiltinFrontEnd
-
-        return BuiltinFrontEnd(self._settings.model)
+        """Loaded at its first use: a command that only queries never pays for it."""
+        with self._loading:
+            self._loaded = self._loaded or front_end_named(self._settings.frontend, self._settings.model)
+            return self._loaded
 
     def annotate(self, document: Document) -> Document:
         """Raises ValueError for a text of more than `LONGEST_TEXT` characters."""
-        _check(document.text, LONGEST_TEXT, str(document.iri or "the text"))
+        check_text(document)
         document = _as_given(document, self._settings.recluster)
         has_clusters = any(mention.given_cluster is not None for mention in document.mentions)
         reading = self._front_end.read(document)
@@ -81,6 +85,11 @@ class Pipeline:
 
     def types(self, text: str) -> tuple[URIRef, ...]:
         return self.link(text).types
+
+
+def check_text(document: Document) -> None:
+    """Raise the ValueError that annotating this text would raise, before any work is done."""
+    _check(document.text, LONGEST_TEXT, str(document.iri or "the text"))
 
 
 def _check(text: str, limit: int, name: str) -> None:

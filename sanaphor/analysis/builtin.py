@@ -1,6 +1,5 @@
 """The built-in front end: one small model finds the sentences, tags, mentions and antecedents."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from sanaphor.analysis.clusters import cluster
+from sanaphor.analysis.frontend import Reading
 from sanaphor.analysis.graphs import Graphs
 from sanaphor.analysis.labels import POS, RELATIONS, TAGS
 from sanaphor.analysis.mentions import Mentions
@@ -16,21 +16,23 @@ from sanaphor.analysis.parse import Parse, joined, parse_window
 from sanaphor.analysis.segments import Segments, segment
 from sanaphor.analysis.spans import LONGEST_SPAN
 from sanaphor.analysis.windows import Floats, Ints, Window
+from sanaphor.cores import usable_cores
 from sanaphor.document import Document, Mention, Sentence, Token
 from sanaphor.models import BUILTIN_MODEL
 
-_MOST_THREADS = 8
 _ANAPHORS_AT_ONCE = 256
 
 
 class BuiltinFrontEnd:
     def __init__(self, folder: Path | None = None) -> None:
         self._graphs = Graphs(folder or BUILTIN_MODEL)
-        self._threads = ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS), "sanaphor-model")
+        self._threads = ThreadPoolExecutor(usable_cores(), "sanaphor-model")
         self.version = self._graphs.version
 
-    def read(self, document: Document) -> "BuiltinReading":
+    def read(self, document: Document) -> Reading:
         segments = segment(document)
+        if not segments.words:
+            return _BlankReading(document)
         known_starts = segments.sentence_starts if document.sentences else segments.paragraph_starts
 
         def parse(window: Window) -> Parse:
@@ -48,11 +50,19 @@ class BuiltinFrontEnd:
         given = {mention.span: mention for mention in mentions.given(document.mentions)}
         found = ([mention] for mention in mentions.found() if mention.span not in given)
         kept = ([given[mention.span] for mention in cluster.mentions] for cluster in document.clusters)
-        return BuiltinReading(document.grouped([*kept, *found]), segments, whole, self._graphs, self._threads)
+        return _Reading(document.grouped([*kept, *found]), segments, whole, self._graphs, self._threads)
 
 
 @dataclass(frozen=True, slots=True)
-class BuiltinReading:
+class _BlankReading:
+    document: Document
+
+    def resolve(self, document: Document) -> Document:
+        return document
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
     document: Document
     _segments: Segments
     _parse: Parse
@@ -93,10 +103,6 @@ class BuiltinReading:
 
         list(self._threads.map(score, range(0, len(mentions), _ANAPHORS_AT_ONCE)))
         return all_antecedents, all_scores
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _tokens(document: Document, segments: Segments, parse: Parse) -> tuple[Token, ...]:

@@ -1,5 +1,6 @@
 """What the pipeline asks of a front end."""
 
+from pathlib import Path
 from typing import Protocol
 
 from sanaphor.document import Document
@@ -21,3 +22,11 @@ class FrontEnd(Protocol):
     def version(self) -> str: ...
 
     def read(self, document: Document) -> Reading: ...
+
+
+def front_end_named(name: str, model: Path | None) -> FrontEnd:
+    if name != "builtin":
+        raise ValueError(f"there is no front end {name!r}; choose builtin")
+    from sanaphor.analysis.builtin import BuiltinFrontEnd
+
+    return BuiltinFrontEnd(model)

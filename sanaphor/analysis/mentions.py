@@ -65,7 +65,7 @@ class Mentions:
     def _described(self, spans: Sequence[WordSpan], likelihoods: Sequence[float]) -> list[Mention]:
         firsts, lasts = np.array(spans, np.int64).reshape(-1, 2).T
         heads = head_words(firsts, lasts, self._parse.governors, self._parse.pos).tolist()
-        return [self._mention(*span, *rest) for span, *rest in zip(spans, heads, likelihoods, strict=True)]
+        return list(map(self._mention, firsts.tolist(), lasts.tolist(), heads, likelihoods))
 
     def _mention(self, first: int, last: int, head: int, likelihood: float) -> Mention:
         begins, ends = self._segments.begins, self._segments.ends
@@ -91,22 +91,31 @@ class Mentions:
         tokens, words = self._tokens, self._segments.words
         if self._categories[head] == "time" and not self._is_named_time(head):
             return None
-        name = self._name_at.get(head)
-        if name is None and tokens[head].pos != "PROPN":
-            return None
+        name = self._name_at.get(head) or self._name_after_title(head, last)
         if name is None:
+            if tokens[head].pos != "PROPN":
+                return None
             start = stop = head
-            while stop < last and tokens[stop + 1].pos == "PROPN" and stop + 1 not in self._name_at:
+            while stop < last and tokens[stop + 1].pos == "PROPN":
                 stop += 1
             while start > first and tokens[start - 1].pos == "PROPN":
                 start -= 1
-            # A title heads the phrase in some parses of "President Mubarak".
-            is_title = stop < last and tokens[stop + 1].pos == "PROPN" and self._categories[head] == "person"
-            name = self._name_at[stop + 1] if is_title else (start, stop)
+            name = start, stop
         start, stop = max(name[0], first), min(name[1], last)
         is_adjective = start == stop and tokens[start].pos == "ADJ"
         has_capital = any(word != word.lower() for word in words[start : stop + 1])
         return (start, stop) if not is_adjective and (has_capital or tokens[head].pos == "PROPN") else None
+
+    def _name_after_title(self, head: int, last: int) -> WordSpan | None:
+        """The title may head the phrase: "President Mubarak", "the poet Ada King"."""
+        if head == last or self._tokens[head].pos not in ("NOUN", "PROPN"):
+            return None
+        following = self._tokens[head + 1]
+        return (
+            self._name_at.get(head + 1)
+            if following.pos == "PROPN" and following.relation != "nsubj"
+            else None
+        )
 
     def _is_named_time(self, head: int) -> bool:
         """ "The Middle Ages" is a name; a date is not."""

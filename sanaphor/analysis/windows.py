@@ -39,7 +39,7 @@ class Windower:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._open, self._close, self._unknown = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
+        self._open, self._unknown, self._close = self._tokenizer.encode("[UNK]").ids
         self._pieces = lru_cache(maxsize=50_000)(self._split)
 
     def windows(
@@ -54,7 +54,9 @@ class Windower:
         pieces = [self._pieces(word[:100]) for word in words]
         lengths = np.fromiter(map(len, pieces), np.int64, len(words))
         shapes = np.fromiter(map(_letter_case, words), np.int64, len(words))
-        unpunctuated = [i for i in np.flatnonzero(breaks) if i and words[i - 1][-1:] not in _ENDS_SENTENCE]
+        unpunctuated = [
+            i + 1 for i in np.flatnonzero(breaks[1:]).tolist() if words[i][-1:] not in _ENDS_SENTENCE
+        ]
         shapes[unpunctuated] += SHAPES // 2
         cuts = cuts.copy()
         cuts[unpunctuated] = True

@@ -35,6 +35,8 @@ def annotate(
         bool, Option("--recluster", help="Drop the input's clusters and resolve afresh.")
     ] = False,
     model: options.Model = None,
+    frontend: options.Frontend = "builtin",
+    endpoint: options.Endpoint = None,
 ) -> None:
     """Find who is who in texts: clusters, links and types.
 
@@ -42,13 +44,17 @@ def annotate(
     """
     from sanaphor.api import Sanaphor
     from sanaphor.formats.reading import Inputs
+    from sanaphor.pipeline import check_text
     from sanaphor.store.folder import is_store
     from sanaphor.views.progress import tracked
 
     documents = Inputs(inputs, format=from_, encoding=encoding, base=base, skip_folder=is_store)
     destination = Destination(output, to, documents.files)
     # Reading is cheap beside annotating, so every input is read once before any work is done.
-    sizes = [len(document.text) for document in documents]
+    sizes = []
+    for document in documents:
+        check_text(document)
+        sizes.append(len(document.text))
     nlp = Sanaphor(
         store,
         kb=kb,
@@ -58,6 +64,8 @@ def annotate(
         linker=linker,
         recluster=recluster,
         model=model,
+        frontend=frontend,
+        endpoint=endpoint,
     )
     with nlp, nlp.store.undo_on_error():
         if store and not replace:

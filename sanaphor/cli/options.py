@@ -41,3 +41,8 @@ Linker = Annotated[
     Option("--linker", metavar="NAME", help="The linker, in place of the one that goes with the rules."),
 ]
 Model = Annotated[Path | None, Option("--model", metavar="DIR", help="A model in place of the built-in one.")]
+Frontend = Annotated[str, Option(metavar="NAME", help="What reads the text: builtin or stanza.")]
+Endpoint = Annotated[
+    str | None,
+    Option(metavar="URL", help="Link against this SPARQL endpoint. Names and head nouns go to it."),
+]

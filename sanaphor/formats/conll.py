@@ -85,8 +85,8 @@ class _Draft:
         self.brackets = Brackets()
 
     def add(self, columns: list[str], line: int) -> None:
-        if len(columns) <= _WORD + 1:
-            raise ValueError(f"line {line}: a row needs five columns or more, and has {len(columns)}")
+        if len(columns) < 2:
+            raise ValueError(f"line {line}: a row needs its brackets in a last column of their own")
         if not _CELL.fullmatch(columns[-1]):
             raise ValueError(f"line {line}: the last column should hold brackets, not {columns[-1][:40]!r}")
         for opens, cluster, closes in _BRACKET.findall(columns[-1]):
@@ -94,7 +94,9 @@ class _Draft:
                 self.brackets.open(cluster, len(self.tokens), line)
             if closes:
                 self.brackets.close(cluster, len(self.tokens), line)
-        word = _PENN_ESCAPES.get(columns[_WORD], columns[_WORD])
+        # The scorer's own samples have rows with no word at all.
+        word = columns[min(_WORD, len(columns) - 2)]
+        word = _PENN_ESCAPES.get(word, word)
         self.tokens.append(Token(self.length, self.length + len(word), columns=tuple(columns[:-1])))
         self.parts += word, " "
         self.length += len(word) + 1

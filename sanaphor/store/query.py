@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from itertools import count
 from typing import Any
 
 import pyoxigraph as ox
 
+from sanaphor.rdf.sparql import disguised
 from sanaphor.rdf.terms import to_oxigraph
 from sanaphor.vocabulary import PREFIXES
 
@@ -30,9 +30,9 @@ def run_query(
     """Run a SELECT, ASK, CONSTRUCT or DESCRIBE. Raises ValueError for anything else, and for SERVICE."""
     sparql = sparql.removeprefix("\ufeff")
     known = dict(prefixes)
-    if error := _syntax_error(_disguised(sparql, "service"), known):
+    if error := _syntax_error(disguised(sparql, "service"), known):
         raise ValueError(_explanation(error, sparql))
-    names_graphs = _syntax_error(_disguised(sparql, "from"), known) is not None
+    names_graphs = _syntax_error(disguised(sparql, "from"), known) is not None
     substitutions: dict[ox.Variable, Any] = {
         ox.Variable(str(name)): to_oxigraph(value) for name, value in (bindings or {}).items()
     }
@@ -42,17 +42,6 @@ def run_query(
         )
     except (RuntimeError, SyntaxError) as error:
         raise ValueError(f"the query cannot be run: {error}") from None
-
-
-def _disguised(sparql: str, keyword: str) -> str:
-    """Misspell a word wherever it stands, so that the query still parses only if it was never a keyword.
-
-    pyoxigraph can neither turn SERVICE off nor show a parsed query. This leaves it to the real parser to tell
-    a keyword from a string, a name or a comment. The query lacks the new letters, so no names merge.
-    """
-    unused = (letter for letter in map(chr, count(0x4E00)) if letter not in sparql)
-    letters = {keyword[-1]: next(unused), keyword[-1].upper(): next(unused)}
-    return re.sub(keyword, lambda word: word[0][:-1] + letters[word[0][-1]], sparql, flags=re.IGNORECASE)
 
 
 def _syntax_error(sparql: str, prefixes: dict[str, str]) -> SyntaxError | None:

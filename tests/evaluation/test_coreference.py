@@ -1,5 +1,4 @@
 import csv
-import re
 from itertools import combinations, permutations
 
 import pytest
@@ -67,10 +66,7 @@ def test_ceaf_finds_the_best_alignment(key, response):
 
 def test_the_reference_scorers_own_cases(data):
     def documents(name):
-        # Some cases have a document column and brackets, but no words.
-        return conll.read(
-            re.sub(r"(?m)^([^#\s]\S*)[ \t]+(\S+)$", r"\1 0 0 _ \2", (folder / name).read_text())
-        )
+        return conll.read((folder / name).read_text())
 
     folder = data / "scorer-cases"
     rows = list(csv.DictReader((folder / "expected.tsv").read_text().splitlines(), delimiter="\t"))

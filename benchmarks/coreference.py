@@ -1,0 +1,52 @@
+"""CoNLL F1 under each rule set, with the starter KB and no titles."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from sanaphor import Document, Sanaphor
+from sanaphor.evaluation.documents import score_documents
+from sanaphor.reasoning.rules import RULE_SETS
+from training.data import choosing_documents, documents
+
+
+def tasks(name: str) -> dict[str, tuple[list[Document], list[Document]]]:
+    """Each task's key, and the input: bare tokens, or another resolver's clusters."""
+    if name == "wikicoref":
+        key = list(documents("wikicoref/key.conll"))
+        others = {
+            f"WikiCoref, {n}.conll": (key, list(documents(f"wikicoref/{n}.conll")))
+            for n in ("dcoref", "scoref")
+        }
+        return {"WikiCoref, our model": (key, list(map(bare_tokens, key))), **others}
+    keys = {"dev": list(documents("gum/ontogum/dev/*"))} if name == "ontogum" else choosing_documents()
+    return {f"OntoGUM {part}, our model": (key, list(map(bare_tokens, key))) for part, key in keys.items()}
+
+
+def bare_tokens(document: Document) -> Document:
+    """Keep the words, sentences and speakers. Gold tags and trees must not reach the pipeline."""
+    tokens = tuple(replace(token, pos="", tag="", head=None, relation="") for token in document.tokens)
+    return replace(document, tokens=tokens, clusters=())
+
+
+def without_singletons(document: Document) -> Document:
+    return replace(document, clusters=tuple(c for c in document.clusters if len(c.mentions) > 1))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", choices=("wikicoref", "ontogum", "choosing"))
+    parser.add_argument("--rules", nargs="+", default=RULE_SETS[::-1], choices=RULE_SETS)
+    parser.add_argument("--model", type=Path)
+    arguments = parser.parse_args()
+    print("| Input | Rules | MUC | B³ | CEAF-e | BLANC | CoNLL |\n|---|---|---|---|---|---|---|")
+    for name, (key, inputs) in tasks(arguments.corpus).items():
+        for rules in arguments.rules:
+            with Sanaphor(rules=rules, model=arguments.model) as nlp:
+                scores = score_documents(key, map(without_singletons, nlp.annotate_many(inputs)))
+            figures = (scores.muc.f1, scores.bcub.f1, scores.ceafe.f1, scores.blanc.f1, scores.conll)
+            print(f"| {name} | `{rules}` | {' | '.join(f'{figure:.2f}' for figure in figures)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Many documents on an executor."""

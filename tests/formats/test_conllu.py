@@ -1,0 +1,54 @@
+import gzip
+
+import pytest
+
+from sanaphor.formats import conllu
+
+SAMPLE = """\
+# newdoc id = first
+# global.Entity = eid-etype
+# newpar
+# speaker = Bo
+1-2 Ada's _ _ _ _ _ _ _ _
+1 Ada Ada PROPN NNP _ 3 nmod:poss _ Entity=(e2-animal(e1-person)
+2 's 's PART POS _ 1 case _ _
+3 cat cat NOUN NN _ 4 nsubj _ Entity=e2)
+4 left leave VERB VBD _ 0 root _ SpaceAfter=No
+4.1 it it PRON PRP _ _ _ _ Entity=(e2-animal)
+5 . . PUNCT . _ 4 punct _ _
+
+# newpar
+1 She she PRON PRP _ 2 nsubj _ Entity=(e1-person)
+2 wept weep VERB VBD _ 0 root _ _
+
+# newdoc id = second
+1 Yes yes INTJ UH _ 0 root _ _
+"""
+SAMPLE = "\n".join(line if line[:1] == "#" else line.replace(" ", "\t") for line in SAMPLE.split("\n"))
+
+
+def test_text_follows_spacing_multiword_tokens_and_paragraphs():
+    first, second = conllu.read(SAMPLE)
+    assert (first.id, first.text, second.text) == ("first", "Ada's cat left.\n\nShe wept", "Yes")
+    assert [sentence.speaker for sentence in first.sentences] == ["Bo", ""]
+    assert [token.head for token in first.tokens] == [2, 0, 3, 3, 3, 6, 6]
+
+
+def test_entities_become_clusters_and_empty_nodes_are_left_out():
+    first, _ = conllu.read(SAMPLE)
+    assert [[(m.text, m.category) for m in cluster.mentions] for cluster in first.clusters] == [
+        [("Ada's cat", "animal")],
+        [("Ada", "person"), ("She", "person")],
+    ]
+
+
+def test_a_short_row_is_refused_with_its_line():
+    with pytest.raises(ValueError, match="line 2"):
+        list(conllu.read("# text = Yes\n1\tYes\n"))
+
+
+def test_sentences_of_a_real_file_match_its_text_comments(data):
+    text = gzip.decompress((data / "gum/full/train/GUM_bio_galois.conllu.gz").read_bytes()).decode()
+    [document] = conllu.read(text)
+    comments = [line.removeprefix("# text = ") for line in text.splitlines() if line.startswith("# text = ")]
+    assert [document.text[s.begin : s.end] for s in document.sentences] == comments
