@@ -1,0 +1,59 @@
+import pytest
+from rdflib import Namespace
+
+from sanaphor.vocabulary import DBO, DBR
+from tests.marking import find, marked
+
+EX = Namespace("http://example.org/")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "entity"),
+    [
+        ("Hosni Mubarak", DBR.Hosni_Mubarak),
+        ("President Mubarak", DBR.Hosni_Mubarak),
+        ("Mercury", None),
+        ("the former leader Hosni Mubarak", None),
+    ],
+)
+def test_the_papers_linker_takes_exact_labels_and_redirects_only(small_pipeline, phrase, entity):
+    assert small_pipeline(linker="paper").link(phrase).entity == entity
+
+
+def test_the_papers_linker_types_a_phrase_unless_its_label_is_ambiguous(small_pipeline):
+    assert small_pipeline(linker="paper").link("rock singer").own_types == (EX.RockSinger,)
+    assert small_pipeline(linker="paper").link("the pilot").own_types == ()
+
+
+def test_the_default_linker_finds_the_name_in_a_phrase(small_pipeline):
+    linked = small_pipeline().link("the former leader Hosni Mubarak")
+    assert (linked.entity, linked.types) == (DBR.Hosni_Mubarak, (DBO.Politician, DBO.Person))
+
+
+def test_the_category_picks_among_the_senses_of_a_noun(small_pipeline):
+    document = small_pipeline().annotate(marked("[The tired pilot]1 said that [she]1 would land."))
+    assert find(document, "she").types == (EX.Pilot, DBO.Person)
+
+
+def test_the_entity_type_outweighs_link_counts(small_pipeline):
+    country = small_pipeline().annotate(marked("We flew to [Jordan]1 and saw [its]1 capital."))
+    player = small_pipeline().annotate(marked("[Michael Jordan]1 won. [Jordan]1 said that [he]1 was glad."))
+    assert [m.entity for m in country.mentions] == [DBR.Jordan] * 2
+    assert [m.entity for m in player.mentions] == [DBR.Michael_Jordan] * 3
+
+
+def test_a_surname_of_an_unknown_person_gets_no_link(small_pipeline):
+    document = small_pipeline().annotate(marked("[Pat Jordan]1 won. [Jordan]1 said that [he]1 was glad."))
+    assert [m.entity for m in document.mentions] == [None] * 3
+
+
+def test_a_capitalised_common_noun_gets_no_link(small_pipeline):
+    assert (
+        find(small_pipeline().annotate(marked("Then [the Government]1 fell.")), "the Government").entity
+        is None
+    )
+
+
+def test_an_unknown_linker_is_refused_with_the_choices(small_pipeline):
+    with pytest.raises(ValueError, match="choose from default, paper"):
+        small_pipeline(linker="best")
