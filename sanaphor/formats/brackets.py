@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sanaphor.document import Document, Mention, Span, Token
+from rdflib import URIRef
+
+from sanaphor.document import Document, LinkSource, Mention, Span, Token
 
 
 @dataclass(slots=True)
@@ -13,6 +15,7 @@ class _Bracket:
     first: int
     line: int
     category: str
+    link: URIRef | None
     last: int = -1
 
 
@@ -23,8 +26,10 @@ class Brackets:
         self._all: list[_Bracket] = []
         self._open: dict[str, list[_Bracket]] = defaultdict(list)
 
-    def open(self, cluster: str, token: int, line: int, category: str = "") -> None:
-        self._all.append(_Bracket(cluster, token, line, category))
+    def open(
+        self, cluster: str, token: int, line: int, category: str = "", link: URIRef | None = None
+    ) -> None:
+        self._all.append(_Bracket(cluster, token, line, category, link))
         self._open[cluster].append(self._all[-1])
 
     def close(self, cluster: str, token: int, line: int) -> None:
@@ -52,5 +57,13 @@ class Brackets:
 def _mention(text: str, tokens: Sequence[Token], bracket: _Bracket) -> Mention:
     begin, end = tokens[bracket.first].begin, tokens[bracket.last].end
     return Mention(
-        begin, end, text[begin:end], given=True, given_cluster=bracket.cluster, category=bracket.category
+        begin,
+        end,
+        text[begin:end],
+        entity=bracket.link,
+        own_link=bracket.link,
+        link_source=LinkSource.INPUT if bracket.link else None,
+        given=True,
+        given_cluster=bracket.cluster,
+        category=bracket.category,
     )

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
+
+from rdflib import URIRef
 
 from sanaphor.document import Document, Sentence, Span, Token
 from sanaphor.formats.brackets import Brackets
+from sanaphor.wikipedia.titles import article_title, dbpedia_iri
 
 _ENTITY = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 _ROW_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
@@ -38,6 +42,13 @@ def read(text: str) -> Iterator[Document]:
             draft.end_sentence()
     if draft.tokens:
         yield draft.finish()
+
+
+@lru_cache(maxsize=4096)
+def _link(identity: str) -> URIRef | None:
+    """The entity that GUM's `identity` names: a Wikipedia title, with "-" and brackets percent-encoded."""
+    title = article_title(identity)
+    return URIRef(dbpedia_iri(title)) if title else None
 
 
 class _Draft:
@@ -84,7 +95,8 @@ class _Draft:
             cluster = re.split(r"[-\[]", opening or closing, maxsplit=1)[0]
             if opening:
                 fields = dict(zip(self.entity_fields, opening.split("-"), strict=False))
-                self.brackets.open(cluster, first, line, fields.get("etype", ""))
+                link = _link(fields["identity"]) if "identity" in fields else None
+                self.brackets.open(cluster, first, line, fields.get("etype", ""), link)
             if closes_at_once or closing:
                 self.brackets.close(cluster, len(self.tokens) - 1, line)
 

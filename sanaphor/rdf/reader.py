@@ -25,7 +25,7 @@ from sanaphor.document import (
 )
 from sanaphor.rdf.iris import named_iri
 from sanaphor.rdf.nodes import Node, nodes
-from sanaphor.vocabulary import NIF, SANA
+from sanaphor.vocabulary import DBR, NIF, SANA
 
 OnBadSpan = Callable[[str], None]
 _Member = TypeVar("_Member", bound=StrEnum)
@@ -33,6 +33,7 @@ _Member = TypeVar("_Member", bound=StrEnum)
 _MENTION, _PHRASE, _SENTENCE = str(SANA.Mention), str(NIF.Phrase), str(NIF.Sentence)
 _STRUCTURES = {str(NIF[name]) for name in ("Context", "Paragraph", "Section", "Sentence", "Title", "Word")}
 _OFFSETS = re.compile(r"(?:#offset_|[#,]char=)(\d+)[_,](\d+)$")
+_DBPEDIA = re.compile(r"https?://dbpedia\.org/(?:resource|page)/")
 _WHOLE_TEXT = re.compile(r"(offset_0_\d+|char=0,\d*)?")
 
 
@@ -128,13 +129,15 @@ def _clusters(mentions: dict[Span, Node], text: str, graph: dict[str, Node]) -> 
     clusters = []
     for name, spans in members.items():
         node = graph.get(name) or Node(name)
-        ordered = sorted((_mention(mentions[span], span, text, node) for span in spans), key=text_order)
-        entity = node.iri("sana:entity") or node.iri("itsrdf:taIdentRef")
+        ordered = sorted(
+            (_mention(mentions[span], span, text, node, graph) for span in spans), key=text_order
+        )
+        entity = node.iri("sana:entity") or (ordered[0].entity if node.all("itsrdf:taIdentRef") else None)
         clusters.append(Cluster(tuple(ordered), node.text("rdfs:label"), entity))
     return tuple(sorted(clusters, key=lambda cluster: text_order(cluster.mentions[0])))
 
 
-def _mention(node: Node, span: Span, text: str, cluster: Node) -> Mention:
+def _mention(node: Node, span: Span, text: str, cluster: Node, graph: dict[str, Node]) -> Mention:
     order = (node.text("sana:classOrder") or cluster.text("sana:classOrder")).split(" ")
     rank = {iri: position for position, iri in enumerate(order)}
     types = sorted(node.all("itsrdf:taClassRef"), key=lambda iri: (rank.get(iri, len(rank)), iri))
@@ -153,8 +156,19 @@ def _mention(node: Node, span: Span, text: str, cluster: Node) -> Mention:
     )
     if _MENTION in node.all("rdf:type"):
         return mention
-    source = LinkSource.INPUT if mention.entity else None
-    return replace(mention, given=True, own_link=mention.entity, link_source=source)
+    link = _foreign_link(node, graph)
+    source = LinkSource.INPUT if link else None
+    return replace(mention, given=True, entity=link, own_link=link, link_source=source)
+
+
+def _foreign_link(mention: Node, graph: dict[str, Node]) -> URIRef | None:
+    """The DBpedia IRI where there is one. OKE reaches it through `owl:sameAs` on an IRI of its own."""
+    links = sorted(mention.all("itsrdf:taIdentRef"))
+    twins = sorted(twin for link in links if link in graph for twin in graph[link].all("owl:sameAs"))
+    for link in (*links, *twins):
+        if found := _DBPEDIA.match(link):
+            return URIRef(DBR + link[found.end() :])
+    return URIRef(links[0]) if links else None
 
 
 def _decisions(context: Node, graph: dict[str, Node]) -> tuple[Decision, ...]:

@@ -2,7 +2,9 @@ import gzip
 
 import pytest
 
+from sanaphor.document import LinkSource
 from sanaphor.formats import conllu
+from sanaphor.vocabulary import DBR
 
 SAMPLE = """\
 # newdoc id = first
@@ -40,6 +42,15 @@ def test_entities_become_clusters_and_empty_nodes_are_left_out():
         [("Ada's cat", "animal")],
         [("Ada", "person"), ("She", "person")],
     ]
+
+
+def test_a_wikipedia_title_is_a_given_link():
+    text = SAMPLE.replace("eid-etype", "eid-etype-identity").replace(
+        "e1-person", "e1-person-Ada%2DBo_%28poet%29"
+    )
+    cat, ada, _ = next(conllu.read(text)).mentions
+    assert ada.entity == ada.own_link == DBR["Ada-Bo_(poet)"]
+    assert (ada.link_source, cat.link_source, cat.entity) == (LinkSource.INPUT, None, None)
 
 
 def test_a_short_row_is_refused_with_its_line():

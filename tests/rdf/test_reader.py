@@ -25,6 +25,14 @@ def test_another_tools_annotations_count_as_given_and_its_words_do_not():
     assert ada.own_link == ada.entity == document.clusters[0].entity == DBR.Ada_Lovelace
 
 
+def test_a_local_iri_gives_way_to_the_dbpedia_entity_that_it_is_the_same_as():
+    local = NIF_20.replace("http://dbpedia.org/resource/Ada_Lovelace", "urn:local:ada")
+    same = "<urn:local:ada> <http://www.w3.org/2002/07/owl#sameAs> <http://dbpedia.org/page/Ada_Lovelace> ."
+    assert str(next(nif.read(local)).mentions[0].entity) == "urn:local:ada"
+    (document,) = nif.read(local + same)
+    assert document.mentions[0].own_link == document.clusters[0].entity == DBR.Ada_Lovelace
+
+
 def test_offsets_missing_from_the_triples_come_from_the_iri():
     (document,) = nif.read(NIF_20.replace("nif:beginIndex 2 ; nif:endIndex 5 ;", ""))
     assert document.mentions[0].span == (2, 5)
