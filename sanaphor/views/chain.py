@@ -1,0 +1,60 @@
+"""The steps that lead from one mention of a cluster to another."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from heapq import heappop, heappush
+from itertools import count
+from math import log
+from typing import NamedTuple
+
+from sanaphor.document import Action, Cluster, Decision, Span
+
+_COST_OF_A_STEP = 0.3
+"""Beside the negative log of its probability, so that a short chain beats one that is slightly surer."""
+
+
+class Step(NamedTuple):
+    """Taken by the model if it has a probability, by a rule if it has a decision, and else by the input."""
+
+    a: Span
+    b: Span
+    probability: float | None = None
+    decision: Decision | None = None
+
+
+def strongest_chain(cluster: Cluster, decisions: Iterable[Decision], start: Span, goal: Span) -> list[Step]:
+    """The likeliest chain, or none if the cluster's records do not connect the two."""
+    exits: dict[Span, list[tuple[Span, Step]]] = defaultdict(list)
+    for step in _steps(cluster, decisions, (start, goal)):
+        exits[step.a].append((step.b, step))
+        exits[step.b].append((step.a, step))
+    reached_by: dict[Span, Step | None] = {}
+    order = count()
+    frontier: list[tuple[float, int, Span, Step | None]] = [(0.0, next(order), goal, None)]
+    while frontier and start not in reached_by:
+        cost, _, span, last = heappop(frontier)
+        if span not in reached_by:
+            reached_by[span] = last
+            for neighbour, step in exits[span]:
+                further = cost + _COST_OF_A_STEP - log(step.probability or 1.0)
+                heappush(frontier, (further, next(order), neighbour, step))
+    chain, span = [], start
+    while last := reached_by.get(span):
+        chain.append(last)
+        span = last.b if span == last.a else last.a
+    return chain
+
+
+def _steps(cluster: Cluster, decisions: Iterable[Decision], ends: tuple[Span, Span]) -> Iterator[Step]:
+    inside = {mention.span for mention in cluster.mentions}
+    for decision in decisions:
+        if decision.action is not Action.SPLIT and {decision.a, decision.b} <= inside:
+            yield Step(decision.a, decision.b, decision=decision)
+    hubs: dict[str, Span] = {}
+    # The ends come first, so that a given cluster leads to them in one step.
+    for mention in sorted(cluster.mentions, key=lambda mention: mention.span not in ends):
+        if mention.given_cluster is not None:
+            yield Step(hubs.setdefault(mention.given_cluster, mention.span), mention.span)
+        for span, probability in mention.antecedents:
+            if span in inside and probability > 0:
+                yield Step(mention.span, span, probability)

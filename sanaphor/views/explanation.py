@@ -1,0 +1,268 @@
+"""Why a mention has its link, and why two mentions are together or apart."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rdflib import URIRef
+
+from sanaphor.document import Action, Candidate, Cluster, Decision, Document, Kind, LinkSource, Mention, Span
+from sanaphor.rdf.terms import abbreviated
+from sanaphor.views.chain import Step, strongest_chain
+from sanaphor.views.pointing import Pointer, mention_at, named
+from sanaphor.views.printable import one_line
+
+_MOST_LINES = 8
+_VERBS = {
+    Action.SPLIT: "parted {} from {}",
+    Action.ATTACH: "attached {} to {}",
+    Action.MERGE: "merged {} with {}",
+}
+
+
+class Point(NamedTuple):
+    text: str
+    details: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Explanation:
+    """An answer in one sentence, and its grounds under headings. It prints as plain lines."""
+
+    summary: str
+    sections: Mapping[str, tuple[Point, ...]]
+
+    def __repr__(self) -> str:
+        lines = [one_line(self.summary)]
+        for heading, points in self.sections.items():
+            lines += ["", heading]
+            for point in points:
+                lines += [f"  {one_line(point.text)}", *(f"    {one_line(line)}" for line in point.details)]
+        return "\n".join(lines)
+
+
+def explain(document: Document, mention: Pointer, other: Pointer | None = None) -> Explanation:
+    """Say why a mention has its link or none; given two, why they are in one cluster or not.
+
+    Each is a Mention, a pair of offsets, "BEGIN:END", or words of the text. Raises LookupError.
+    """
+    explainer, first = Explainer(document), mention_at(document, mention)
+    return explainer.link(first) if other is None else explainer.pair(first, mention_at(document, other))
+
+
+class Explainer:
+    """Indexes a document once, so that explaining all its mentions takes linear time."""
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._facts = document, document.facts
+        self._mentions = {m.span: m for cluster in document.clusters for m in cluster.mentions}
+        self._clusters = {m.span: cluster for cluster in document.clusters for m in cluster.mentions}
+        self._decisions: dict[Span, list[Decision]] = defaultdict(list)
+        for decision in document.decisions:
+            for span in {decision.a, decision.b}:
+                self._decisions[span].append(decision)
+        self._link_earners = {
+            (id(cluster), m.own_link): m for cluster in document.clusters for m in reversed(cluster.mentions)
+        }
+
+    def link(self, mention: Mention) -> Explanation:
+        cluster = self._clusters[mention.span]
+        if mention.entity:
+            sureness = "" if mention.confidence is None else f", with confidence {mention.confidence:.2f}"
+            summary = f"{self._name(mention.span)} is {abbreviated(mention.entity)}{sureness}."
+        else:
+            summary = f"{self._name(mention.span)} has no link."
+        return _explanation(
+            summary,
+            {
+                "Link": map(Point, self._grounds_of_link(mention, cluster)),
+                "Candidates": (self._candidate(c, mention) for c in _ranked(mention.candidates)),
+                "Types": map(Point, self._types(mention)),
+                "Cluster": self._grounds_of_cluster(mention, cluster),
+                "Rules": _few(
+                    [Point(self.decision(d)) for d in self._decisions[mention.span][:_MOST_LINES]],
+                    len(self._decisions[mention.span]),
+                ),
+            },
+        )
+
+    def pair(self, a: Mention, b: Mention) -> Explanation:
+        if a.span == b.span:
+            raise ValueError(f"both are {self._name(a.span)}; name two mentions, or just one for its link")
+        a, b = sorted((a, b), key=lambda mention: mention.span)
+        cluster = self._clusters[a.span]
+        together = cluster is self._clusters[b.span]
+        verdict = f"are together, in the cluster “{_label(cluster)}”" if together else "are apart"
+        return _explanation(
+            f"{self._name(a.span)} and {self._name(b.span)} {verdict}.",
+            {
+                "Why": self._why_together(a, b, cluster) if together else self._why_apart(a, b),
+                "Model": self._model_on(a, b),
+                "Knowledge": [self._known_of(a), self._known_of(b), *self._clashes(a, b)],
+            },
+        )
+
+    def decision(self, decision: Decision) -> str:
+        a, b = self._name(decision.a), self._name(decision.b)
+        change = f"took {a} out of its cluster" if a == b else _VERBS[decision.action].format(a, b)
+        return f"The rule {decision.rule} {change}: {decision.evidence}."
+
+    def _name(self, span: Span) -> str:
+        return named(self._document, span)
+
+    def _grounds_of_link(self, mention: Mention, cluster: Cluster) -> Iterator[str]:
+        if mention.own_link and mention.link_source is not LinkSource.LINKER:
+            source = "A hyperlink" if mention.link_source is LinkSource.HYPERLINK else "The input"
+            yield f"{source} gave this link, and such a link is never overruled."
+            return
+        if mention.own_link:
+            choice = f"The linker chose {abbreviated(mention.own_link)}"
+            count = len(mention.candidates)
+            yield choice + (
+                f", the best of {count} candidates."
+                if count > 1
+                else ", the only candidate."
+                if count
+                else "."
+            )
+        elif mention.candidates:
+            yield "The linker was not sure enough of any candidate."
+        elif mention.kind is Kind.NAME and self._facts.candidates:
+            yield "The linker found no candidate for this name."
+        elif mention.kind in (Kind.PRONOUN, Kind.DESCRIPTION):
+            yield f"A {mention.kind} takes the link of its cluster."
+        earner = self._link_earners.get((id(cluster), mention.entity))
+        if mention.entity is None:
+            if len(cluster.mentions) > 1:
+                yield "No other mention of the cluster has a link either."
+        elif earner and mention.own_link != mention.entity:
+            outcome = "The cluster outvoted it" if mention.own_link else "The cluster has its link"
+            yield f"{outcome} by way of {self._name(earner.span)}."
+
+    def _candidate(self, candidate: Candidate, mention: Mention) -> Point:
+        notes = [
+            "chosen" if candidate.entity == mention.own_link else "",
+            "" if candidate.probability is None else f"probability {candidate.probability:.2f}",
+            f"linked {candidate.count:,} time{'s' * (candidate.count != 1)}" if candidate.count else "",
+            "exact label" if candidate.exact else "",
+        ]
+        reasons = tuple(f"{weight:+.1f} {reason}" for reason, weight in candidate.reasons)
+        return Point(
+            f"{abbreviated(candidate.entity)}: {', '.join(filter(None, notes))}".rstrip(": "), reasons
+        )
+
+    def _types(self, mention: Mention) -> Iterator[str]:
+        if mention.types:
+            yield _listed(mention.types)
+        if mention.own_types:
+            yield f"Its own words name {_listed(mention.own_types)}."
+        if mention.category:
+            yield f"The model’s category for it is “{mention.category}”."
+
+    def _grounds_of_cluster(self, mention: Mention, cluster: Cluster) -> Iterator[Point]:
+        size = len(cluster.mentions)
+        yield Point(f"One of {size:,} mentions of “{_label(cluster)}”." if size > 1 else "It stands alone.")
+        if mention.given_cluster is not None:
+            yield Point(f"The input put it in cluster {mention.given_cluster}.")
+        if mention.antecedents:
+            yield self._antecedents(mention)
+
+    def _antecedents(self, mention: Mention) -> Point:
+        cluster = self._clusters[mention.span]
+        scores = (
+            f"{chance:.2f} {self._name(span)}"
+            + ", not in its cluster" * (self._clusters.get(span) is not cluster)
+            for span, chance in mention.antecedents
+        )
+        return Point(f"The model’s antecedents for {self._name(mention.span)}:", tuple(scores))
+
+    def _why_together(self, a: Mention, b: Mention, cluster: Cluster) -> list[Point]:
+        chain = strongest_chain(cluster, self._document.decisions, a.span, b.span)
+        if chain:
+            # A long chain is cut, but never of what the rules did.
+            kept = [step for place, step in enumerate(chain) if place < _MOST_LINES or step.decision]
+            return _few([Point(self._step(step)) for step in kept], len(chain))
+        if self._has_scores():
+            return [
+                Point("A rule split their first cluster, and none placed them: they stayed with a neighbour.")
+            ]
+        return [Point("No rule joined them. Files and stores do not keep the model’s scores.")]
+
+    def _step(self, step: Step) -> str:
+        if step.decision:
+            return self.decision(step.decision)
+        a, b = self._name(step.a), self._name(step.b)
+        if step.probability is None:
+            return f"The input put {a} and {b} in one cluster."
+        return f"The model refers {a} back to {b}, with probability {step.probability:.2f}."
+
+    def _why_apart(self, a: Mention, b: Mention) -> list[Point]:
+        sides = {id(self._clusters[a.span]), id(self._clusters[b.span])}
+        splits = [
+            Point(self.decision(d))
+            for d in self._document.decisions
+            if d.action is Action.SPLIT
+            and (
+                {id(self._clusters.get(d.a)), id(self._clusters.get(d.b))} == sides
+                or (d.a == d.b and d.a in (a.span, b.span))
+            )
+        ]
+        if splits:
+            return _few(splits[:_MOST_LINES], len(splits))
+        if None not in (a.given_cluster, b.given_cluster) and a.given_cluster != b.given_cluster:
+            return [Point("The input put them in different clusters, and no rule joined those.")]
+        return [Point("No rule parted their clusters, and neither the model nor a rule joined them.")]
+
+    def _has_scores(self) -> bool:
+        return any(mention.antecedents for mention in self._mentions.values())
+
+    def _model_on(self, a: Mention, b: Mention) -> Iterator[Point]:
+        if not self._has_scores():
+            return
+        chance = dict(b.antecedents).get(a.span) or dict(a.antecedents).get(b.span)
+        if chance:
+            yield Point(f"It gives {chance:.2f} to the one referring back to the other.")
+        else:
+            yield Point(f"{self._name(a.span)} is not among its likely antecedents for {self._name(b.span)}.")
+        if b.antecedents:
+            yield self._antecedents(b)
+
+    def _known_of(self, mention: Mention) -> Point:
+        link = f"is {abbreviated(mention.entity)}" if mention.entity else "has no link"
+        known = self._facts.entities.get(mention.entity) if mention.entity else None
+        details = [f"types: {_listed(mention.types)}"] if mention.types else []
+        if known and known.gender:
+            details.append(f"gender: {known.gender}")
+        return Point(f"{self._name(mention.span)} {link}.", tuple(details))
+
+    def _clashes(self, a: Mention, b: Mention) -> list[Point]:
+        ours, theirs = self._classes(a), self._classes(b)
+        clashes = [(x, y) for x in ours for y in theirs.intersection(self._facts.disjoint.get(x, ()))]
+        return [
+            Point(f"Nothing is both {abbreviated(x)} and {abbreviated(y)}.") for x, y in sorted(clashes)[:1]
+        ]
+
+    def _classes(self, mention: Mention) -> set[URIRef]:
+        return {above for class_ in mention.types for above in self._facts.ancestors.get(class_, (class_,))}
+
+
+def _explanation(summary: str, sections: Mapping[str, Iterable[Point]]) -> Explanation:
+    filled = ((heading, tuple(points)) for heading, points in sections.items())
+    return Explanation(summary, {heading: points for heading, points in filled if points})
+
+
+def _few(points: list[Point], total: int) -> list[Point]:
+    return points if len(points) == total else [*points, Point(f"And {total - len(points):,} more.")]
+
+
+def _ranked(candidates: tuple[Candidate, ...]) -> list[Candidate]:
+    return sorted(candidates, key=lambda candidate: -(candidate.probability or 0))
+
+
+def _label(cluster: Cluster) -> str:
+    return cluster.label or cluster.mentions[0].text
+
+
+def _listed(classes: Iterable[URIRef]) -> str:
+    return ", ".join(map(abbreviated, classes))

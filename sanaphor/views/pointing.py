@@ -1,0 +1,45 @@
+"""How a user points at a mention, and how we point back."""
+
+import re
+
+from sanaphor.document import Document, Mention, Span
+
+Pointer = Mention | Span | str
+"""A mention, its offsets as a pair or as "BEGIN:END", or its words: "he", and "he#2" for the second."""
+
+_OFFSETS = re.compile(r"(\d+):(\d+)")
+_NUMBERED = re.compile(r"(.+)#([1-9]\d*)", re.DOTALL)
+_LONGEST_QUOTE = 60
+_SUGGESTIONS = 4
+
+
+def named(document: Document, span: Span) -> str:
+    begin, end = span
+    words = document.text[begin : min(end, begin + _LONGEST_QUOTE)] + "…" * (end - begin > _LONGEST_QUOTE)
+    return f"“{words}” ({begin}:{end})"
+
+
+def mention_at(document: Document, pointer: Pointer) -> Mention:
+    """Raises LookupError, which names the mentions nearby."""
+    mentions = document.mentions
+    if isinstance(pointer, str) and (offsets := _OFFSETS.fullmatch(pointer)):
+        pointer = int(offsets[1]), int(offsets[2])
+    if isinstance(pointer, str):
+        words, number = numbered.groups() if (numbered := _NUMBERED.fullmatch(pointer)) else (pointer, "1")
+        found = [mention for mention in mentions if mention.text == words][int(number) - 1 :]
+        wanted, place = repr(pointer), max(document.text.find(words), 0)
+    else:
+        begin, end = pointer.span if isinstance(pointer, Mention) else pointer
+        found = [mention for mention in mentions if mention.span == (begin, end)]
+        wanted, place = named(document, (begin, end)), begin
+    if found:
+        return found[0]
+    if not mentions:
+        raise LookupError(
+            f"{wanted} is no mention: the document has none; annotate a text that names something"
+        )
+    nearest = sorted(mentions, key=lambda mention: abs(mention.begin - place))[:_SUGGESTIONS]
+    raise LookupError(
+        f"{wanted} is no mention, or has no name, link or cluster and was left out; "
+        f"the nearest are {', '.join(named(document, mention.span) for mention in nearest)}"
+    )
