@@ -1,23 +1,37 @@
 """`Sanaphor`: a pipeline and a store."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace as replaced
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from rdflib import Graph, URIRef
 
+from sanaphor.analysis.from_spacy import from_spacy
+from sanaphor.analysis.from_stanza import from_stanza
 from sanaphor.batch.threads import map_ahead
 from sanaphor.document import Document, Mention
 from sanaphor.ingest.starter import open_starter, unpacked_starter
+from sanaphor.knowledge.linkers import Linker
 from sanaphor.knowledge.local import LocalKB
 from sanaphor.pipeline import Pipeline, Settings
 from sanaphor.rdf.iris import document_iri
 from sanaphor.store.query import run_query
 from sanaphor.store.rows import to_result
 from sanaphor.store.store import Store
+
+if TYPE_CHECKING:
+    import spacy.tokens
+    import stanza
+
+    Input = str | Document | stanza.Document | spacy.tokens.Doc
+
+# By name: neither library need be installed, and each takes seconds to import.
+_CONVERTERS = {"stanza.models.common.doc.Document": from_stanza, "spacy.tokens.doc.Doc": from_spacy}
 
 
 class Sanaphor:
@@ -38,7 +52,7 @@ class Sanaphor:
         starter: bool = True,
         rules: str = "default",
         add_rules: str | PathLike[str] | None = None,
-        linker: str | None = None,
+        linker: str | Linker | None = None,
         recluster: bool = False,
         model: str | PathLike[str] | None = None,
         frontend: str = "builtin",
@@ -60,30 +74,27 @@ class Sanaphor:
             self.store.close()
             raise
 
-    def annotate(self, document: str | Document) -> Document:
-        """Find the mentions, clusters, links and types. Nothing is stored: see `add`."""
-        if isinstance(document, str):
-            document = Document(document)
-        elif not isinstance(document, Document):
-            raise TypeError(
-                f"expected a string or a Document, not {type(document).__name__}; "
-                "for a file, use annotate_many(sanaphor.read(path))"
-            )
+    def annotate(self, document: Input) -> Document:
+        """Find the mentions, clusters, links and types. Nothing is stored: see `add`.
+
+        Takes a string, or a document of ours, of Stanza's or of spaCy's, and keeps what that one gives.
+        """
+        document = _as_document(document)
         return self._pipeline.annotate(replaced(document, iri=document_iri(document)))
 
-    def annotate_many(self, documents: Iterable[str | Document]) -> Iterator[Document]:
+    def annotate_many(self, documents: Iterable[Input]) -> Iterator[Document]:
         """Annotate lazily and in order, reading a few documents ahead to keep every core busy."""
         if isinstance(documents, str):
             raise TypeError("expected several texts, not one string; use annotate")
         return map_ahead(self.annotate, documents)
 
-    def link(self, text: str) -> Mention:
-        """Link a phrase that stands alone. The result has its `entity`, `types` and `candidates`."""
-        return self._pipeline.link(text)
+    def link(self, text: str, context: str | None = None) -> Mention:
+        """Link a phrase, alone or in a text. The result has its `entity`, `types` and `candidates`."""
+        return self._pipeline.link(text, context)
 
-    def types(self, text: str) -> tuple[URIRef, ...]:
-        """The classes of a name or of a description such as "rock singer"."""
-        return self._pipeline.types(text)
+    def types(self, text: str, context: str | None = None) -> tuple[URIRef, ...]:
+        """The classes of a name or of a description such as "rock singer", ranked by `context`."""
+        return self._pipeline.types(text, context)
 
     def add(self, document: Document, *, replace: bool = False) -> URIRef:
         """Store a document whole or not at all, and return its IRI. Adding it again is safe.
@@ -129,6 +140,19 @@ class Sanaphor:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _as_document(item: Input) -> Document:
+    if isinstance(item, Document):
+        return item
+    if isinstance(item, str):
+        return Document(item)
+    if convert := _CONVERTERS.get(f"{type(item).__module__}.{type(item).__name__}"):
+        return convert(item)
+    raise TypeError(
+        f"expected a string or a Document, not {type(item).__name__}; "
+        "for a file, use annotate_many(sanaphor.read(path))"
+    )
 
 
 def _open_store(store: Path | None, kb: Path | None, starter: bool) -> Store:

@@ -25,8 +25,12 @@ class FrontEnd(Protocol):
 
 
 def front_end_named(name: str, model: Path | None) -> FrontEnd:
-    if name != "builtin":
-        raise ValueError(f"there is no front end {name!r}; choose builtin")
-    from sanaphor.analysis.builtin import BuiltinFrontEnd
+    if name == "builtin":
+        from sanaphor.analysis.builtin import BuiltinFrontEnd
 
-    return BuiltinFrontEnd(model)
+        return BuiltinFrontEnd(model)
+    if name == "stanza":
+        from sanaphor.analysis.stanza_front_end import StanzaFrontEnd
+
+        return StanzaFrontEnd(model)
+    raise ValueError(f"there is no front end {name!r}; choose builtin or stanza")

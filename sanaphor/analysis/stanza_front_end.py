@@ -1,0 +1,113 @@
+"""The Stanza front end: Stanza parses and resolves, and the built-in model describes its mentions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from sanaphor.analysis.builtin import BuiltinFrontEnd
+from sanaphor.analysis.from_stanza import from_stanza
+from sanaphor.analysis.frontend import Reading
+from sanaphor.analysis.segments import segment
+from sanaphor.document import Document, Mention, Span
+
+if TYPE_CHECKING:
+    import stanza
+
+_PROCESSORS = "tokenize,mwt,pos,lemma,depparse,ner,coref"
+_ON_GIVEN_WORDS = "pos,lemma,depparse,ner,coref"
+
+
+class StanzaFrontEnd:
+    """Never downloads. Raises ValueError without Stanza, and FileNotFoundError without its models."""
+
+    def __init__(self, model: Path | None = None) -> None:
+        try:
+            import stanza
+
+            self._pipeline = stanza.Pipeline(
+                "en", processors=_PROCESSORS, download_method=None, verbose=False
+            )
+        except ImportError as error:
+            raise ValueError(
+                f"the Stanza front end lacks a package ({error}); run: pip install 'sanaphor[stanza]'"
+            ) from error
+        except OSError as error:
+            raise FileNotFoundError(
+                "Stanza's English models are missing; download them with: "
+                f"python -c \"import stanza; stanza.Pipeline('en', processors='{_PROCESSORS}')\""
+            ) from error
+        self._builtin = BuiltinFrontEnd(model)
+        self._one_at_a_time = Lock()
+        self.version = f"stanza-{stanza.__version__}+{self._builtin.version}"
+
+    def read(self, document: Document) -> Reading:
+        if not document.text.strip():
+            return self._builtin.read(document)
+        with self._one_at_a_time:
+            if document.tokens or document.sentences:
+                parsed = from_stanza(self._pipeline(_given_words(document), processors=_ON_GIVEN_WORDS))
+            else:
+                parsed = from_stanza(self._pipeline(document.text))
+        chain_of = {mention.span: mention.given_cluster for mention in parsed.mentions}
+        given = {mention.span for mention in document.mentions}
+        found = (
+            [replace(m, given=False, given_cluster=None)] for m in parsed.mentions if m.span not in given
+        )
+        document = replace(
+            document.grouped([*(cluster.mentions for cluster in document.clusters), *found]),
+            tokens=document.tokens or parsed.tokens,
+            sentences=document.sentences or parsed.sentences,
+        )
+        document = _without_guesses(self._builtin.read(document).document, given | chain_of.keys())
+        return _Reading(document, chain_of)
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    document: Document
+    _chain_of: dict[Span, str | None]
+
+    def resolve(self, document: Document) -> Document:
+        """A whole name takes the place, in its chain, of a part that was dropped for it."""
+        spans = {mention.span for mention in document.mentions}
+        dropped = {
+            document.tokens[mention.head].end: self._chain_of.get(mention.span)
+            for mention in self.document.mentions
+            if mention.span not in spans and mention.head is not None
+        }
+        groups: dict[object, list[Mention]] = {}
+        for mention in document.mentions:
+            heirs = map(dropped.get, range(mention.name[0] + 1, mention.name[1] + 1) if mention.name else ())
+            chain = self._chain_of.get(mention.span) or next(filter(None, heirs), None)
+            groups.setdefault(chain or mention.span, []).append(mention)
+        return document.grouped(groups.values())
+
+
+def _given_words(document: Document) -> stanza.Document:
+    """The input's own words and sentences, in the form that Stanza's tokenizer would hand on."""
+    import stanza
+
+    segments = segment(document)
+    sentences: list[list[dict[str, object]]] = []
+    for word, begin, end, starts in zip(
+        segments.words, segments.begins, segments.ends, segments.sentence_starts, strict=True
+    ):
+        if starts:
+            sentences.append([])
+        sentences[-1].append({"text": word, "start_char": begin, "end_char": end})
+    return stanza.Document(sentences, document.text)
+
+
+def _without_guesses(document: Document, known: set[Span]) -> Document:
+    """Of the built-in model's own mentions, keep one for each name that the known ones miss."""
+    names = {mention.name for mention in document.mentions if mention.span in known} | {None}
+    kept = []
+    for cluster in sorted(document.clusters, key=lambda cluster: -cluster.mentions[0].likelihood):
+        first = cluster.mentions[0]
+        if first.span in known or (first.name not in names and first.likelihood > 0.5):
+            names.add(first.name)
+            kept.append(cluster.mentions)
+    return document.grouped(kept)
