@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import typer
 
-from sanaphor.cli import annotate, convert, documents, export, kb, link, query, score
+from sanaphor.cli import annotate, convert, documents, explain, export, kb, link, query, score, serve
 from sanaphor.cli.output import note
 
 
@@ -24,7 +24,16 @@ def _group(help: str) -> typer.Typer:
 
 def _application() -> typer.Typer:
     app = _group("Turn English text into a knowledge graph of who is who.")
-    for command in (annotate.annotate, query.query, export.export, link.link, convert.convert, score.score):
+    for command in (
+        annotate.annotate,
+        query.query,
+        export.export,
+        link.link,
+        explain.explain,
+        convert.convert,
+        score.score,
+        serve.serve,
+    ):
         app.command()(command)
 
     stored = _group("List or remove the documents of a store.")

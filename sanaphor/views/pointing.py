@@ -1,6 +1,7 @@
-"""How a user points at a mention, and how we point back."""
+"""How a user points at a document or a mention, and how we point back."""
 
 import re
+from collections.abc import Iterable
 
 from sanaphor.document import Document, Mention, Span
 
@@ -43,3 +44,17 @@ def mention_at(document: Document, pointer: Pointer) -> Mention:
         f"{wanted} is no mention, or has no name, link or cluster and was left out; "
         f"the nearest are {', '.join(named(document, mention.span) for mention in nearest)}"
     )
+
+
+def document_named(documents: Iterable[Document], name: str | None) -> Document:
+    """The document of that id or IRI, or with no name the only one. Raises LookupError or ValueError."""
+    documents = list(documents)
+    if not documents:
+        raise ValueError("the input holds no document; give one that does")
+    found = [document for document in documents if name in (None, document.id, str(document.iri))]
+    if len(found) == 1:
+        return found[0]
+    names = ", ".join(repr(str(document.id or document.iri)) for document in documents[:_SUGGESTIONS])
+    if name is not None and not found:
+        raise LookupError(f"the input has no document {name!r}; choose one such as {names}")
+    raise ValueError(f"the input holds {len(found):,} documents; choose one with --document, such as {names}")

@@ -1,0 +1,74 @@
+import signal
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from sanaphor.cli import options
+from sanaphor.cli.output import note
+from sanaphor.server.limits import Limits
+
+_DEFAULT = Limits()
+
+
+def serve(
+    store: Annotated[
+        Path | None, Option(metavar="DIR", help="Serve this store's KB and documents, as they are now.")
+    ] = None,
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Listen here. There is no login.")] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Also answer to this host name. May be repeated.")
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        Option(metavar="URL", help="Let this site's pages call the server. May be repeated."),
+    ] = None,
+    max_body: Annotated[
+        float, Option(metavar="MB", min=0.001, help="The largest request.")
+    ] = _DEFAULT.body_megabytes,
+    max_rows: Annotated[int, Option(metavar="N", min=1, help="The most rows in an answer.")] = _DEFAULT.rows,
+    query_seconds: Annotated[
+        float, Option(metavar="N", min=0.1, max=86_400, help="When a query is stopped.")
+    ] = _DEFAULT.query_seconds,
+    queue: Annotated[int, Option(metavar="N", min=0, help="How many requests may wait.")] = _DEFAULT.queue,
+    rules: options.Rules = "default",
+    add_rules: options.AddRules = None,
+    linker: options.Linker = None,
+    model: options.Model = None,
+    frontend: options.Frontend = "builtin",
+    endpoint: options.Endpoint = None,
+) -> None:
+    """Serve a web page, /annotate, Spotlight's API and SPARQL."""
+    if not (find_spec("fastapi") and find_spec("uvicorn")):
+        raise ValueError("the server needs FastAPI and uvicorn; install the extra: sanaphor[server]")
+    from sanaphor.server.app import check_origin, create_app
+    from sanaphor.server.backend import Backend
+    from sanaphor.server.listening import address_of, is_loopback, listen, web_server
+
+    for origin in allow_origin or ():
+        check_origin(origin)
+    limits = Limits(body_megabytes=max_body, rows=max_rows, query_seconds=query_seconds, queue=queue)
+    with (
+        suppress(KeyboardInterrupt),
+        listen(host, port) as listener,
+        Backend(
+            store,
+            limits,
+            rules=rules,
+            add_rules=add_rules,
+            linker=linker,
+            model=model,
+            frontend=frontend,
+            endpoint=endpoint,
+        ) as backend,
+    ):
+        app = create_app(backend, hosts=[host, *(allow_host or ())], origins=allow_origin or ())
+        if not is_loopback(listener):
+            note("warning: there is no login, so whoever can reach this address can read the whole store")
+        # As after Ctrl-C, the snapshot is removed on the way out.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        note(f"Serving at {address_of(listener)} (Ctrl-C stops it)")
+        web_server(app).run([listener])

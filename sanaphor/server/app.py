@@ -1,0 +1,61 @@
+"""The application: routes, guard and error messages."""
+
+import re
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
+
+from fastapi import FastAPI, Request, Response
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import PlainTextResponse
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from sanaphor.server.backend import Backend
+from sanaphor.server.guard import Guard
+from sanaphor.server.routes import annotate, page, sparql, spotlight
+from sanaphor.views.printable import one_line
+
+_OPTION = re.compile(r"--(from|to|encoding|base|document)\b ?")
+
+
+def create_app(backend: Backend, *, hosts: Collection[str] = (), origins: Collection[str] = ()) -> FastAPI:
+    """`hosts` are further names of this server, and `origins` the other sites whose pages may call it."""
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        await backend.queries.close()
+
+    # FastAPI's pages of documentation would load their scripts from another site.
+    app = FastAPI(title="Sanaphor", version="1", lifespan=lifespan, docs_url=None, redoc_url=None)
+    app.state.backend = backend
+    for module in (annotate, spotlight, sparql, page):
+        app.include_router(module.router)
+    for error in (HTTPException, ValueError, LookupError, OSError, ClientDisconnect):
+        app.add_exception_handler(error, _error_line)
+    if origins:
+        app.add_middleware(
+            CORSMiddleware, allow_origins=list(origins), allow_methods=["*"], allow_headers=["*"]
+        )
+    app.add_middleware(Guard, hosts=hosts, origins=origins)
+    return app
+
+
+def check_origin(origin: str) -> None:
+    parts = urlsplit(origin)
+    if not parts.netloc or origin != f"{parts.scheme}://{parts.netloc}".lower():
+        raise ValueError(f"{origin!r} is no origin; give a scheme and a host, such as http://localhost:3000")
+
+
+async def _error_line(request: Request, error: Exception) -> Response:
+    if isinstance(error, KeyError | IndexError):
+        # These are faults of ours and never bad input.
+        raise error
+    if isinstance(error, HTTPException):
+        advice = "; /openapi.json lists the addresses and their methods" * (error.status_code in (404, 405))
+        return PlainTextResponse(one_line(error.detail) + advice + "\n", error.status_code, error.headers)
+    # The readers' advice names options of the command line, which are parameters here.
+    message = _OPTION.sub(r"?\1=", one_line(str(error)))
+    status = 404 if isinstance(error, LookupError) else 502 if isinstance(error, OSError) else 400
+    return PlainTextResponse(message + "\n", status)

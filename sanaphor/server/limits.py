@@ -1,0 +1,21 @@
+"""What one request may cost."""
+
+from dataclasses import dataclass
+
+MEGABYTE = 1_000_000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Limits:
+    body_megabytes: float = 5
+    """Of a request's body, and of what it decompresses to."""
+    queue: int = 32
+    """How many requests may wait for a turn to annotate, and how many for a turn to query."""
+    query_seconds: float = 30
+    query_megabytes: int = 2_000
+    rows: int = 10_000
+    answer_megabytes: float = 100
+
+    @property
+    def body_bytes(self) -> int:
+        return int(self.body_megabytes * MEGABYTE)

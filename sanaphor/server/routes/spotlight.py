@@ -1,0 +1,167 @@
+"""The web service of DBpedia Spotlight, so that its clients change only the address."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+from xml.etree import ElementTree
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+from rdflib import URIRef
+
+from sanaphor.document import Document
+from sanaphor.server import spots
+from sanaphor.server.calls import Call, get_or_post
+from sanaphor.server.negotiation import negotiate
+from sanaphor.server.query_worker import Query
+from sanaphor.server.replies import OUTPUT_TYPES, Reply
+from sanaphor.server.spots import Element, Spot
+
+router = APIRouter(tags=["DBpedia Spotlight"])
+_OWN_TYPES = ("application/json", "text/xml", "application/xml")
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class Parameters(BaseModel):
+    text: str
+    confidence: float = Field(0.5, ge=0, le=1, description="The least confidence of a link.")
+    support: int = Field(0, description="The least number of links to an entity in the KB's sources.")
+    types: str = Field("", description="Such as DBpedia:Person,DBpedia:Place.")
+    sparql: str = Field("", description="A SELECT whose answer lists entities.")
+    policy: Literal["whitelist", "blacklist"] = Field("whitelist", description="For types and sparql.")
+    mentions: Literal["names", "all"] = Field("names", description="all adds pronouns and descriptions.")
+    spotter: str = Field("Default", description="Ignored, but SpotXmlParser is refused.")
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    document: Document
+    spots: list[Spot]
+    passes: Callable[[URIRef], bool]
+
+
+@get_or_post(router, "/rest/annotate", Parameters, gives=(*_OWN_TYPES, *OUTPUT_TYPES))
+async def spotlight_annotate(call: Call, parameters: Parameters) -> Response:
+    """The linked names of a text."""
+    media_type = negotiate(call.accept, (*_OWN_TYPES, *OUTPUT_TYPES))
+
+    def reply(found: _Found) -> Response:
+        document = found.document
+        linked = [
+            (spot, entity)
+            for spot in found.spots
+            if (entity := spot.mention.entity)
+            and (spot.mention.confidence or 0) >= parameters.confidence
+            and found.passes(entity)
+        ]
+        if media_type not in _OWN_TYPES:
+            return Reply.chosen(media_type).of([_only(document, [spot for spot, _ in linked])])
+        settings = parameters.model_dump(exclude={"mentions", "spotter"})
+        root: Element = {f"@{name}": str(value) for name, value in settings.items()}
+        if resources := [spots.resource(document, spot, entity) for spot, entity in linked]:
+            root["Resources"] = resources if media_type == "application/json" else {"Resource": resources}
+        return _json(root) if media_type == "application/json" else _xml("Annotation", root, media_type)
+
+    return await _answer(call, parameters, reply)
+
+
+@get_or_post(router, "/rest/spot", Parameters, gives=_OWN_TYPES)
+async def spotlight_spot(call: Call, parameters: Parameters) -> Response:
+    """The names of a text, linked or not."""
+    media_type = negotiate(call.accept, _OWN_TYPES)
+
+    def reply(found: _Found) -> Response:
+        forms = [spots.surface_form(found.document, spot) for spot in found.spots]
+        return _annotation(parameters.text, forms, media_type)
+
+    return await _answer(call, parameters, reply)
+
+
+@get_or_post(router, "/rest/candidates", Parameters, gives=_OWN_TYPES)
+async def spotlight_candidates(call: Call, parameters: Parameters) -> Response:
+    """The entities that each name may refer to, best first."""
+    media_type = negotiate(call.accept, _OWN_TYPES)
+
+    def reply(found: _Found) -> Response:
+        forms: list[Element] = []
+        for spot in found.spots:
+            resources = [
+                spots.candidate(found.document, spot.mention, entity, score)
+                for entity, score in spots.ranked_entities(spot.mention).items()
+                if score >= parameters.confidence and found.passes(entity)
+            ]
+            if resources:
+                forms.append(spots.surface_form(found.document, spot) | {"resource": _one_or_list(resources)})
+        return _annotation(parameters.text, forms, media_type)
+
+    return await _answer(call, parameters, reply)
+
+
+async def _answer(call: Call, parameters: Parameters, reply: Callable[[_Found], Response]) -> Response:
+    if parameters.spotter == "SpotXmlParser":
+        raise ValueError("SpotXmlParser is not supported; to link given spans, post them as NIF to /annotate")
+    wanted_types = {spots.type_iri(name) for name in parameters.types.replace(",", " ").split()}
+    listed = await _selected(call, parameters.sparql) if parameters.sparql.strip() else None
+
+    def task() -> Response:
+        document = call.backend.annotator().annotate(parameters.text)
+
+        def passes(entity: URIRef) -> bool:
+            matches = [not wanted_types.isdisjoint(spots.classes(document, entity))] if wanted_types else []
+            matches += [] if listed is None else [str(entity) in listed]
+            allowed = all(matches) if parameters.policy == "whitelist" else not any(matches)
+            return allowed and spots.support(document, entity) >= parameters.support
+
+        return reply(_Found(document, list(spots.spots(document, parameters.mentions == "names")), passes))
+
+    return await call.backend.work(task)
+
+
+async def _selected(call: Call, sparql: str) -> set[str]:
+    _, answer = await call.backend.queries.ask(Query(sparql))
+    rows = json.loads(answer).get("results", {}).get("bindings", ())
+    return {term["value"] for row in rows for term in row.values() if term["type"] == "uri"}
+
+
+def _only(document: Document, kept: list[Spot]) -> Document:
+    mentions = (
+        replace(spot.mention, begin=spot.span[0], end=spot.span[1], text=document.text[slice(*spot.span)])
+        for spot in kept
+    )
+    return Document(document.text, document.iri).grouped([mention] for mention in mentions)
+
+
+def _one_or_list(elements: list[Element]) -> Element | list[Element]:
+    """Here Spotlight makes its JSON from XML, so an only child is no list."""
+    return elements[0] if len(elements) == 1 else elements
+
+
+def _annotation(text: str, forms: list[Element], media_type: str) -> Response:
+    root: Element = {"@text": text, "surfaceForm": _one_or_list(forms)} if forms else {"@text": text}
+    return (
+        _json({"annotation": root})
+        if media_type == "application/json"
+        else _xml("annotation", root, media_type)
+    )
+
+
+def _json(root: Element) -> Response:
+    return Response(json.dumps(root, ensure_ascii=False), media_type="application/json")
+
+
+def _xml(tag: str, root: Element, media_type: str) -> Response:
+    return Response(
+        ElementTree.tostring(_tree(tag, root), "utf-8", xml_declaration=True), media_type=media_type
+    )
+
+
+def _tree(tag: str, element: Element) -> ElementTree.Element:
+    tree = ElementTree.Element(tag)
+    for key, value in element.items():
+        if isinstance(value, str):
+            tree.set(key.removeprefix("@"), _NOT_XML.sub("\ufffd", value))
+        else:
+            tree.extend([_tree(key, child) for child in (value if isinstance(value, list) else [value])])
+    return tree

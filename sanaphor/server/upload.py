@@ -1,0 +1,73 @@
+"""The documents in a request, read just as a file's would be."""
+
+from contextlib import suppress
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+
+from fastapi import HTTPException
+from pydantic import BaseModel, ConfigDict, Field
+
+from sanaphor.document import Document
+from sanaphor.formats.compression import DAMAGE, through_codec
+from sanaphor.formats.reading import read
+from sanaphor.formats.table import format_of
+from sanaphor.server.calls import Call, within_limit
+from sanaphor.server.replies import INPUT_TYPES
+
+_LONGEST_NAME = 200
+
+
+class Upload(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    text: str | None = Field(None, description="The content, if it is not posted as the body.")
+    name: str = Field("", description="A file name. It names the document, and its extension the format.")
+    format: str | None = Field(None, alias="from", description="The format, in place of Content-Type.")
+    encoding: str | None = Field(None, description="Of the body, in place of the charset in Content-Type.")
+    base: str | None = Field(None, description="What the IRIs of documents start with.")
+    rules: str | None = Field(None, description="default, paper or none.")
+
+    def documents(self, call: Call) -> list[Document]:
+        content, encoding = self._content(call)
+        # A text with no name gets the IRI that it would get on standard input.
+        name = self._file_name() if self.name else sha256(content).hexdigest()[:24]
+        with suppress(*DAMAGE), through_codec(BytesIO(content), Path(name), "rb") as stream:
+            within_limit(stream.read(call.backend.limits.body_bytes + 1), call.backend.limits)
+        with TemporaryDirectory(prefix="sanaphor-") as folder:
+            path = Path(folder, name)
+            path.write_bytes(content)
+            try:
+                return list(read(path, format=self.format_name(call), encoding=encoding, base=self.base))
+            except (ValueError, OSError) as error:
+                message = str(error).replace(str(path), self.name or "the content")
+                raise ValueError(message.replace(folder, ".")) from None
+
+    def format_name(self, call: Call) -> str | None:
+        if self.format:
+            return self.format
+        if self.name and (entry := format_of(Path(self._file_name()))):
+            return entry.name
+        if self.text is not None or call.media_type is None:
+            return None
+        if call.media_type not in INPUT_TYPES:
+            advice = f"name the format with ?from=, or send one of {', '.join(INPUT_TYPES)}"
+            raise HTTPException(415, f"no format has the type {call.media_type}; {advice}")
+        return INPUT_TYPES[call.media_type]
+
+    def _content(self, call: Call) -> tuple[bytes, str]:
+        if self.text is not None and not call.body:
+            return self.text.encode(), "utf-8"
+        if self.text is None and call.body is not None:
+            return call.body, self.encoding or call.charset or "utf-8"
+        raise ValueError(
+            "give one text: in the parameter 'text', or as the body with Content-Type: text/plain"
+        )
+
+    def _file_name(self) -> str:
+        # Windows' rules know both kinds of slash, and drives.
+        name = PureWindowsPath(self.name).name
+        if name in ("", "..") or "\0" in name or len(name.encode()) > _LONGEST_NAME:
+            raise ValueError(f"{self.name[:40]!r} is no file name; give one of {_LONGEST_NAME} bytes at most")
+        return name
