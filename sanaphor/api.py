@@ -7,7 +7,7 @@ from dataclasses import replace as replaced
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from rdflib import Graph, URIRef
 
@@ -16,6 +16,7 @@ from sanaphor.analysis.from_stanza import from_stanza
 from sanaphor.batch.threads import map_ahead
 from sanaphor.document import Document, Mention
 from sanaphor.ingest.starter import open_starter, unpacked_starter
+from sanaphor.knowledge.kb import KnowledgeBase
 from sanaphor.knowledge.linkers import Linker
 from sanaphor.knowledge.local import LocalKB
 from sanaphor.pipeline import Pipeline, Settings
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     import spacy.tokens
     import stanza
 
-    Input = str | Document | stanza.Document | spacy.tokens.Doc
+    Input: TypeAlias = str | Document | stanza.Document | spacy.tokens.Doc
 
 # By name: neither library need be installed, and each takes seconds to import.
 _CONVERTERS = {"stanza.models.common.doc.Document": from_stanza, "spacy.tokens.doc.Doc": from_spacy}
@@ -40,8 +41,10 @@ class Sanaphor:
     `store` is opened for writing, and is created if it is missing: as a copy of the starter KB, or empty if
     `starter` is false. `kb` opens a store for reading only. With neither, the starter KB is used.
     A store stays locked until `close`, or the end of the `with` block.
+    `endpoint` adds a SPARQL endpoint's entities to the KB. Names and IRIs are sent to it.
 
     Raises ValueError for a bad setting or a folder that is no store, and BlockingIOError for a locked store.
+    With an endpoint that fails, annotating and linking raise ConnectionError.
     """
 
     def __init__(
@@ -69,7 +72,7 @@ class Sanaphor:
         self.store = _open_store(_path(store), _path(kb), starter)
         try:
             with self.store.undo_on_error():
-                self._pipeline = Pipeline(settings, LocalKB(self.store.database))
+                self._pipeline = Pipeline(settings, _knowledge(self.store, endpoint))
         except BaseException:
             self.store.close()
             raise
@@ -163,6 +166,15 @@ def _open_store(store: Path | None, kb: Path | None, starter: bool) -> Store:
     if not starter:
         raise ValueError("--no-starter applies to a new store; name one with --store")
     return Store.open(kb) if kb else Store(open_starter())
+
+
+def _knowledge(store: Store, endpoint: str | None) -> KnowledgeBase:
+    local = LocalKB(store.database)
+    if endpoint is None:
+        return local
+    from sanaphor.knowledge.remote.kb import RemoteKB
+
+    return RemoteKB(endpoint, local)
 
 
 def _path(path: str | PathLike[str] | None) -> Path | None:

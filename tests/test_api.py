@@ -16,11 +16,20 @@ def nlp(tmp_path):
         yield nlp
 
 
-def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize(("number", "printed"), [(0, str(DBR.Canada)), (1, "https://example.org/staff/17")])
+def test_the_examples_in_the_manual_run(number, printed, tmp_path, monkeypatch, capsys):
     manual = (Path(__file__).parents[1] / "docs/python.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
-    assert str(DBR.Canada) in capsys.readouterr().out
+    exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[number], {})
+    assert printed in capsys.readouterr().out
+
+
+def test_a_context_reaches_the_linker():
+    seen = []
+    with Sanaphor(linker=lambda document: seen.append(document.text) or document) as nlp:
+        nlp.link("Jordan", "Jordan scored.")
+        nlp.types("Jordan", context="It borders Jordan.")
+    assert seen == ["Jordan scored.", "It borders Jordan."]
 
 
 def test_with_no_store_the_starter_kb_answers_and_nothing_is_kept():

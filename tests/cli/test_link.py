@@ -7,3 +7,8 @@ def test_a_known_name(run):
 def test_a_name_that_the_kb_lacks_is_no_error(run):
     outcome = run("link", "Canada", "--kb", "db")
     assert (outcome.status, outcome.out.split()[:2]) == (0, ["entity", "none"])
+
+
+def test_the_context_and_the_front_end_are_passed_on(run):
+    assert "dbr:Michael_Jordan" in run("link", "Jordan", "--context", "Michael Jordan won. Jordan left.").out
+    run("link", "Canada", "--frontend", "bogus").fails_with("no front end")

@@ -1,0 +1,131 @@
+"""One SPARQL query over HTTP: a whole answer, or an error."""
+
+import json
+import logging
+import re
+from email.utils import parsedate_to_datetime
+from http.client import HTTPException, HTTPResponse
+from time import sleep, time
+from typing import Any
+from urllib.error import HTTPError
+from urllib.parse import unquote, urlsplit
+
+from SPARQLWrapper import JSON, POST, SPARQLWrapper
+from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
+
+Bindings = list[dict[str, dict[str, str]]]
+
+_HTTP_ADDRESS = re.compile(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d+)?([/?][!-~]*)?")
+_AGENT = "Sanaphor (entity linking; https://w3id.org/sanaphor) SPARQLWrapper"
+_TIMEOUT = 130
+"""In seconds: a little more than DBpedia allows a query, so that the server gives up first."""
+_PAUSES = (1, 3, 9, 27)
+_LONGEST_PAUSE = 300
+_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+
+_log = logging.getLogger(__name__)
+
+
+class TooManyRows(ConnectionError):
+    """The server cut its answer at its limit of rows. Fewer keys may fit."""
+
+
+class _Passing(Exception):
+    """A failure that may be over at the next try."""
+
+    def __init__(self, cause: str, pause: float = 0) -> None:
+        super().__init__(cause)
+        self.pause = pause
+
+
+class Endpoint:
+    """Raises ValueError for an address that is not HTTP. `user:password@` in it logs in."""
+
+    def __init__(self, address: str) -> None:
+        self._parts = urlsplit(address)
+        self._address = self._parts._replace(netloc=self._parts.netloc.rpartition("@")[2]).geturl()
+        self.name = self._address.partition("?")[0]
+        """Safe to show and to store: no password, and no key from the query string."""
+        self.identity = f"{self._parts.username} {self._address}"
+        if not _HTTP_ADDRESS.fullmatch(self._address):
+            raise ValueError(
+                f"{self.name!r} is no endpoint's address; give one such as https://dbpedia.org/sparql"
+            )
+
+    def select(self, query: str) -> Bindings:
+        """Raises ConnectionError, after a few tries where those may help."""
+        pauses = iter(_PAUSES)
+        while True:
+            try:
+                return self._bindings(self._response(query))
+            except _Passing as failure:
+                pause = next(pauses, None)
+                if pause is None or failure.pause > _LONGEST_PAUSE:
+                    raise self._error(str(failure), "try again later, or check its address") from failure
+                pause = max(pause, round(failure.pause))
+                _log.warning("%s %s; trying again in %d s", self.name, failure, pause)
+                sleep(pause)
+
+    def _response(self, query: str) -> HTTPResponse:
+        client = SPARQLWrapper(self._address, returnFormat=JSON, agent=_AGENT)
+        client.setMethod(POST)
+        client.setOnlyConneg(True)
+        client.setTimeout(_TIMEOUT)
+        client.setCredentials(unquote(self._parts.username or ""), unquote(self._parts.password or ""))
+        client.setQuery(query)
+        try:
+            return client.query().response
+        except SPARQLWrapperException as error:
+            # It turns some statuses into exceptions of its own, which drop the status and the headers.
+            assert isinstance(error.__context__, HTTPError)
+            raise self._refusal(error.__context__) from error
+        except HTTPError as error:
+            raise self._refusal(error) from error
+        except (OSError, HTTPException) as error:
+            raise _Passing(f"does not answer ({getattr(error, 'reason', error)})") from error
+
+    def _bindings(self, response: HTTPResponse) -> Bindings:
+        with response:
+            # Virtuoso, which DBpedia runs, answers 200 with whatever it had when a limit struck.
+            if state := response.headers["X-SQL-State"]:
+                raise _Passing(f"gave a part of its answer (SQL state {state})")
+            if "json" not in response.headers.get_content_type():
+                moved = response.url != self._address
+                advice = f"it has moved to {response.url}" if moved else "check its address"
+                raise self._error(f"sent {response.headers.get_content_type()}, not SPARQL results", advice)
+            try:
+                answer: Any = json.load(response)
+                bindings: Bindings = answer["results"]["bindings"]
+            except (OSError, HTTPException, ValueError) as error:
+                raise _Passing("broke off its answer") from error
+            except (KeyError, TypeError) as error:
+                raise self._error("sent JSON that is no SPARQL result", "check its address") from error
+        limit = response.headers.get("X-SPARQL-MaxRows", "")
+        if limit.isdecimal() and len(bindings) >= int(limit):
+            raise TooManyRows(self._error(f"cuts its answers at {limit} rows", "raise that limit"))
+        return bindings
+
+    def _refusal(self, error: HTTPError) -> Exception:
+        cause = f"answered {error.code} {error.reason}"
+        if error.code in _PASSING_STATUSES:
+            return _Passing(cause, _seconds(error.headers.get("Retry-After", "")))
+        if error.code in (401, 403):
+            return self._error(cause, "log in with user:password@ in its address")
+        if moved := error.headers["Location"]:
+            return self._error(cause, f"it has moved to {moved}")
+        return self._error(cause, "check its address, and that it speaks SPARQL 1.1")
+
+    def _error(self, cause: str, advice: str) -> ConnectionError:
+        return ConnectionError(f"the endpoint {self.name} {cause}; {advice}")
+
+
+def _seconds(retry_after: str) -> float:
+    """The header holds seconds or a date."""
+    try:
+        return (
+            int(retry_after)
+            if retry_after.isdecimal()
+            else parsedate_to_datetime(retry_after).timestamp() - time()
+        )
+    except ValueError:
+        return 0
