@@ -1,5 +1,6 @@
 """Turn English text into a knowledge graph of who is who."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -8,9 +9,10 @@ if TYPE_CHECKING:
     from sanaphor.document import Cluster, Document, Mention
     from sanaphor.evaluation.documents import score_documents
     from sanaphor.formats.reading import read
+    from sanaphor.formats.resolved import resolved_text
     from sanaphor.formats.writing import write
 
-__all__ = ["Cluster", "Document", "Mention", "Sanaphor", "read", "score_documents", "write"]
+__all__ = ["Cluster", "Document", "Mention", "Sanaphor", "read", "resolved_text", "score_documents", "write"]
 
 # Each name is imported on first use, so that the command line starts at once.
 _MODULES = {
@@ -20,6 +22,7 @@ _MODULES = {
     "Mention": "document",
     "score_documents": "evaluation.documents",
     "read": "formats.reading",
+    "resolved_text": "formats.resolved",
     "write": "formats.writing",
 }
 
@@ -32,3 +35,15 @@ def __getattr__(name: str) -> object:
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
+
+
+def _notebook_view(document: "Document") -> str:
+    from sanaphor.views.html import fragment
+
+    return fragment(document)
+
+
+# `Document` lies below the views and cannot import them, so a notebook learns here how to show one.
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    _formatter = _shell.display_formatter.formatters["text/html"]
+    _formatter.for_type_by_name("sanaphor.document", "Document", _notebook_view)

@@ -52,7 +52,7 @@ class Token:
     """Index in `Document.tokens` of the governing word. A root has its own index."""
     relation: str = ""
     columns: tuple[str, ...] = ()
-    """The row of a CoNLL-2012 file that gave the token, kept so that it can be written back."""
+    """Kept to be written back: the token's cells in a CoNLL-2012 file, or its lines in a CoNLL-U file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -224,6 +224,10 @@ class Document:
     hyperlinks: tuple[Hyperlink, ...] = field(default=(), compare=False, repr=False)
     paragraphs: tuple[Span, ...] = field(default=(), compare=False, repr=False)
     facts: Facts = field(default_factory=Facts, compare=False, repr=False)
+    columns: Mapping[str, object] = field(default_factory=dict, hash=False)
+    """What else a table's row says of the text, such as its author: strings, or any values of JSON."""
+    token_source: str = field(default="", compare=False, repr=False)
+    """What gave the tokens, such as "conll". NIF, JSON and the store hold tokens only where this is set."""
 
     @property
     def mentions(self) -> list[Mention]:

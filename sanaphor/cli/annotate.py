@@ -19,8 +19,12 @@ def annotate(
     inputs: options.Inputs,
     output: options.Output = None,
     to: options.To = None,
+    nif: options.Nif = "2.1",
+    words: options.Words = False,
     from_: options.From = None,
     encoding: options.Encoding = "utf-8",
+    text_column: options.TextColumn = "text",
+    id_column: options.IdColumn = None,
     store: Annotated[
         Path | None, Option(metavar="DIR", help="Use this store's KB, and keep the documents in it.")
     ] = None,
@@ -44,12 +48,21 @@ def annotate(
     """
     from sanaphor.api import Sanaphor
     from sanaphor.formats.reading import Inputs
+    from sanaphor.formats.table import with_words
     from sanaphor.pipeline import check_text
     from sanaphor.store.folder import is_store
     from sanaphor.views.progress import tracked
 
-    documents = Inputs(inputs, format=from_, encoding=encoding, base=base, skip_folder=is_store)
-    destination = Destination(output, to, documents.files)
+    documents = Inputs(
+        inputs,
+        format=from_,
+        encoding=encoding,
+        base=base,
+        text_column=text_column,
+        id_column=id_column,
+        skip_folder=is_store,
+    )
+    destination = Destination(output, to, documents.files, nif)
     # Reading is cheap beside annotating, so every input is read once before any work is done.
     sizes = []
     for document in documents:
@@ -71,7 +84,9 @@ def annotate(
         if store and not replace:
             for document in documents:
                 nlp.store.check_replaceable(document)
-        results = _annotated(nlp, documents, keep=store is not None, replace=replace)
+        results = nlp.annotate_many(documents)
+        results = map(with_words, results) if words else results
+        results = _stored(nlp, results, replace) if store else results
         if output or to or not (store or sys.stdout.isatty()):
             destination.send(results, "Annotating", sizes)
         elif store:
@@ -83,10 +98,9 @@ def annotate(
         note(f"Stored {counted(len(sizes), 'document')} in {store}.")
 
 
-def _annotated(nlp: Sanaphor, documents: Iterable[Document], keep: bool, replace: bool) -> Iterator[Document]:
-    for result in nlp.annotate_many(documents):
-        if keep:
-            nlp.add(result, replace=replace)
+def _stored(nlp: Sanaphor, results: Iterable[Document], replace: bool) -> Iterator[Document]:
+    for result in results:
+        nlp.add(result, replace=replace)
         yield result
 
 

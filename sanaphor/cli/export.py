@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from sanaphor.cli import options
 from sanaphor.cli.output import Destination
@@ -12,12 +12,13 @@ def export(
         list[str] | None, Argument(metavar="DOCUMENT", help="IRIs or names; all, if none is given.")
     ] = None,
     output: options.Output = None,
-    to: Annotated[str | None, Option("--to", metavar="FORMAT", help="Write turtle or ntriples.")] = None,
+    to: options.To = None,
+    nif: options.Nif = "2.1",
 ) -> None:
-    """Write stored documents as NIF."""
+    """Write stored documents, as Turtle or in another format."""
     from sanaphor.store.store import Store
 
-    destination = Destination(output, to)
+    destination = Destination(output, to, nif=nif)
     with Store.open(store) as opened:
         iris = list(dict.fromkeys(map(opened.find, names))) if names else opened.iris()
         destination.send(map(opened.get, iris), "Exporting", [1] * len(iris))

@@ -1,7 +1,7 @@
 """The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -10,10 +10,32 @@ Output = Annotated[
     Path | None,
     Option("--output", "-o", metavar="FILE", help="Write here, in the format of the extension."),
 ]
-To = Annotated[str | None, Option("--to", metavar="FORMAT", help="Write turtle, ntriples or conll.")]
+To = Annotated[
+    str | None,
+    Option(
+        "--to",
+        metavar="FORMAT",
+        help="Write turtle, ntriples, nquads, trig, jsonld, rdfxml, conll, conllu, jsonl, json, csv, html, "
+        "brat, or resolved text.",
+    ),
+]
+Nif = Annotated[Literal["2.0", "2.1"], Option("--nif", help="The version of NIF to write.")]
+Words = Annotated[bool, Option("--words", help="In NIF and JSON, also write each word with its syntax.")]
 From = Annotated[
     str | None,
-    Option("--from", metavar="FORMAT", help="Read text, turtle, ntriples, conll or conllu."),
+    Option(
+        "--from",
+        metavar="FORMAT",
+        help="Read text, turtle, ntriples, nquads, trig, jsonld, rdfxml, conll, conllu, jsonl, json, csv, "
+        "tsv, html, corenlp or brat.",
+    ),
+]
+TextColumn = Annotated[str, Option("--text-column", metavar="NAME", help="A table's column of texts.")]
+IdColumn = Annotated[
+    str | None,
+    Option(
+        "--id-column", metavar="NAME", help="A table's column of ids; by default 'id', or the row's number."
+    ),
 ]
 Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="The encoding of the input.")]
 Base = Annotated[

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from sanaphor.document import Document
+    from sanaphor.rdf.writer import NifVersion
     from sanaphor.store.query import Answer
 
 _UNWRAPPED = 1_000_000
@@ -61,16 +62,18 @@ def print_answer(answer: Answer, to: str | None) -> None:
 class Destination:
     """Where a command's documents go. Making one checks it, so that a mistake shows before the work."""
 
-    def __init__(self, output: Path | None, to: str | None, inputs: Iterable[Path] = ()) -> None:
+    def __init__(
+        self, output: Path | None, to: str | None, inputs: Iterable[Path] = (), nif: NifVersion = "2.1"
+    ) -> None:
         from sanaphor.formats.sources import STANDARD_STREAM
         from sanaphor.formats.table import writer_for
         from sanaphor.formats.writing import check_output
 
         self._file = None if output == STANDARD_STREAM else output
-        self._format = to
+        self._format, self._nif = to, nif
         if self._file:
-            check_output(self._file, inputs)
-        self._writer = writer_for(self._file, to)
+            check_output(self._file, inputs, to)
+        self._writer = writer_for(self._file, to, nif=nif)
 
     def send(self, documents: Iterable[Document], activity: str, sizes: list[int]) -> None:
         """Write the documents, which have these sizes, under a progress bar."""
@@ -78,7 +81,7 @@ class Destination:
         from sanaphor.views.progress import tracked
 
         if self._file:
-            write(tracked(documents, activity, sizes), self._file, format=self._format)
+            write(tracked(documents, activity, sizes), self._file, format=self._format, nif=self._nif)
         else:
             # In a terminal the results themselves show the progress, and a bar would be drawn over them.
             print_text(

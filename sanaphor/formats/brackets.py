@@ -1,12 +1,16 @@
 """Mentions written as brackets on tokens, as CoNLL-2012 and CoNLL-U both do."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from rdflib import URIRef
 
-from sanaphor.document import Document, LinkSource, Mention, Span, Token
+from sanaphor.document import Document, Mention, Span
+from sanaphor.formats.mentions import given_mention, with_given_clusters
 
 
 @dataclass(slots=True)
@@ -39,31 +43,65 @@ class Brackets:
 
     def cluster(self, document: Document) -> Document:
         """Return the document with the bracketed mentions. A span marked twice stays in its first cluster."""
-        mentions: dict[Span, Mention] = {}
+        return with_given_clusters(document, self._mentions(document))
+
+    def _mentions(self, document: Document) -> Iterator[Mention]:
         for bracket in self._all:
             if bracket.last < 0:
                 raise ValueError(
                     f"line {bracket.line}: a mention of cluster {bracket.cluster} opens but never closes"
                 )
             if bracket.first <= bracket.last:
-                mention = _mention(document.text, document.tokens, bracket)
-                mentions.setdefault(mention.span, mention)
-        groups: dict[str | None, list[Mention]] = defaultdict(list)
-        for mention in mentions.values():
-            groups[mention.given_cluster].append(mention)
-        return document.grouped(groups.values())
+                span = document.tokens[bracket.first].begin, document.tokens[bracket.last].end
+                yield given_mention(document.text, span, bracket.cluster, bracket.category, bracket.link)
 
 
-def _mention(text: str, tokens: Sequence[Token], bracket: _Bracket) -> Mention:
-    begin, end = tokens[bracket.first].begin, tokens[bracket.last].end
-    return Mention(
-        begin,
-        end,
-        text[begin:end],
-        entity=bracket.link,
-        own_link=bracket.link,
-        link_source=LinkSource.INPUT if bracket.link else None,
-        given=True,
-        given_cluster=bracket.cluster,
-        category=bracket.category,
-    )
+class Bracketed(NamedTuple):
+    """A mention to write: its first and last token, and what stands inside each of its brackets."""
+
+    first: int
+    last: int
+    opening: str
+    closing: str
+
+
+def cells(mentions: Iterable[Bracketed]) -> dict[int, list[str]]:
+    """The brackets of each token, in an order that no reader can pair wrongly."""
+    mentions = list(mentions)
+    found: dict[int, list[str]] = defaultdict(list)
+    for first, last, _, closing in sorted(mentions, key=lambda mention: -mention.first):
+        if first < last:
+            found[last].append(f"{closing})")
+    for first, last, opening, _ in sorted(mentions, key=lambda mention: -mention.last):
+        if first < last:
+            found[first].append(f"({opening}")
+        else:
+            # CorefUD puts a mention of one word inside those that open there, or else those that close.
+            cell = found[first]
+            cell.insert(len(cell) if cell and cell[-1].startswith("(") else 0, f"({opening})")
+    return found
+
+
+class Layout:
+    """Where the mentions and the sentences of a document lie among its tokens."""
+
+    def __init__(self, document: Document, name: str) -> None:
+        """Raises ValueError if the document, which is called `name`, has text but no tokens."""
+        if document.text.strip() and not document.tokens:
+            raise ValueError(
+                f"{name} has no tokens, which CoNLL needs; annotate it straight to CoNLL, or with --words"
+            )
+        self._sentences = document.sentences
+        self._begins = [token.begin for token in document.tokens]
+        self._ends = [token.end for token in document.tokens]
+
+    def tokens_of(self, span: Span) -> tuple[int, int]:
+        """The first and the last token that a span touches."""
+        first = min(bisect_right(self._ends, span[0]), len(self._ends) - 1)
+        return first, max(first, bisect_left(self._begins, span[1]) - 1)
+
+    def sentences(self) -> Iterator[tuple[range, str]]:
+        """The tokens and the speaker of each sentence. No token is left out."""
+        speakers = {0: ""} | {bisect_right(self._ends, s.begin): s.speaker for s in self._sentences}
+        for first, stop in pairwise(sorted({*speakers, len(self._ends)})):
+            yield range(first, stop), speakers[first]

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from io import BufferedIOBase
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Literal, cast
 
 Mode = Literal["rb", "wb"]
@@ -25,6 +25,12 @@ DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 
 def uncompressed_name(path: PurePath) -> str:
     return path.stem if path.suffix.lower() in _CODECS else path.name
+
+
+def with_extension(path: Path, extension: str) -> Path:
+    """The file beside this one, compressed alike: "a.txt.gz" for "a.ann.gz"."""
+    name = uncompressed_name(path)
+    return path.with_name(f"{PurePath(name).stem}.{extension}{path.name.removeprefix(name)}")
 
 
 def through_codec(

@@ -1,15 +1,14 @@
 """CoNLL-2012: one token a row, the word in the fourth column and the clusters in the last."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from urllib.parse import unquote
 
 from sanaphor.document import Document, Sentence, Token
-from sanaphor.formats.brackets import Brackets
+from sanaphor.formats.brackets import Bracketed, Brackets, Layout, cells
+from sanaphor.rdf.iris import short_name
 
-_PENN_ESCAPES = {
+PENN_ESCAPES = {
     "-LRB-": "(",
     "-RRB-": ")",
     "-LSB-": "[",
@@ -24,6 +23,7 @@ _BEGIN = re.compile(r"#\s*begin document\s*(.*)")
 _END = re.compile(r"#\s*end document")
 _BRACKET = re.compile(r"(\()?(\d+)(\))?")
 _CELL = re.compile(r"[-_*]?|(?:(?:\(\d++\)?|\d++\))\|?)++")
+_BLANK = re.compile(r"[ \t\r\n]")
 _WORD, _SPEAKER = 3, 9
 
 
@@ -62,14 +62,12 @@ def write(documents: Iterable[Document]) -> Iterator[str]:
     """
     for document in documents:
         name = " ".join((document.id or f"({_short_name(document)}); part 000").split())
-        if document.text.strip() and not document.tokens:
-            raise ValueError(f"{name} has no tokens, which CoNLL needs; annotate it straight to CoNLL")
-        yield f"#begin document {name}\n{''.join(_rows(document))}#end document\n"
+        yield f"#begin document {name}\n{''.join(_rows(document, Layout(document, name)))}#end document\n"
 
 
 def _columns(line: str) -> list[str]:
     # Split on ASCII blanks alone: a token may hold a no-break space.
-    columns = re.split(r"[ \t]+", line.strip(" \t"))
+    columns = list(filter(None, line.replace(" ", "\t").split("\t")))
     # LitBank leaves the last cell empty where there is no bracket.
     return columns if _CELL.fullmatch(columns[-1]) or not line.endswith("\t") else [*columns, ""]
 
@@ -96,7 +94,7 @@ class _Draft:
                 self.brackets.close(cluster, len(self.tokens), line)
         # The scorer's own samples have rows with no word at all.
         word = columns[min(_WORD, len(columns) - 2)]
-        word = _PENN_ESCAPES.get(word, word)
+        word = PENN_ESCAPES.get(word, word)
         self.tokens.append(Token(self.length, self.length + len(word), columns=tuple(columns[:-1])))
         self.parts += word, " "
         self.length += len(word) + 1
@@ -111,38 +109,32 @@ class _Draft:
 
     def finish(self) -> Document:
         self.end_sentence()
-        text = "".join(self.parts)
+        text, sentences, tokens = "".join(self.parts), tuple(self.sentences), tuple(self.tokens)
         return self.brackets.cluster(
-            Document(text, id=self.id, sentences=tuple(self.sentences), tokens=tuple(self.tokens))
+            Document(text, id=self.id, sentences=sentences, tokens=tokens, token_source="conll")
         )
 
 
 def _short_name(document: Document) -> str:
-    name = unquote(str(document.iri or "document").removeprefix("urn:sanaphor:doc:"))
-    return "_".join(name.split()).lstrip("#")
+    return "_".join(short_name(document).split()).lstrip("#")
 
 
-def _rows(document: Document) -> Iterator[str]:
-    cells = _cells(document)
-    name = _short_name(document)
-    begins = [token.begin for token in document.tokens]
-    for sentence in document.sentences:
-        first, stop = bisect_left(begins, sentence.begin), bisect_left(begins, sentence.end)
-        speaker = "_".join(sentence.speaker.split()) or "-"
-        for index in range(first, stop):
+def _rows(document: Document, layout: Layout) -> Iterator[str]:
+    brackets, name = _cells(document, layout), _short_name(document)
+    has_rows = document.token_source != "conllu"
+    for sentence, speaker in layout.sentences():
+        speaker = "_".join(speaker.split()) or "-"
+        for number, index in enumerate(sentence):
             token = document.tokens[index]
-            word = document.text[token.begin : token.end].replace(" ", "\xa0")
-            columns = token.columns or (
-                *(name, "0", str(index - first), word, token.tag or "-"),
-                *("*", "-", "-", "-", speaker, "*"),
-            )
-            yield "\t".join((*columns, "|".join(cells[index]) or "-")) + "\n"
+            columns = token.columns
+            if not (columns and has_rows):
+                word = _BLANK.sub("\xa0", document.text[token.begin : token.end])
+                columns = name, "0", str(number), word, token.tag or "-", "*", "-", "-", "-", speaker, "*"
+            yield "\t".join((*columns, "|".join(brackets.get(index, "-")))) + "\n"
         yield "\n"
 
 
-def _cells(document: Document) -> dict[int, list[str]]:
-    begins = [token.begin for token in document.tokens]
-    ends = [token.end for token in document.tokens]
+def _cells(document: Document, layout: Layout) -> dict[int, list[str]]:
     given_sizes = Counter(mention.given_cluster for mention in document.mentions if mention.given)
     given_sizes[None] = 1
     clusters = [
@@ -151,16 +143,8 @@ def _cells(document: Document) -> dict[int, list[str]]:
         if len(cluster.mentions) > 1
         or (cluster.mentions[0].given and given_sizes[cluster.mentions[0].given_cluster] == 1)
     ]
-    spans = [
-        (bisect_right(ends, mention.begin), bisect_left(begins, mention.end) - 1, number)
+    return cells(
+        Bracketed(*layout.tokens_of(mention.span), str(number), str(number))
         for number, cluster in enumerate(clusters)
         for mention in cluster.mentions
-    ]
-    cells: dict[int, list[str]] = defaultdict(list)
-    # Closing brackets come first in a cell, so that a reader never pairs one with a mention opening there.
-    for first, last, number in sorted(spans, key=lambda span: -span[0]):
-        if first < last:
-            cells[last].append(f"{number})")
-    for first, last, number in sorted(spans, key=lambda span: -span[1]):
-        cells[first].append(f"({number})" if first >= last else f"({number}")
-    return cells
+    )

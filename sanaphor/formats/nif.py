@@ -1,5 +1,6 @@
-"""NIF, as Turtle and as N-Triples."""
+"""NIF, in each syntax of RDF. Where a syntax has graphs, each document is one, named by its IRI."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import unquote
@@ -7,29 +8,86 @@ from urllib.parse import unquote
 import pyoxigraph as ox
 
 from sanaphor.document import Document
+from sanaphor.formats.xml_entities import refuse_entities
 from sanaphor.rdf import reader, writer
+from sanaphor.rdf.iris import document_iri
+from sanaphor.rdf.writer import NifVersion
+from sanaphor.vocabulary import PREFIXES
 
 # The base of relative IRIs, which must not be the file's own path. Such a document is named after its file.
 _HERE = "https://w3id.org/sanaphor/relative/"
+_XML_PREFIXES = {prefix: PREFIXES[prefix] for prefix in ("sana", "nif", "itsrdf", "dcterms", "rdfs")}
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_XML_END = "\n</rdf:RDF>"
 
 
-def read(text: str, on_bad_span: reader.OnBadSpan | None = None) -> Iterator[Document]:
-    """Read either syntax: N-Triples is a part of Turtle."""
+def read(
+    text: str, on_bad_span: reader.OnBadSpan | None = None, syntax: ox.RdfFormat = ox.RdfFormat.TURTLE
+) -> Iterator[Document]:
+    """Read NIF 2.0 or 2.1. Nothing that the text points to is opened: no JSON-LD context, no XML entity."""
+    if syntax == ox.RdfFormat.RDF_XML:
+        refuse_entities(text)
     try:
-        for document in reader.documents(ox.parse(text, ox.RdfFormat.TURTLE, base_iri=_HERE), on_bad_span):
+        for document in reader.documents(ox.parse(text, syntax, base_iri=_HERE), on_bad_span):
             if document.iri and document.iri.startswith(_HERE):
                 yield replace(document, iri=None, id=document.id or unquote(document.iri.removeprefix(_HERE)))
             else:
                 yield document
     except SyntaxError as error:
-        raise ValueError(f"this is not valid Turtle: {error.msg}") from None
+        if "remote context" in error.msg:
+            raise ValueError(
+                "its @context is an address, which is never fetched; put it in the file"
+            ) from None
+        raise ValueError(f"this is not valid {syntax.name}: {error.msg}") from None
 
 
-def write_turtle(documents: Iterable[Document]) -> Iterator[str]:
+def write_turtle(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
     yield writer.HEADER
-    yield from map(writer.turtle, documents)
-
-
-def write_ntriples(documents: Iterable[Document]) -> Iterator[str]:
     for document in documents:
-        yield "".join([f"{triple} .\n" for triple in writer.triples(document)])
+        yield writer.turtle(document, nif)
+
+
+def write_trig(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
+    yield writer.HEADER
+    for document in documents:
+        yield writer.trig(document, nif)
+
+
+def write_ntriples(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
+    for document in documents:
+        yield _respelled(writer.turtle(document, nif), ox.RdfFormat.N_TRIPLES)
+
+
+def write_nquads(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
+    for document in documents:
+        yield _respelled(writer.trig(document, nif), ox.RdfFormat.N_QUADS)
+
+
+def write_jsonld(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
+    """The expanded form, which needs no context."""
+    yield "["
+    for number, document in enumerate(documents):
+        nodes = _respelled(writer.turtle(document, nif), ox.RdfFormat.JSON_LD)
+        yield f"{',' * bool(number)}\n{nodes[1:-1]}"
+    yield "\n]\n"
+
+
+def write_rdfxml(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
+    """Raises ValueError for a document that XML cannot hold."""
+    start = _respelled("", ox.RdfFormat.RDF_XML, _XML_PREFIXES).removesuffix(_XML_END)
+    yield start
+    for document in documents:
+        xml = _respelled(writer.turtle(document, nif), ox.RdfFormat.RDF_XML, _XML_PREFIXES)
+        if barred := _NOT_IN_XML.search(xml):
+            raise ValueError(
+                f"<{document_iri(document)}> holds {barred[0]!r}, which XML cannot; write Turtle"
+            )
+        # An XML parser reads a bare carriage return as a line feed, which would shift the offsets.
+        yield xml.removeprefix(start).removesuffix(_XML_END).replace("\r", "&#13;")
+    yield _XML_END + "\n"
+
+
+def _respelled(trig: str, syntax: ox.RdfFormat, prefixes: dict[str, str] | None = None) -> str:
+    # The writer has checked each IRI already.
+    quads = ox.parse(writer.HEADER + trig, ox.RdfFormat.TRIG, lenient=True)
+    return (ox.serialize(quads, format=syntax, prefixes=prefixes) or b"").decode()

@@ -5,16 +5,19 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
+from urllib.parse import unquote
 
 from rdflib import URIRef
 
 from sanaphor.document import Document
-from sanaphor.formats.compression import DAMAGE, through_codec
+from sanaphor.formats.compression import DAMAGE, through_codec, uncompressed_name, with_extension
+from sanaphor.formats.rows import Columns
 from sanaphor.formats.sources import STANDARD_STREAM, Source, find_sources
-from sanaphor.formats.table import reader_for
+from sanaphor.formats.table import BRAT, format_of, reader_for
 from sanaphor.rdf.iris import DEFAULT_BASE, check_iri, hashed_iri, named_iri
 from sanaphor.rdf.reader import OnBadSpan
 
@@ -26,16 +29,25 @@ def read(
     format: str | None = None,
     encoding: str = "utf-8",
     base: str | None = None,
+    text_column: str = "text",
+    id_column: str | None = None,
     on_bad_span: OnBadSpan | None = None,
 ) -> Iterator[Document]:
     """Yield the documents of files and folders, in the format named or else by each file's extension.
 
     Raises OSError for a file that cannot be read, and ValueError, with its name, for one that is malformed.
-    Given `on_bad_span`, a NIF span that misses its text is left out, and described to that function instead.
+    Given `on_bad_span`, a span that misses its text is left out, and described to that function instead.
     """
-    return iter(
-        Inputs(map(Path, paths), format=format, encoding=encoding, base=base, on_bad_span=on_bad_span)
+    inputs = Inputs(
+        map(Path, paths),
+        format=format,
+        encoding=encoding,
+        base=base,
+        text_column=text_column,
+        id_column=id_column,
+        on_bad_span=on_bad_span,
     )
+    return iter(inputs)
 
 
 class Inputs:
@@ -48,13 +60,20 @@ class Inputs:
         format: str | None = None,
         encoding: str = "utf-8",
         base: str | None = None,
+        text_column: str = "text",
+        id_column: str | None = None,
         skip_folder: Callable[[Path], bool] | None = None,
         on_bad_span: OnBadSpan | None = None,
     ) -> None:
         base = DEFAULT_BASE if base is None else base
         check_iri(base)
-        self._sources = find_sources(paths, any_extension=format is not None, skip_folder=skip_folder)
-        self._readers = {source: reader_for(source.path, format) for source in self._sources}
+        self._sources = find_sources(paths, format=format, skip_folder=skip_folder)
+        columns = Columns(text_column, id_column)
+        self._readers = {
+            source: reader_for(source.path, format, columns=columns, beside=partial(self._beside, source))
+            for source in self._sources
+        }
+        self._format = format
         self._encoding = encoding
         self._base = base
         self._on_bad_span = on_bad_span
@@ -85,7 +104,9 @@ class Inputs:
         except ValueError as error:
             raise ValueError(f"{source}: {error}") from error
         if not uses and text.strip():
-            raise ValueError(f"{source}: it holds no document in this format; name the right one with --from")
+            raise ValueError(
+                f"{source}: it holds no document in this format; add one, or name the format with --from"
+            )
         if not uses:
             _log.warning("%s is empty", source)
 
@@ -104,8 +125,18 @@ class Inputs:
         except DAMAGE as error:
             raise ValueError(f"it cannot be decompressed ({error}); fetch it again, or rename it") from None
 
+    def _beside(self, source: Source) -> Document:
+        """The text that a file of brat's annotations belongs to."""
+        path = with_extension(source.path, "txt")
+        if source.path == STANDARD_STREAM or not path.is_file():
+            raise ValueError("brat keeps the text in a .txt file of the same name; put it beside this one")
+        name = unquote(Path(uncompressed_name(path)).stem)
+        return Document(decode(self._bytes(Source(path, "")), self._encoding), id=name)
+
     def _iri(self, document: Document, source: Source) -> URIRef:
-        name = "/".join(filter(None, (source.name, document.id)))
+        # The id of a brat document is its file's name already.
+        is_brat = format_of(source.path, self._format) is BRAT
+        name = source.name if is_brat else "/".join(filter(None, (source.name, document.id)))
         return named_iri(name, self._base) if name else hashed_iri(document.text, self._base)
 
 

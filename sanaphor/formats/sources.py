@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sanaphor.formats.table import format_of
+from sanaphor.formats.compression import with_extension
+from sanaphor.formats.table import BRAT, format_of
 
 STANDARD_STREAM = Path("-")
 _log = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ class Source:
 
 
 def find_sources(
-    paths: Iterable[Path], *, any_extension: bool = False, skip_folder: Callable[[Path], bool] | None = None
+    paths: Iterable[Path], *, format: str | None = None, skip_folder: Callable[[Path], bool] | None = None
 ) -> list[Source]:
     """List the files, and the files under the folders, each once and under a name of its own.
 
@@ -35,7 +36,7 @@ def find_sources(
     for path in paths:
         if path != STANDARD_STREAM and not path.exists():
             raise FileNotFoundError(f"{path}: no such file or folder; check the path, or pipe text to '-'")
-        files = list(_walk(path, any_extension, skip_folder)) if path.is_dir() else [path]
+        files = list(_walk(path, format, skip_folder)) if path.is_dir() else [path]
         if not files:
             raise FileNotFoundError(f"{path}: the folder holds no file to read; check the path, or --from")
         for file in files:
@@ -46,15 +47,19 @@ def find_sources(
     return [Source(file, "" if file == STANDARD_STREAM else names[key]) for key, file in found.items()]
 
 
-def _walk(folder: Path, any_extension: bool, skip_folder: Callable[[Path], bool] | None) -> Iterator[Path]:
-    for path in sorted(folder.iterdir(), key=lambda path: path.name):
-        if path.name.startswith("."):
+def _walk(folder: Path, format: str | None, skip_folder: Callable[[Path], bool] | None) -> Iterator[Path]:
+    paths = sorted(folder.iterdir(), key=lambda path: path.name)
+    annotations = {path for path in paths if format_of(path) is format_of(path, format) is BRAT}
+    # brat's texts are read with their annotations, and its settings are no documents.
+    read_with_them = {with_extension(path, "txt") for path in annotations}
+    for path in paths:
+        if path.name.startswith(".") or path in read_with_them or (annotations and path.suffix == ".conf"):
             continue
         if path.is_dir():
             # A link to a folder can lead round in a circle.
             if not path.is_symlink() and not (skip_folder and skip_folder(path)):
-                yield from _walk(path, any_extension, skip_folder)
-        elif any_extension or format_of(path):
+                yield from _walk(path, format, skip_folder)
+        elif format or format_of(path):
             yield path
         else:
             _log.warning("%s: skipped, since its extension names no known format", path)

@@ -1,45 +1,110 @@
 """Documents into a file that appears whole or not at all."""
 
+import re
 import secrets
 import shutil
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote
 
 from sanaphor.document import Document
-from sanaphor.formats.compression import through_codec
-from sanaphor.formats.table import writer_for
+from sanaphor.formats.compression import through_codec, with_extension
+from sanaphor.formats.table import BRAT, format_of, output_format_of, writer_for
+from sanaphor.rdf.iris import short_name
+from sanaphor.rdf.writer import NifVersion
+
+_LONGEST_STEM = 200
 
 
 def write(
-    documents: Document | Iterable[Document], path: str | PathLike[str], *, format: str | None = None
+    documents: Document | Iterable[Document],
+    path: str | PathLike[str],
+    *,
+    format: str | None = None,
+    nif: NifVersion = "2.1",
+    words: bool = False,
 ) -> None:
     """Write one document or many, in the format named or else by the file's extension.
 
+    For brat, `path` is a folder or one document's .ann file. With `words`, NIF and JSON hold all tokens.
     On any error the file stays as it was. Raises ValueError if the format cannot hold the documents.
     """
     path = Path(path)
-    chunks = writer_for(path, format)([documents] if isinstance(documents, Document) else documents)
+    documents = [documents] if isinstance(documents, Document) else documents
+    writer = writer_for(path, format, nif=nif, words=words)
+    check_output(path, format=format)
+    if output_format_of(path, format) is not BRAT:
+        _save(writer(documents), path)
+        return
+    # Nothing is written until every document is known to have its place.
+    documents = list(documents)
+    if _is_folder(path, format):
+        files = [path / f"{stem}.ann" for stem in _stems(documents)]
+        annotations = ["".join(writer([document])) for document in documents]
+    else:
+        files, annotations = [path], list(writer(documents))
+    for file, document in zip(files, documents, strict=False):
+        _check_text_file(with_extension(file, "txt"), document.text)
+    for file, document, content in zip(files, documents, annotations, strict=False):
+        file.parent.mkdir(exist_ok=True)
+        if not (text_file := with_extension(file, "txt")).exists():
+            _save([document.text], text_file)
+        _save([content], file)
+
+
+def check_output(path: Path, inputs: Iterable[Path] = (), format: str | None = None) -> None:
+    """Raise unless the output can be put at `path` without destroying one of the inputs."""
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"{path}: there is no folder {path.parent}; create it first")
+    if _is_folder(path, format):
+        if path.exists() and not path.is_dir():
+            raise NotADirectoryError(f"{path} is a file; for brat name a folder, or one document's .ann file")
+        places = [source.parent for source in inputs if format_of(source) is BRAT]
+    elif path.is_dir():
+        raise IsADirectoryError(f"{path} is a folder; name a file, such as {path / 'out.ttl'}")
+    else:
+        places = list(inputs) if path.is_file() else []
+    if path.exists() and any(map(path.samefile, places)):
+        raise ValueError(f"{path} is also an input, and would be overwritten; write to another place")
+
+
+def _is_folder(path: Path, format: str | None) -> bool:
+    return output_format_of(path, format) is BRAT and output_format_of(path) is not BRAT
+
+
+def _stems(documents: Iterable[Document]) -> Iterator[str]:
+    """A file name for each document, from its id or else its own file's, that stays inside the folder."""
+    uses: Counter[str] = Counter()
+    for document in documents:
+        name = document.id or PurePosixPath(short_name(document)).stem
+        stem = re.sub(r"^\.|~", lambda mark: f"%{ord(mark[0]):02X}", quote(name, safe=" (),;"))[
+            :_LONGEST_STEM
+        ]
+        uses[key := stem.lower()] += 1
+        yield stem if uses[key] == 1 else f"{stem}~{uses[key]}"
+
+
+def _check_text_file(path: Path, text: str) -> None:
+    if path.exists():
+        with path.open("rb") as file, through_codec(file, path, "rb") as stream:
+            if stream.read() != text.encode():
+                raise ValueError(
+                    f"{path} holds another text, and would be overwritten; write to another place"
+                )
+
+
+def _save(chunks: Iterable[str], path: Path) -> None:
     with _replacing(path) as file, through_codec(file, path, "wb") as stream:
         for chunk in chunks:
             stream.write(chunk.encode())
 
 
-def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
-    """Raise unless a file can be put at `path` without destroying one of the inputs."""
-    if path.is_dir():
-        raise IsADirectoryError(f"{path} is a folder; name a file, such as {path / 'out.ttl'}")
-    if not path.parent.is_dir():
-        raise FileNotFoundError(f"{path}: there is no folder {path.parent}; create it first")
-    if path.is_file() and any(path.samefile(source) for source in inputs):
-        raise ValueError(f"{path} is also an input, and would be overwritten; write to another place")
-
-
 @contextmanager
 def _replacing(path: Path) -> Iterator[BufferedIOBase]:
-    check_output(path)
     if path.exists() and not path.is_file():
         # A device or a pipe is written to, never replaced.
         with path.open("wb") as file:

@@ -1,7 +1,7 @@
 """The IRIs of documents."""
 
 from hashlib import sha256
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from pyoxigraph import NamedNode
 from rdflib import URIRef
@@ -29,6 +29,11 @@ def document_iri(document: Document) -> URIRef:
         return hashed_iri(document.text)
     check_iri(document.iri)
     return document.iri
+
+
+def short_name(document: Document) -> str:
+    """What a person would call the document: "news/a b.txt"."""
+    return unquote(str(document.iri or "document").removeprefix(DEFAULT_BASE))
 
 
 def check_iri(iri: str) -> None:

@@ -15,24 +15,27 @@ from sanaphor.document import (
     Cluster,
     Decision,
     Document,
+    Hyperlink,
     Kind,
     LinkSource,
     Mention,
     Sentence,
     Span,
+    Token,
     Versions,
     text_order,
 )
 from sanaphor.rdf.iris import named_iri
 from sanaphor.rdf.nodes import Node, nodes
+from sanaphor.rdf.offsets import Offsets, span_in_iri
 from sanaphor.vocabulary import DBR, NIF, SANA
 
 OnBadSpan = Callable[[str], None]
 _Member = TypeVar("_Member", bound=StrEnum)
 
-_MENTION, _PHRASE, _SENTENCE = str(SANA.Mention), str(NIF.Phrase), str(NIF.Sentence)
-_STRUCTURES = {str(NIF[name]) for name in ("Context", "Paragraph", "Section", "Sentence", "Title", "Word")}
-_OFFSETS = re.compile(r"(?:#offset_|[#,]char=)(\d+)[_,](\d+)$")
+_MENTION, _PHRASE, _ANCHOR = str(SANA.Mention), str(NIF.Phrase), str(SANA.Anchor)
+_PARAGRAPH, _SENTENCE, _WORD = str(NIF.Paragraph), str(NIF.Sentence), str(NIF.Word)
+_STRUCTURES = {_ANCHOR, _PARAGRAPH, _SENTENCE, _WORD, str(NIF.Context), str(NIF.Section), str(NIF.Title)}
 _DBPEDIA = re.compile(r"https?://dbpedia\.org/(?:resource|page)/")
 _WHOLE_TEXT = re.compile(r"(offset_0_\d+|char=0,\d*)?")
 
@@ -50,12 +53,13 @@ def documents(quads: Iterable[ox.Quad], on_bad_span: OnBadSpan | None = None) ->
         if (context := node.one("nif:referenceContext")) in strings:
             strings[context].append(node)
         elif context and node.all("nif:anchorOf"):
-            _report(f"<{node.name}> refers to the context <{context}>, whose text is missing", on_bad_span)
+            report(f"<{node.name}> refers to the context <{context}>, whose text is missing", on_bad_span)
     for name, parts in strings.items():
         yield _document(graph[name], parts, graph, on_bad_span)
 
 
-def _report(problem: str, on_bad_span: OnBadSpan | None) -> None:
+def report(problem: str, on_bad_span: OnBadSpan | None) -> None:
+    """Tell `on_bad_span` of a span that must be left out, or raise ValueError if there is no one to tell."""
     if on_bad_span is None:
         raise ValueError(f"{problem}; correct or remove it") from None
     on_bad_span(problem)
@@ -65,30 +69,62 @@ def _document(
     context: Node, strings: list[Node], graph: dict[str, Node], on_bad_span: OnBadSpan | None
 ) -> Document:
     text = context.text("nif:isString")
-    sentences: dict[Span, Sentence] = {}
+    offsets = Offsets(text)
+    parts: dict[str, dict[Span, Node]] = {name: {} for name in (_ANCHOR, _PARAGRAPH, _SENTENCE, _WORD)}
     mentions: dict[Span, Node] = {}
     for node in strings:
-        is_sentence, is_mention = _SENTENCE in node.all("rdf:type"), _is_mention(node)
-        if not (is_sentence or is_mention):
+        classes, is_mention = [name for name in node.all("rdf:type") if name in parts], _is_mention(node)
+        if not (classes or is_mention):
             continue
         try:
-            span = _span(node, text)
+            span = offsets.span(node)
         except ValueError as error:
-            _report(str(error), on_bad_span)
+            report(str(error), on_bad_span)
             continue
-        if is_sentence:
-            sentences[span] = Sentence(*span, node.text("sana:speaker"))
+        for name in classes:
+            parts[name][span] = node
         if is_mention and not (span in mentions and mentions[span].all("itsrdf:taIdentRef")):
             mentions[span] = node
+    token_source = (context.one("sana:tokenSource") or "nif") if _cover(parts[_WORD], text) else ""
     return Document(
         text,
         iri=_document_iri(context),
         id=context.text("dcterms:identifier"),
-        sentences=tuple(sentences[span] for span in sorted(sentences)),
+        sentences=tuple(
+            Sentence(*span, node.text("sana:speaker")) for span, node in sorted(parts[_SENTENCE].items())
+        ),
         clusters=_clusters(mentions, text, graph),
         decisions=_decisions(context, graph),
         versions=_versions(context),
+        tokens=_tokens(parts[_WORD]) if token_source else (),
+        hyperlinks=tuple(
+            Hyperlink(*span, target)
+            for span, node in sorted(parts[_ANCHOR].items())
+            if (target := node.iri("sana:linksTo"))
+        ),
+        paragraphs=tuple(sorted(parts[_PARAGRAPH])),
+        columns=dict(sorted(context.columns, key=repr)),
+        token_source=token_source,
     )
+
+
+def _cover(words: Iterable[Span], text: str) -> bool:
+    """Whether these are all the text's tokens: some tools mark only a few, and a bad span is left out."""
+    spelled = "".join(text[begin:end] for begin, end in sorted(words))
+    return bool(spelled) and "".join(spelled.split()) == "".join(text.split())
+
+
+def _tokens(words: dict[Span, Node]) -> tuple[Token, ...]:
+    spans = sorted(words)
+    heads = {name: index for index, span in enumerate(spans) for name in words[span].all("nif:dependency")}
+    tokens = []
+    for index, span in enumerate(spans):
+        node = words[span]
+        relation, row = node.text("nif:dependencyRelationType"), node.one("sana:row")
+        head = heads.get(node.name, index if relation == "root" else None)
+        pos, tag = node.text("sana:partOfSpeech"), node.text("nif:posTag")
+        tokens.append(Token(*span, pos, tag, head, relation, tuple(row.split("\n")) if row else ()))
+    return tuple(tokens)
 
 
 def _document_iri(context: Node) -> URIRef | None:
@@ -102,24 +138,7 @@ def _document_iri(context: Node) -> URIRef | None:
 def _is_mention(node: Node) -> bool:
     classes = node.all("rdf:type")
     annotated = node.all("itsrdf:taIdentRef") or node.all("itsrdf:taClassRef")
-    return bool(annotated or classes & {_MENTION, _PHRASE} or not classes & _STRUCTURES)
-
-
-def _span(node: Node, text: str) -> Span:
-    begin, end = node.text("nif:beginIndex"), node.text("nif:endIndex")
-    span = (int(begin), int(end)) if begin.isdecimal() and end.isdecimal() else _span_in_iri(node.name)
-    if not span[0] <= span[1] <= len(text):
-        raise ValueError(f"<{node.name}> spans {span[0]}..{span[1]} of a text of {len(text)} characters")
-    anchor, found = node.one("nif:anchorOf"), text[span[0] : span[1]]
-    if anchor is not None and anchor != found:
-        raise ValueError(f"<{node.name}> says {anchor!r}, but the text at {span[0]}..{span[1]} is {found!r}")
-    return span
-
-
-def _span_in_iri(iri: str) -> Span:
-    if not (offsets := _OFFSETS.search(iri)):
-        raise ValueError(f"<{iri}> has no nif:beginIndex and nif:endIndex")
-    return int(offsets[1]), int(offsets[2])
+    return bool(annotated or _MENTION in classes or _PHRASE in classes or _STRUCTURES.isdisjoint(classes))
 
 
 def _clusters(mentions: dict[Span, Node], text: str, graph: dict[str, Node]) -> tuple[Cluster, ...]:
@@ -140,7 +159,7 @@ def _clusters(mentions: dict[Span, Node], text: str, graph: dict[str, Node]) -> 
 def _mention(node: Node, span: Span, text: str, cluster: Node, graph: dict[str, Node]) -> Mention:
     order = (node.text("sana:classOrder") or cluster.text("sana:classOrder")).split(" ")
     rank = {iri: position for position, iri in enumerate(order)}
-    types = sorted(node.all("itsrdf:taClassRef"), key=lambda iri: (rank.get(iri, len(rank)), iri))
+    types = sorted(set(node.all("itsrdf:taClassRef")), key=lambda iri: (rank.get(iri, len(rank)), iri))
     confidence = node.one("itsrdf:taConfidence")
     mention = Mention(
         *span,
@@ -153,6 +172,7 @@ def _mention(node: Node, span: Span, text: str, cluster: Node, graph: dict[str, 
         link_source=_member(LinkSource, node.one("sana:linkSource")),
         given=node.one("sana:given") in ("true", "1"),
         given_cluster=node.one("sana:givenCluster"),
+        category=node.text("sana:category"),
     )
     if _MENTION in node.all("rdf:type"):
         return mention
@@ -172,13 +192,13 @@ def _foreign_link(mention: Node, graph: dict[str, Node]) -> URIRef | None:
 
 
 def _decisions(context: Node, graph: dict[str, Node]) -> tuple[Decision, ...]:
-    described = (graph[name] for name in context.all("sana:decision") if name in graph)
+    described = (graph[name] for name in set(context.all("sana:decision")) if name in graph)
     return tuple(
         Decision(
             action,
             node.text("sana:rule"),
-            _span_in_iri(node.text("sana:mentionA")),
-            _span_in_iri(node.text("sana:mentionB")),
+            span_in_iri(node.text("sana:mentionA")),
+            span_in_iri(node.text("sana:mentionB")),
             node.text("sana:evidence"),
         )
         for node in sorted(described, key=lambda node: (int(node.one("sana:step") or 0), node.name))

@@ -1,68 +1,153 @@
-"""A Document as NIF 2.1.
+"""A Document as NIF 2.1, or as NIF 2.0.
 
 The mapping is spelled as Turtle text, which is many times quicker than building each triple in Python.
 Every other syntax, and the store, get their triples by parsing that text.
 """
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import Literal
 
 import pyoxigraph as ox
 from rdflib import URIRef
 
 from sanaphor.document import Cluster, Decision, Document, Mention, Sentence, Span
+from sanaphor.rdf import columns
 from sanaphor.rdf.iris import document_iri
 from sanaphor.rdf.terms import abbreviated, decimal, quoted
 from sanaphor.vocabulary import PREFIXES
+
+NifVersion = Literal["2.0", "2.1"]
 
 _PREFIXES = ("sana", "nif", "itsrdf", "dbr", "dbo", "yago", "dcterms", "rdfs", "xsd")
 HEADER = "".join(f"@prefix {prefix}: <{PREFIXES[prefix]}> .\n" for prefix in _PREFIXES)
 
 
-def turtle(document: Document) -> str:
+def turtle(document: Document, version: NifVersion = "2.1") -> str:
     """Return the document's Turtle, to stand after `HEADER`. Raises ValueError for a bad span or IRI."""
-    sentences = sorted(document.sentences, key=lambda sentence: (sentence.begin, sentence.end))
-    starts = [sentence.begin for sentence in sentences]
-
-    def sentence_of(mention: Mention) -> Sentence | None:
-        index = bisect_right(starts, mention.begin) - 1
-        return sentences[index] if index >= 0 and mention.begin < sentences[index].end else None
-
-    blocks = [f"@prefix doc: <{document_iri(document)}#> .\n", _context(document)]
-    blocks += [_sentence(sentence, document.text) for sentence in sentences]
-    for cluster in document.clusters:
-        blocks.append(_cluster(cluster))
-        blocks += [_mention(m, cluster, sentence_of(m), document.text) for m in cluster.mentions]
-    blocks += [_decision(decision, step) for step, decision in enumerate(document.decisions, 1)]
-    return "\n" + "\n".join(blocks)
+    spelling = _Spelling(document, version)
+    return f"{spelling.prefix}\n{spelling.body()}"
 
 
-def triples(document: Document) -> Iterator[ox.Triple]:
+def trig(document: Document, version: NifVersion = "2.1") -> str:
+    """Return the same as a graph that the document's IRI names."""
+    spelling = _Spelling(document, version)
+    return f"{spelling.prefix}\n<{spelling.iri}> {{\n{spelling.body()}}}\n"
+
+
+def triples(document: Document, version: NifVersion = "2.1") -> Iterator[ox.Triple]:
     """Yield the document's triples, each once, in the order of its Turtle."""
-    # A context, a sentence and a mention with the same offsets are one node, and repeat some triples.
-    quads = dict.fromkeys(ox.parse(HEADER + turtle(document), ox.RdfFormat.TURTLE))
-    return (quad.triple for quad in quads)
+    parsed = ox.parse(HEADER + turtle(document, version), ox.RdfFormat.TURTLE, lenient=True)
+    return (quad.triple for quad in parsed)
 
 
-def _context(document: Document) -> str:
-    span = 0, len(document.text)
-    lines = [f"nif:isString {quoted(document.text)}", _indexes(span)]
-    if document.id:
-        lines.append(f"dcterms:identifier {quoted(document.id)}")
-    if versions := document.versions:
-        lines.append(f"sana:modelVersion {quoted(versions.model)}")
-        lines.append(f"sana:rulesVersion {quoted(versions.rules)}")
-        lines.append(f"sana:kbVersion {quoted(versions.kb)}")
-    lines += [f"sana:decision doc:decision_{step}" for step in range(1, len(document.decisions) + 1)]
-    return _block(_string_node(span), "nif:Context, nif:OffsetBasedString", lines)
+class _Spelling:
+    def __init__(self, document: Document, version: NifVersion) -> None:
+        self.iri = str(document_iri(document))
+        self.prefix = f"\n@prefix doc: <{self.iri}#> .\n"
+        self._document, self._text, self._version = document, document.text, version
+        self._whole = 0, len(document.text)
+        self._sentences = sorted(document.sentences, key=lambda sentence: (sentence.begin, sentence.end))
+        self._starts = [sentence.begin for sentence in self._sentences]
+        self._string_class = "nif:OffsetBasedString" if version == "2.1" else "nif:RFC5147String"
+        self._reference = f"nif:referenceContext {self._node(self._whole)}"
+        self._placed: set[Span] = set()
 
+    def body(self) -> str:
+        document = self._document
+        blocks = [self._context()]
+        blocks += [self._substring(span, "nif:Paragraph", []) for span in document.paragraphs]
+        blocks += map(self._sentence, self._sentences)
+        for cluster in document.clusters:
+            blocks.append(_cluster(cluster))
+            blocks += [self._mention(mention, cluster) for mention in cluster.mentions]
+        blocks += [self._decision(decision, step) for step, decision in enumerate(document.decisions, 1)]
+        for link in document.hyperlinks:
+            target = f"sana:linksTo {_iri(link.target)}"
+            blocks.append(self._substring((link.begin, link.end), "sana:Anchor", [target]))
+        blocks += self._words() if document.token_source else ()
+        return "\n".join(blocks)
 
-def _sentence(sentence: Sentence, text: str) -> str:
-    span = sentence.begin, sentence.end
-    lines = _substring(span, text)
-    if sentence.speaker:
-        lines.append(f"sana:speaker {quoted(sentence.speaker)}")
-    return _block(_string_node(span), "nif:Sentence, nif:OffsetBasedString", lines)
+    def _context(self) -> str:
+        document = self._document
+        lines = [f"nif:isString {quoted(self._text)}", _indexes(self._whole)]
+        if document.id:
+            lines.append(f"dcterms:identifier {quoted(document.id)}")
+        lines += columns.statements(document.columns)
+        if document.token_source:
+            lines.append(f"sana:tokenSource {quoted(document.token_source)}")
+        if versions := document.versions:
+            lines.append(f"sana:modelVersion {quoted(versions.model)}")
+            lines.append(f"sana:rulesVersion {quoted(versions.rules)}")
+            lines.append(f"sana:kbVersion {quoted(versions.kb)}")
+        lines += [f"sana:decision doc:decision_{step}" for step in range(1, len(document.decisions) + 1)]
+        return _block(self._node(self._whole), f"nif:Context, {self._string_class}", lines)
+
+    def _sentence(self, sentence: Sentence) -> str:
+        lines = [f"sana:speaker {quoted(sentence.speaker)}"] if sentence.speaker else []
+        return self._substring((sentence.begin, sentence.end), "nif:Sentence", lines)
+
+    def _mention(self, mention: Mention, cluster: Cluster) -> str:
+        if mention.text != self._text[mention.begin : mention.end]:
+            raise ValueError(
+                f"the mention {mention.text!r} is not the text at {mention.begin}..{mention.end}"
+            )
+        lines = [f"sana:inCluster {_cluster_node(cluster)}"]
+        index = bisect_right(self._starts, mention.begin) - 1
+        if index >= 0 and mention.begin < (sentence := self._sentences[index]).end:
+            lines.append(f"nif:sentence {self._node((sentence.begin, sentence.end))}")
+        lines += _annotations(mention)
+        if len(mention.types) > 1 and mention.types != cluster.mentions[0].types:
+            lines.append(_class_order(mention.types))
+        return self._substring(mention.span, "sana:Mention, nif:Phrase", lines)
+
+    def _words(self) -> Iterator[str]:
+        tokens = self._document.tokens
+        dependents: dict[int | None, list[str]] = defaultdict(list)
+        for index, token in enumerate(tokens):
+            if token.head not in (None, index):
+                dependents[token.head].append(self._node((token.begin, token.end)))
+        for index, token in enumerate(tokens):
+            values = (
+                ("sana:partOfSpeech", token.pos),
+                ("nif:posTag", token.tag),
+                ("nif:dependencyRelationType", "root" if token.head == index else token.relation),
+                ("sana:row", "\n".join(token.columns)),
+            )
+            lines = [f"{prop} {quoted(value)}" for prop, value in values if value]
+            if index in dependents:
+                lines.append(f"nif:dependency {', '.join(dependents[index])}")
+            yield self._substring((token.begin, token.end), "nif:Word", lines)
+
+    def _decision(self, decision: Decision, step: int) -> str:
+        lines = [
+            f"sana:step {step} ; sana:action sana:{decision.action.capitalize()}",
+            f"sana:rule {quoted(decision.rule)}",
+            f"sana:mentionA {self._node(decision.a)} ; sana:mentionB {self._node(decision.b)}",
+            f"sana:evidence {quoted(decision.evidence)}",
+        ]
+        return _block(f"doc:decision_{step}", "sana:Decision", lines)
+
+    def _substring(self, span: Span, classes: str, lines: list[str]) -> str:
+        """Strings with the same offsets are one node, and only the first of them says where it lies."""
+        if span not in self._placed:
+            self._placed.add(span)
+            begin, end = span
+            if not 0 <= begin <= end <= len(self._text):
+                raise ValueError(
+                    f"the span {begin}..{end} lies outside a text of {len(self._text)} characters"
+                )
+            lines = [f"nif:anchorOf {quoted(self._text[begin:end])}", self._reference, *lines]
+            if span != self._whole:
+                lines.insert(1, _indexes(span))
+                classes += f", {self._string_class}"
+        return _block(self._node(span), classes, lines)
+
+    def _node(self, span: Span) -> str:
+        if self._version == "2.1":
+            return f"doc:offset_{span[0]}_{span[1]}"
+        return f"<{self.iri}#char={span[0]},{span[1]}>"
 
 
 def _cluster(cluster: Cluster) -> str:
@@ -74,42 +159,25 @@ def _cluster(cluster: Cluster) -> str:
     return _block(_cluster_node(cluster), "sana:Cluster", lines)
 
 
-def _mention(mention: Mention, cluster: Cluster, sentence: Sentence | None, text: str) -> str:
-    if mention.text != text[mention.begin : mention.end]:
-        raise ValueError(f"the mention {mention.text!r} is not the text at {mention.begin}..{mention.end}")
-    lines = _substring(mention.span, text)
-    lines.append(f"sana:inCluster {_cluster_node(cluster)}")
-    if sentence:
-        lines.append(f"nif:sentence {_string_node((sentence.begin, sentence.end))}")
+def _annotations(mention: Mention) -> Iterator[str]:
     if mention.kind:
-        lines.append(f"sana:kind sana:{mention.kind.capitalize()}")
+        yield f"sana:kind sana:{mention.kind.capitalize()}"
     if mention.given:
-        lines.append("sana:given true")
+        yield "sana:given true"
+    if mention.given and mention.category:
+        yield f"sana:category {quoted(mention.category)}"
     if mention.given_cluster is not None:
-        lines.append(f"sana:givenCluster {quoted(mention.given_cluster)}")
+        yield f"sana:givenCluster {quoted(mention.given_cluster)}"
     if mention.own_link:
-        lines.append(f"sana:ownLink {_iri(mention.own_link)}")
+        yield f"sana:ownLink {_iri(mention.own_link)}"
     if mention.link_source:
-        lines.append(f"sana:linkSource sana:{mention.link_source.capitalize()}")
+        yield f"sana:linkSource sana:{mention.link_source.capitalize()}"
     if mention.entity:
-        lines.append(f"itsrdf:taIdentRef {_iri(mention.entity)}")
+        yield f"itsrdf:taIdentRef {_iri(mention.entity)}"
     if mention.confidence is not None:
-        lines.append(f"itsrdf:taConfidence {decimal(mention.confidence)}")
+        yield f"itsrdf:taConfidence {decimal(mention.confidence)}"
     if mention.types:
-        lines.append(f"itsrdf:taClassRef {', '.join(map(_iri, mention.types))}")
-    if len(mention.types) > 1 and mention.types != cluster.mentions[0].types:
-        lines.append(_class_order(mention.types))
-    return _block(_string_node(mention.span), "sana:Mention, nif:Phrase, nif:OffsetBasedString", lines)
-
-
-def _decision(decision: Decision, step: int) -> str:
-    lines = [
-        f"sana:step {step} ; sana:action sana:{decision.action.capitalize()}",
-        f"sana:rule {quoted(decision.rule)}",
-        f"sana:mentionA {_string_node(decision.a)} ; sana:mentionB {_string_node(decision.b)}",
-        f"sana:evidence {quoted(decision.evidence)}",
-    ]
-    return _block(f"doc:decision_{step}", "sana:Decision", lines)
+        yield f"itsrdf:taClassRef {', '.join(map(_iri, mention.types))}"
 
 
 def _class_order(types: tuple[URIRef, ...]) -> str:
@@ -117,23 +185,11 @@ def _class_order(types: tuple[URIRef, ...]) -> str:
     return f"sana:classOrder {quoted(' '.join(types))}"
 
 
-def _substring(span: Span, text: str) -> list[str]:
-    begin, end = span
-    if not 0 <= begin <= end <= len(text):
-        raise ValueError(f"the span {begin}..{end} lies outside a text of {len(text)} characters")
-    anchor = f"nif:anchorOf {quoted(text[begin:end])}"
-    return [anchor, _indexes(span), f"nif:referenceContext doc:offset_0_{len(text)}"]
-
-
 def _indexes(span: Span) -> str:
     return (
         f'nif:beginIndex "{span[0]}"^^xsd:nonNegativeInteger ; '
         f'nif:endIndex "{span[1]}"^^xsd:nonNegativeInteger'
     )
-
-
-def _string_node(span: Span) -> str:
-    return f"doc:offset_{span[0]}_{span[1]}"
 
 
 def _cluster_node(cluster: Cluster) -> str:

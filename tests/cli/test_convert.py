@@ -1,4 +1,7 @@
+import re
+
 from sanaphor import read
+from sanaphor.formats.table import FORMATS
 from tests.samples import CONLL
 
 
@@ -13,3 +16,15 @@ def test_from_a_pipe_to_a_pipe(run):
 
 def test_a_file_is_never_its_own_output(run, tmp_path):
     run("convert", "story.conll", "-o", str(tmp_path / "story.conll")).fails_with("also an input")
+
+
+def test_a_tables_columns_can_be_named_and_become_triples(run, tmp_path):
+    (tmp_path / "a.csv").write_text("url;body;date\nu1;Ada sang.;1843-07-10\n")
+    run("convert", "a.csv").fails_with("a.csv", "'body'", "--text-column")
+    turtle = run("convert", "a.csv", "--text-column", "body", "--id-column", "url", "--nif", "2.0").out
+    assert "<urn:sanaphor:doc:a.csv/u1#char=0,9>" in turtle and 'sana:column_date "1843-07-10"' in turtle
+
+
+def test_help_names_every_format(run):
+    words = set(re.findall(r"\w+", run("convert", "--help").out))
+    assert {entry.name for entry in FORMATS} <= words

@@ -5,6 +5,7 @@ import pytest
 from sanaphor.document import LinkSource
 from sanaphor.formats import conllu
 from sanaphor.vocabulary import DBR
+from tests.formats.examples import phrases
 
 SAMPLE = """\
 # newdoc id = first
@@ -63,3 +64,24 @@ def test_sentences_of_a_real_file_match_its_text_comments(data):
     [document] = conllu.read(text)
     comments = [line.removeprefix("# text = ") for line in text.splitlines() if line.startswith("# text = ")]
     assert [document.text[s.begin : s.end] for s in document.sentences] == comments
+
+
+def test_stanzas_chains_and_offsets():
+    rows = [
+        ("Bo", 1, "start-repr-id0"),
+        ("Li", 4, "end-repr-id0,unit-id1"),
+        (".", 6, ""),
+        ("He", 9, "unit-id0"),
+    ]
+    text = "".join(
+        f"{n}\t{word}\t_\t_\t_\t_\t{n - 1}\t_\t_\tstart_char={start}|coref_chains={chains}\n"
+        for n, (word, start, chains) in enumerate(rows, 1)
+    )
+    (document,) = conllu.read(text)
+    assert (document.text, phrases(document)) == (" Bo Li.  He", [["Bo Li", "He"], ["Li"]])
+    assert {token.head for token in document.tokens} == {None}
+
+
+def test_stanzas_own_example(data):
+    (document,) = conllu.read((data / "formats/stanza/docs-example.conllu").read_text())
+    assert [mention.span for mention in document.clusters[0].mentions] == [(0, 10), (31, 33)]

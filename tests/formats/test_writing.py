@@ -35,7 +35,7 @@ def test_a_private_file_stays_private_and_a_link_stays_a_link(tmp_path):
     assert target.stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize("name", ["a.txt", "a.conllu", "a.xyz", "a"])
+@pytest.mark.parametrize("name", ["a.md", "a.tsv", "a.xyz", "a"])
 def test_an_extension_that_cannot_be_written_lists_those_that_can(tmp_path, name):
     with pytest.raises(ValueError, match=r"--to: turtle \(\.ttl\)"):
         write(mubarak(), tmp_path / name)

@@ -38,6 +38,19 @@ def test_offsets_missing_from_the_triples_come_from_the_iri():
     assert document.mentions[0].span == (2, 5)
 
 
+def test_offsets_in_utf_16_units_become_code_points():
+    (document,) = nif.read(NIF_20.replace("beginIndex 2 ; nif:endIndex 5", "beginIndex 3 ; nif:endIndex 6"))
+    assert document.mentions[0].span == (2, 5)
+
+
+def test_another_tools_words_are_the_tokens_if_they_cover_the_text():
+    words = "".join(
+        f":{span} a nif:Word ; nif:referenceContext :0\\,11 ." for span in (r"0\,1", r"2\,5", r"10\,11")
+    )
+    assert next(nif.read(NIF_20)).words == []
+    assert next(nif.read(NIF_20 + words.replace(".", ".\n"))).words == ["🎻", "Ada", "sang", "."]
+
+
 def test_contexts_that_differ_in_their_fragments_alone_stay_apart():
     text = "".join(f'<http://example.org/d#s={n}> nif:isString "{n}" .' for n in (1, 2))
     assert len({document.iri for document in nif.read(NIF_20 + text)}) == 3
@@ -54,8 +67,8 @@ def test_the_order_of_triples_does_not_matter():
 
 
 def test_a_span_that_misses_its_anchor_is_named():
-    shifted = NIF_20.replace("nif:beginIndex 2 ; nif:endIndex 5", "nif:beginIndex 3 ; nif:endIndex 6")
-    with pytest.raises(ValueError, match=r"char=2,5> says 'Ada', but the text at 3\.\.6 is 'da '"):
+    shifted = NIF_20.replace("nif:beginIndex 2 ; nif:endIndex 5", "nif:beginIndex 4 ; nif:endIndex 7")
+    with pytest.raises(ValueError, match=r"char=2,5> says 'Ada', but the text at 4\.\.7 is 'a s'"):
         list(nif.read(shifted))
     problems = []
     assert [document.mentions for document in nif.read(shifted, problems.append)] == [[]]

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import pyshacl
 import pytest
-from hypothesis import given
 from pyoxigraph import NamedNode
 from rdflib import RDFS, XSD, Graph, Literal, Namespace, URIRef
 
@@ -11,7 +10,8 @@ from sanaphor.formats import nif
 from sanaphor.ingest import terms as kb_terms
 from sanaphor.resources import ONTOLOGIES
 from sanaphor.vocabulary import DBO, DBR, ITSRDF, NIF, SANA
-from tests.samples import documents, mubarak, one_word
+from tests.formats.examples import parsed
+from tests.samples import mubarak, one_word
 
 DOC = Namespace("urn:sanaphor:doc:a.txt#")
 
@@ -28,12 +28,6 @@ def validate(data):
     return pyshacl.validate(data, shacl_graph=Graph().parse(ONTOLOGIES / "shapes.ttl"))
 
 
-@given(documents())
-def test_a_document_reads_back_whole_from_both_syntaxes(document):
-    for write in (nif.write_turtle, nif.write_ntriples):
-        assert list(nif.read("".join(write([document])))) == [document]
-
-
 def test_a_pronoun_carries_its_clusters_link():
     found, he = graph(mubarak()), DOC.offset_26_28
     assert found.value(he, NIF.anchorOf) == Literal("He")
@@ -47,14 +41,14 @@ def test_a_pronoun_carries_its_clusters_link():
 
 
 def test_both_syntaxes_hold_the_same_triples_and_n_triples_repeats_none():
-    docs = mubarak(), one_word()
+    docs = mubarak(), one_word(), parsed()
     lines = "".join(nif.write_ntriples(docs))
     assert set(Graph().parse(data=lines, format="nt")) == set(graph(*docs))
     assert lines.count("\n") == len(graph(*docs))
 
 
 def test_the_output_is_valid_under_the_shapes():
-    conforms, _, report = validate(graph(mubarak(), one_word(), Document("")))
+    conforms, _, report = validate(graph(mubarak(), one_word(), Document(""), parsed()))
     assert conforms, report
 
 
@@ -68,7 +62,9 @@ def test_the_shapes_catch_a_fault(right, wrong):
 
 def test_every_term_of_ours_is_declared():
     vocabulary = Graph().parse(ONTOLOGIES / "sanaphor.ttl")
-    used = graph(mubarak(), one_word()) + Graph().parse(ONTOLOGIES / "shapes.ttl")
+    used = graph(mubarak(), one_word(), replace(parsed(), columns={})) + Graph().parse(
+        ONTOLOGIES / "shapes.ttl"
+    )
     used += Graph().parse(ONTOLOGIES / "upper.ttl")
     vocabulary += Graph().parse(ONTOLOGIES / "upper.ttl")
     terms = {term for _, *rest in used for term in rest if isinstance(term, URIRef) and term.startswith(SANA)}

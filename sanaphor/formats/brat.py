@@ -1,0 +1,110 @@
+"""brat's standoff: the annotations in `NAME.ann`, and beside it the text in `NAME.txt`."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+
+from rdflib import URIRef
+
+from sanaphor.document import Document, Span
+from sanaphor.formats.mentions import given_mention, with_given_clusters
+from sanaphor.rdf.reader import OnBadSpan, report
+from sanaphor.wikipedia.titles import article_title, dbpedia_iri
+
+_SPAN = re.compile(r"(\S+) (\d+ \d+(?:;\d+ \d+)*)")
+_REFERENCE = re.compile(r"\S+ (\S+) ([^\s:]+):(\S+)")
+_COREFERENCE = re.compile(r"coref|equiv|ident|anaphor|alias|same", re.IGNORECASE)
+_LINE = re.compile(r"[^\r\n]+")
+_NOT_IN_TYPE = re.compile(r"[^\w-]")
+_UNTYPED = "Mention"
+_DATABASES = {"DBpedia": dbpedia_iri(""), "Wikidata": "http://www.wikidata.org/entity/", "IRI": ""}
+
+
+def read(
+    annotations: str, on_bad_span: OnBadSpan | None = None, beside: Callable[[], Document] | None = None
+) -> Iterator[Document]:
+    """Yield the document that `beside` returns, with these annotations. Events and notes are left out."""
+    if beside is None:
+        raise ValueError("brat keeps the text in a second file; give the .ann file, with its .txt beside it")
+    document = beside()
+    spans: dict[str, tuple[Span, str]] = {}
+    links: dict[str, URIRef | None] = {}
+    clusters: dict[str, list[str]] = {}
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", annotations), 1):
+        name, body, quoted = (*line.split("\t", 2), "", "")[:3]
+        if name.startswith("T") and (marked := _SPAN.fullmatch(body)):
+            try:
+                spans[name] = _span(marked[2], quoted, document.text), marked[1].replace(_UNTYPED, "").lower()
+            except ValueError as error:
+                report(f"line {number}: {name} {error}", on_bad_span)
+        elif name.startswith("N") and (reference := _REFERENCE.fullmatch(body)):
+            links[reference[1]] = links.get(reference[1]) or _link(reference[2], reference[3], quoted)
+        elif name.startswith(("*", "R")) and _COREFERENCE.search(body.partition(" ")[0]):
+            _join(clusters, [argument.rpartition(":")[2] for argument in body.split()[1:]])
+        elif line.strip() and not (body and name.startswith(("*", "R", "E", "A", "M", "#"))):
+            raise ValueError(f"line {number} is no brat annotation; its id, its type and its text need tabs")
+    mentions = (
+        given_mention(
+            document.text,
+            span,
+            clusters.get(name, [name])[0] if clusters else None,
+            category,
+            links.get(name),
+        )
+        for name, (span, category) in spans.items()
+    )
+    yield with_given_clusters(document, mentions)
+
+
+def _span(offsets: str, quoted: str, text: str) -> Span:
+    """A mention in several pieces runs from its first to its last."""
+    pieces = [(int(begin), int(end)) for begin, end in map(str.split, offsets.split(";"))]
+    found = " ".join(text[begin:end] for begin, end in pieces)
+    if found.split() != quoted.split() or not all(begin <= end <= len(text) for begin, end in pieces):
+        raise ValueError(f"says {quoted!r}, but the text at {offsets} is {found!r}")
+    return min(pieces)[0], max(end for _, end in pieces)
+
+
+def _link(database: str, key: str, name: str) -> URIRef | None:
+    if database in _DATABASES:
+        return URIRef(_DATABASES[database] + key)
+    # brat's own Wikipedia database has page numbers for keys, and titles for names.
+    title = database.lower() == "wikipedia" and article_title(name if key.isdecimal() else key)
+    return URIRef(dbpedia_iri(title)) if title else None
+
+
+def _join(clusters: dict[str, list[str]], names: list[str]) -> None:
+    groups = sorted((clusters.setdefault(name, [name]) for name in names), key=len, reverse=True)
+    for group in groups[1:]:
+        if clusters[group[0]] is not groups[0]:
+            groups[0] += group
+            clusters |= dict.fromkeys(group, groups[0])
+
+
+def write(documents: Iterable[Document]) -> Iterator[str]:
+    """Yield the annotations of the one document. Raises ValueError if there is another."""
+    for number, document in enumerate(documents):
+        if number:
+            raise ValueError("brat needs two files for each document; name a folder, as in -o out --to brat")
+        yield "".join(_lines(document))
+
+
+def _lines(document: Document) -> Iterator[str]:
+    numbers = count(1)
+    for cluster in document.clusters:
+        names = []
+        for mention, number in zip(cluster.mentions, numbers, strict=False):
+            # No piece of a mention may hold a line break.
+            pieces = list(_LINE.finditer(document.text, mention.begin, mention.end))
+            if not pieces:
+                continue
+            names.append(f"T{number}")
+            offsets = ";".join(f"{piece.start()} {piece.end()}" for piece in pieces)
+            category = _NOT_IN_TYPE.sub("_", mention.category).capitalize() or _UNTYPED
+            yield f"T{number}\t{category} {offsets}\t{' '.join(piece[0] for piece in pieces)}\n"
+            if entity := mention.entity:
+                database = next(name for name, start in _DATABASES.items() if entity.startswith(start))
+                key = entity.removeprefix(_DATABASES[database])
+                yield f"N{number}\tReference T{number} {database}:{key}\t{key.replace('_', ' ')}\n"
+        if len(names) > 1:
+            yield f"*\tCoreference {' '.join(names)}\n"

@@ -1,0 +1,147 @@
+"""Reads a web page: the text of its main content, its title, and its links to Wikipedia."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin
+
+from rdflib import URIRef
+
+from sanaphor.document import Document, Hyperlink
+from sanaphor.wikipedia.titles import article_title, dbpedia_iri
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+_UNREAD = frozenset(
+    """aside audio button canvas dialog footer iframe math nav noscript object rt script select style svg
+    template textarea title video""".split()
+)
+_UNREAD_ROLES = frozenset("banner complementary contentinfo navigation search".split())
+_WIKIPEDIA_FURNITURE = frozenset(
+    """ambox catlinks hatnote infobox metadata mw-editsection mw-ref navbox noprint printfooter refbegin
+    reference references reflist sidebar toc vector-dropdown""".split()
+)
+_BLOCKS = frozenset(
+    """address article blockquote caption center dd details div dl dt fieldset figcaption figure form h1 h2 h3
+    h4 h5 h6 header hr legend li main ol p pre section summary table td th tr ul""".split()
+)
+# A browser reads on after these, and the parser would not.
+_PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_SPACES = re.compile(r"[ \t\r\n\f]+")
+_WIKIPEDIA = re.compile(r"(?:https?:)?//en\.(?:m\.)?wikipedia\.org/wiki/([^?#]+)$", re.IGNORECASE)
+
+
+def read(text: str) -> Iterator[Document]:
+    """Yield the page as one document, with a blank line between its blocks. Nothing is fetched."""
+    from lxml import etree
+
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root = etree.fromstring(_PAGE_END.sub("", text).encode() or b" ", parser)
+    if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
+        raise ValueError("its elements are nested too deeply to be read whole; close its tags")
+    if root is None:
+        yield Document("")
+        return
+    page = _Page(_base(root))
+    walk = etree.iterwalk(content := _content(root), events=("start", "end"))
+    unread = None
+    for event, element in walk:
+        if event == "end":
+            if element is not unread:
+                page.close(element)
+            page.add(element.tail if element is not content else "")
+        elif element is not content and _is_unread(element):
+            unread = element
+            walk.skip_subtree()
+        else:
+            page.open(element)
+    title = " ".join((root.findtext("head/title") or "").split())
+    links = tuple(page.links)
+    yield Document("".join(page.parts), hyperlinks=links, columns={"title": title} if title else {})
+
+
+def _content(root: Element) -> Element:
+    """The page's one `main`, or else all of it."""
+    mains = [
+        main for main in (*root.iter("main"), *root.iterfind(".//div[@role='main']")) if not _is_unread(main)
+    ]
+    return mains[0] if len(mains) == 1 else root
+
+
+def _base(root: Element) -> str:
+    """The page's address, which relative links need."""
+    stated = (*root.iterfind("head/base"), *root.iterfind("head/link[@rel='canonical']"))
+    return stated[0].get("href", "") if stated else ""
+
+
+def _is_unread(element: Element) -> bool:
+    if element.tag == "header":
+        # The header of an article holds its heading; that of the page, the site's name and menus.
+        return next(element.iterancestors("article", "main", "section"), None) is None
+    get = element.get
+    return (
+        element.tag in _UNREAD
+        or get("hidden") is not None
+        or get("role") in _UNREAD_ROLES
+        or _HIDDEN.search(get("style", "")) is not None
+        or (
+            element.tag not in ("html", "body")
+            and not _WIKIPEDIA_FURNITURE.isdisjoint(get("class", "").split())
+        )
+    )
+
+
+class _Page:
+    def __init__(self, base: str) -> None:
+        self.parts: list[str] = []
+        self.links: list[Hyperlink] = []
+        self._base = base
+        self._length = self._preformatted = 0
+        self._gap = ""
+        self._link_begin: int | None = None
+
+    def open(self, element: Element) -> None:
+        self._preformatted += element.tag == "pre"
+        if element.tag in _BLOCKS:
+            self._gap = "\n\n"
+        elif element.tag == "br":
+            self._gap = "\n\n" if "\n" in self._gap else "\n"
+        elif element.tag == "a":
+            self._link_begin = None
+        self.add(element.text)
+
+    def close(self, element: Element) -> None:
+        self._preformatted -= element.tag == "pre"
+        if element.tag in _BLOCKS:
+            self._gap = "\n\n"
+        elif element.tag == "a" and self._link_begin is not None and (target := self._target(element)):
+            self.links.append(Hyperlink(self._link_begin, self._length, target))
+            self._link_begin = None
+
+    def add(self, text: str | None) -> None:
+        if not text:
+            return
+        text = text if self._preformatted else _SPACES.sub(" ", text)
+        if text[0].isspace():
+            self._gap = self._gap or text[0]
+        if words := text.strip():
+            gap = self._gap if self.parts else ""
+            if self._link_begin is None:
+                self._link_begin = self._length + len(gap)
+            self.parts += gap, words
+            self._length += len(gap) + len(words)
+            self._gap = text[-1] if text[-1].isspace() else ""
+
+    def _target(self, anchor: Element) -> URIRef | None:
+        """A link to a section is about something else than its article, and is left out."""
+        address = anchor.get("href", "").strip()
+        with suppress(ValueError):
+            page = address and "#" not in address and _WIKIPEDIA.match(urljoin(self._base, address))
+            if page and (title := article_title(page[1])):
+                return URIRef(dbpedia_iri(title))
+        return None

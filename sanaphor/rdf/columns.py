@@ -1,0 +1,45 @@
+"""A table's other columns as properties of a document: "author" is `sana:column_author`."""
+
+import json
+import re
+from collections.abc import Mapping
+from urllib.parse import unquote
+
+import pyoxigraph as ox
+
+from sanaphor.rdf.terms import quoted
+from sanaphor.vocabulary import PREFIXES, SANA
+
+COLUMN = str(SANA.column_)
+_NEEDS_ESCAPE = re.compile(r"\W", re.ASCII)
+_JSON = PREFIXES["rdf"] + "JSON"
+_XSD = PREFIXES["xsd"]
+
+
+def statements(columns: Mapping[str, object]) -> list[str]:
+    """Spell each column as a predicate and its object, in the order of their names."""
+    return [f"sana:column_{_escaped(name)} {_literal(columns[name])}" for name in sorted(columns)]
+
+
+def _escaped(name: str) -> str:
+    # RDF/XML allows no "%" in the name of a property, so "-" stands for it: "first-20name".
+    return _NEEDS_ESCAPE.sub(lambda found: "-" + found[0].encode().hex("-").upper(), name)
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, str):
+        return quoted(value)
+    if isinstance(value, float):
+        return f'"{value!r}"^^xsd:double'
+    # Turtle spells whole numbers and booleans as JSON does.
+    spelled = json.dumps(value, ensure_ascii=False, default=str)
+    return spelled if isinstance(value, int) else f"{quoted(spelled)}^^<{_JSON}>"
+
+
+def column(predicate: str, literal: ox.Literal) -> tuple[str, object]:
+    """The name and the value that a triple stands for."""
+    name, datatype = unquote(predicate.removeprefix(COLUMN).replace("-", "%")), literal.datatype.value
+    if datatype == _XSD + "double":
+        return name, float(literal.value)
+    is_json = datatype in (_JSON, _XSD + "integer", _XSD + "boolean")
+    return name, json.loads(literal.value) if is_json else literal.value

@@ -1,0 +1,68 @@
+import json
+import socket
+
+import pytest
+from pynif import NIFCollection
+from pyoxigraph import RdfFormat
+from rdflib import RDF, Dataset, Graph, URIRef
+
+from sanaphor import read, write
+from sanaphor.document import Document
+from sanaphor.formats import nif
+from sanaphor.vocabulary import DBR, NIF
+from tests.formats.examples import parsed
+from tests.samples import mubarak
+
+SPACED = Document(" <Ada> &\r\n\tBo ")
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize(
+    ("name", "syntax"),
+    [("a.nt", "nt"), ("a.nq", "nquads"), ("a.trig", "trig"), ("a.jsonld", "json-ld"), ("a.rdf", "xml")],
+)
+def test_rdflib_finds_the_same_triples_in_each_syntax_and_its_own_spelling_reads_back(tmp_path, name, syntax):
+    documents, path = [mubarak(), parsed(), SPACED], tmp_path / name
+    write(documents, path)
+    found = Dataset(default_union=True)
+    found.parse(path, format=syntax)
+    expected = Graph().parse(data="".join(nif.write_turtle(documents)), format="turtle")
+    assert set(found.triples((None, None, None))) == set(expected)
+    if has_graphs := syntax in ("nquads", "trig"):
+        assert mubarak().iri in {graph.identifier for graph in found.graphs()}
+    (found if has_graphs else expected).serialize(path, format=syntax, encoding="utf-8")
+    assert mubarak() in read(path)
+
+
+@pytest.mark.parametrize("version", ["2.0", "2.1"])
+def test_pynif_finds_the_text_and_the_links(version):
+    (context,) = NIFCollection.loads("".join(nif.write_turtle([mubarak()], version))).contexts
+    links = {(p.beginIndex, p.mention): p.taIdentRef for p in context.phrases}
+    assert (context.mention, links[26, "He"]) == (mubarak().text, str(DBR.Hosni_Mubarak))
+
+
+def test_nif_2_0_has_its_own_iris_and_class():
+    graph = Graph().parse(data="".join(nif.write_turtle([mubarak()], "2.0")), format="turtle")
+    assert (URIRef("urn:sanaphor:doc:a.txt#char=26,28"), RDF.type, NIF.RFC5147String) in graph
+    assert (None, None, NIF.OffsetBasedString) not in graph
+
+
+def test_xml_refuses_a_character_that_it_cannot_hold():
+    with pytest.raises(ValueError, match=r"'\\x0c', which XML cannot; write Turtle"):
+        list(nif.write_rdfxml([Document("page\fpage")]))
+
+
+def test_a_json_ld_context_is_not_fetched():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        text = json.dumps({"@context": f"http://127.0.0.1:{server.getsockname()[1]}/c", "@id": "urn:a"})
+        with pytest.raises(ValueError, match="never fetched"):
+            list(nif.read(text, syntax=RdfFormat.JSON_LD))
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_xml_entities_are_refused():
+    declared = "".join(nif.write_rdfxml([mubarak()])).replace("?>", '?><!DOCTYPE r [<!ENTITY a "b">]>', 1)
+    with pytest.raises(ValueError, match="XML entities"):
+        list(nif.read(declared, syntax=RdfFormat.RDF_XML))
