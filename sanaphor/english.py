@@ -31,6 +31,10 @@ PRONOUNS = {
 GENDERED_TITLES = dict.fromkeys(("Mr", "Sir", "Lord"), Gender.MALE) | dict.fromkeys(
     ("Mrs", "Ms", "Miss", "Lady", "Dame", "Madame"), Gender.FEMALE
 )
+_TITLES = re.compile(
+    r"(?:(?:Mr|Dr|Prof|Professor|Rev|Reverend|Vice|President|Prime Minister|Chancellor|Senator|Sen|Governor|Mayor"
+    r"|Judge|Justice|General|Gen|Admiral|Colonel|Major|Captain|Lieutenant|Sergeant|Bishop|Cardinal|Sir)\.? )+(?=\w)"
+)
 POSSESSIVE_MARKS = frozenset(("'s", "’s", "'", "’"))
 
 _PLURAL_ENDINGS = (
@@ -59,6 +63,20 @@ def plain(phrase: str) -> str:
 def bare(phrase: str) -> str:
     """Return the plain phrase with no leading article and no possessive mark."""
     return _ARTICLE_OR_POSSESSIVE.sub("", plain(phrase))
+
+
+def untitled(name: str) -> str:
+    """Return a person's plain name with no title. "Mrs" stays, since it tells a wife from her husband."""
+    titles = _TITLES.match(name)
+    return name[titles.end() :] if titles else name
+
+
+def narrows(word: str, token: Token, category: str) -> bool:
+    """Whether a phrase that opens with this word is only an instance or a part of what its name names.
+
+    "A World Cup" and "northern Canada" are; "a weary Churchill" is Churchill.
+    """
+    return category != "person" and (word.lower() in ("a", "an") or token.pos in ("ADJ", "NUM"))
 
 
 def with_article_and_possessive(

@@ -63,7 +63,9 @@ def _consistent(mentions: Sequence[Mention], antecedents: Ints, probabilities: F
         for other in still_open:
             outer = mentions[other]
             same_head = outer.head == mention.head or (mention.name and outer.name == mention.name)
-            if outer.end < mention.end or (same_head and outer.coordinated == mention.coordinated):
+            if outer.end < mention.end or (
+                same_head and outer.coordinated == mention.coordinated and (outer.name or not mention.name)
+            ):
                 rivals[index].append(other)
                 rivals[other].append(index)
         still_open.append(index)

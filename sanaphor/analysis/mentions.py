@@ -10,7 +10,7 @@ from sanaphor.analysis.parse import Parse
 from sanaphor.analysis.segments import Segments
 from sanaphor.analysis.spans import head_words
 from sanaphor.document import Document, Kind, Mention
-from sanaphor.english import PRONOUNS, with_article_and_possessive
+from sanaphor.english import POSSESSIVE_MARKS, PRONOUNS, narrows, with_article_and_possessive
 
 WordSpan = tuple[int, int]
 
@@ -45,7 +45,7 @@ class Mentions:
                 span not in mentions or mentions[span].likelihood < name.likelihood
             ):
                 mentions[span] = name
-        return list(mentions.values())
+        return [mention for mention in mentions.values() if not mention.inside_name]
 
     def given(self, mentions: Sequence[Mention]) -> list[Mention]:
         """The input's mentions, with what they lack filled in."""
@@ -58,6 +58,7 @@ class Mentions:
                 name=found.name,
                 category=mention.category or found.category,
                 coordinated=found.coordinated,
+                inside_name=found.inside_name,
             )
             for mention, found in zip(mentions, self._described(spans, [1.0] * len(spans)), strict=True)
         ]
@@ -69,12 +70,18 @@ class Mentions:
 
     def _mention(self, first: int, last: int, head: int, likelihood: float) -> Mention:
         begins, ends = self._segments.begins, self._segments.ends
-        name = self._name(first, last, head)
         word, token = self._segments.words[head], self._tokens[head]
-        is_pronoun = token.pos == "PRON" or (first == last and word.lower() in PRONOUNS and word.islower())
+        is_pronoun = token.pos == "PRON" or (first == last and word in PRONOUNS)
+        name = None if is_pronoun else self._name(first, last, head)
         coordinated = last - first > 1 and self._is_list(name[1] if name else head, last, head)
-        if coordinated or is_pronoun:
+        is_narrowed = (
+            name
+            and first < name[0] <= head
+            and narrows(self._segments.words[first], self._tokens[first], self._categories[head])
+        )
+        if coordinated or is_narrowed:
             name = None
+        around = self._name_at.get(head, (first, last))
         return Mention(
             begins[first],
             ends[last],
@@ -84,6 +91,9 @@ class Mentions:
             name=name and (begins[name[0]], ends[name[1]]),
             category=self._categories[head],
             coordinated=coordinated,
+            inside_name=around[0] <= first <= last <= around[1]
+            and around != (first, last)
+            and self._is_atomic(head, around),
             likelihood=likelihood,
         )
 
@@ -102,9 +112,17 @@ class Mentions:
                 start -= 1
             name = start, stop
         start, stop = max(name[0], first), min(name[1], last)
-        is_adjective = start == stop and tokens[start].pos == "ADJ"
+        if tokens[head].pos == "ADJ" or (start == stop and tokens[start].pos != "PROPN"):
+            return None
         has_capital = any(word != word.lower() for word in words[start : stop + 1])
-        return (start, stop) if not is_adjective and (has_capital or tokens[head].pos == "PROPN") else None
+        return (
+            (start, stop) if has_capital or (head in self._name_at and tokens[head].pos == "PROPN") else None
+        )
+
+    def _is_atomic(self, head: int, name: WordSpan) -> bool:
+        """The parts of a name or a date are no mentions, but a possessor is: "Canada's" in "Canada's Senate"."""
+        later = self._segments.words[head + 1 : name[1] + 1]
+        return self._tokens[head].pos != "PRON" and POSSESSIVE_MARKS.isdisjoint(later)
 
     def _name_after_title(self, head: int, last: int) -> WordSpan | None:
         """The title may head the phrase: "President Mubarak", "the poet Ada King"."""

@@ -47,8 +47,8 @@ def score(pairs: Iterable[tuple[Clusters, Clusters]]) -> Scores:
     """
     overlaps = [_Overlap.of(key, response) for key, response in pairs]
 
-    def pooled(metric: Callable[[_Overlap], _Counts]) -> _Counts:
-        return sum(map(metric, overlaps), _Counts())
+    def pooled(metric: Callable[[_Overlap], Counts]) -> Counts:
+        return sum(map(metric, overlaps), Counts())
 
     return Scores(
         muc=pooled(_muc).score,
@@ -83,7 +83,7 @@ def _cluster_numbers(clusters: Clusters) -> dict[Hashable, int]:
 
 
 @dataclass(frozen=True, slots=True)
-class _Counts:
+class Counts:
     """The numerators and denominators of recall (over the key) and precision (over the response)."""
 
     key_right: float = 0
@@ -91,8 +91,8 @@ class _Counts:
     response_right: float = 0
     response_total: float = 0
 
-    def __add__(self, other: _Counts) -> _Counts:
-        return _Counts(
+    def __add__(self, other: Counts) -> Counts:
+        return Counts(
             self.key_right + other.key_right,
             self.key_total + other.key_total,
             self.response_right + other.response_right,
@@ -107,16 +107,16 @@ class _Counts:
         return Score(precision, recall, f1)
 
 
-def _muc(overlap: _Overlap) -> _Counts:
+def _muc(overlap: _Overlap) -> Counts:
     def links(sizes: Iterable[int]) -> int:
         return sum(size - 1 for size in sizes)
 
     right = links(overlap.shared.values())
-    return _Counts(right, links(overlap.key.values()), right, links(overlap.response.values()))
+    return Counts(right, links(overlap.key.values()), right, links(overlap.response.values()))
 
 
-def _bcub(overlap: _Overlap) -> _Counts:
-    return _Counts(
+def _bcub(overlap: _Overlap) -> Counts:
+    return Counts(
         sum(n * n / overlap.key[k] for (k, _), n in overlap.shared.items()),
         overlap.key.total(),
         sum(n * n / overlap.response[r] for (_, r), n in overlap.shared.items()),
@@ -124,15 +124,15 @@ def _bcub(overlap: _Overlap) -> _Counts:
     )
 
 
-def _ceafm(overlap: _Overlap) -> _Counts:
+def _ceafm(overlap: _Overlap) -> Counts:
     best = _best_alignment(overlap.shared)
-    return _Counts(best, overlap.key.total(), best, overlap.response.total())
+    return Counts(best, overlap.key.total(), best, overlap.response.total())
 
 
-def _ceafe(overlap: _Overlap) -> _Counts:
+def _ceafe(overlap: _Overlap) -> Counts:
     dice = {(k, r): 2 * n / (overlap.key[k] + overlap.response[r]) for (k, r), n in overlap.shared.items()}
     best = _best_alignment(dice)
-    return _Counts(best, len(overlap.key), best, len(overlap.response))
+    return Counts(best, len(overlap.key), best, len(overlap.response))
 
 
 def _best_alignment(similarities: Mapping[tuple[int, int], float]) -> float:
@@ -156,12 +156,12 @@ def _pairs(sizes: Iterable[int]) -> int:
     return sum(comb(size, 2) for size in sizes)
 
 
-def _coreference_links(overlap: _Overlap) -> _Counts:
+def _coreference_links(overlap: _Overlap) -> Counts:
     right = _pairs(overlap.shared.values())
-    return _Counts(right, _pairs(overlap.key.values()), right, _pairs(overlap.response.values()))
+    return Counts(right, _pairs(overlap.key.values()), right, _pairs(overlap.response.values()))
 
 
-def _non_coreference_links(overlap: _Overlap) -> _Counts:
+def _non_coreference_links(overlap: _Overlap) -> Counts:
     by_key: Counter[int] = Counter()
     by_response: Counter[int] = Counter()
     for (k, r), n in overlap.shared.items():
@@ -174,10 +174,10 @@ def _non_coreference_links(overlap: _Overlap) -> _Counts:
     def apart(sizes: Counter[int]) -> int:
         return comb(sizes.total(), 2) - _pairs(sizes.values())
 
-    return _Counts(right, apart(overlap.key), right, apart(overlap.response))
+    return Counts(right, apart(overlap.key), right, apart(overlap.response))
 
 
-def _blanc(*kinds_of_link: _Counts) -> Score:
+def _blanc(*kinds_of_link: Counts) -> Score:
     """The mean over the kinds of link that the key has (Luo et al. 2014)."""
     scores = [counts.score for counts in kinds_of_link if counts.key_total] or [Score(0.0, 0.0, 0.0)]
     return Score(

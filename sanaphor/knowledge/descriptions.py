@@ -1,10 +1,20 @@
 """Type a description by its head word and modifiers: "the rock singer" is a singer."""
 
+from dataclasses import replace
+
 from rdflib import URIRef
 
-from sanaphor.document import Document, Mention
+from sanaphor.document import Document, Kind, Mention
 from sanaphor.knowledge.classes import UPPER_CLASS_OF, Fit, fit
 from sanaphor.knowledge.phrases import noun_forms
+
+
+def with_described_types(document: Document) -> Document:
+    def typed(mention: Mention) -> Mention:
+        types = described_types(document, mention) if mention.kind is Kind.DESCRIPTION else ()
+        return replace(mention, own_types=types) if types else mention
+
+    return document.map_mentions(typed)
 
 
 def described_types(document: Document, mention: Mention) -> tuple[URIRef, ...]:

@@ -14,15 +14,23 @@ _Key = TypeVar("_Key", bound=str)
 _Answer = TypeVar("_Answer")
 
 _REMEMBERED = 50_000
+_LEAST_SHARE = 0.01
+"""Of the links of a name's first sense. A rarer sense never wins, and its facts take time to fetch."""
 
 
 class Lookup:
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb = kb
-        self.candidates = _Remembered[str, tuple[Candidate, ...]](kb.candidates, ())
+        self.candidates = _Remembered[str, tuple[Candidate, ...]](self._likely_candidates, ())
         self.entities = _Remembered[URIRef, Entity](kb.entities, Entity())
         self._senses = _Remembered[str, tuple[Sense, ...]](kb.senses, ())
         self._ancestors = _Remembered[URIRef, frozenset[URIRef]](kb.ancestors, frozenset())
+
+    def _likely_candidates(self, names: Collection[str]) -> dict[str, tuple[Candidate, ...]]:
+        return {
+            name: tuple(c for c in found if c.exact or c.count >= _LEAST_SHARE * found[0].count)
+            for name, found in self._kb.candidates(names).items()
+        }
 
     def with_facts(self, document: Document) -> Document:
         mentions = document.mentions

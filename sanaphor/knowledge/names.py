@@ -33,8 +33,10 @@ def correct_spans(document: Document, lookup: Lookup) -> Document:
         categories.setdefault(name, mention.category)
         if mention.begin > begin or mention.end < end:
             current[mention.span] = replace(mention, inside_name=True)
-        elif not mention.coordinated or bare(mention.text) == plain(document.text[begin:end]):
-            current[mention.span] = replace(mention, kind=Kind.NAME, name=(begin, end), coordinated=False)
+        elif mention.name or bare(mention.text) == plain(document.text[begin:end]):
+            current[mention.span] = replace(
+                mention, kind=Kind.NAME, name=(begin, end), coordinated=False, inside_name=False
+            )
             if mention.likelihood > 0.5:
                 covered.add(name)
     added = []

@@ -1,19 +1,31 @@
 """The strings under which a KB may know a mention."""
 
+import re
 from functools import lru_cache
 
 from sanaphor.document import Document, Kind, Mention
-from sanaphor.english import bare, plain, singulars
+from sanaphor.english import bare, plain, singulars, untitled
 
 _LONGEST_NAME = 150
+# ", Texas" after "Paris".
+_REGION = re.compile(r" ?,\s{1,9}[A-Z]\w{1,30}(?:\s{1,9}[A-Z]\w{1,30})?")
 
 
 def name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
-    """Return the spellings of a mention that may be an entity's name, the fullest first."""
+    """Return the spellings of a mention that may be an entity's name."""
     if mention.kind is Kind.PRONOUN or (mention.name is None and mention.text.islower()):
         return ()
     name = document.text[slice(*mention.name)] if mention.name else ""
-    return _name_forms(mention.text if len(mention.text) <= _LONGEST_NAME else "", name[:_LONGEST_NAME])
+    forms = _name_forms(mention.text if len(mention.text) <= _LONGEST_NAME else "", name[:_LONGEST_NAME])
+    if mention.name and mention.category == "person":
+        return (*forms, untitled(plain(name[:_LONGEST_NAME])))
+    if (
+        mention.name
+        and mention.category == "place"
+        and (region := _REGION.match(document.text, mention.name[1]))
+    ):
+        return (*forms, plain(name[:_LONGEST_NAME] + region[0]))
+    return forms
 
 
 @lru_cache(maxsize=20_000)

@@ -8,6 +8,7 @@ from rdflib import URIRef
 from sanaphor.document import Cluster, Document, Kind, LinkSource, Mention, Span
 from sanaphor.english import plain
 from sanaphor.knowledge.classes import UPPER_CLASS_OF, Fit, coarse_types, fit, most_specific
+from sanaphor.knowledge.ranking import ranked_types
 
 _MOST_DESCRIBED_TYPES = 3
 _TRUST_IN_RULES = 0.85
@@ -21,10 +22,10 @@ def with_results(document: Document) -> Document:
         for cluster in document.clusters
         if len(cluster.mentions) > 1 or any(m.given or m.own_link or m.name for m in cluster.mentions)
     )
-    return replace(document, clusters=tuple(concluded(document, cluster) for cluster in kept))
+    return replace(document, clusters=tuple(_concluded(document, cluster) for cluster in kept))
 
 
-def concluded(document: Document, cluster: Cluster) -> Cluster:
+def _concluded(document: Document, cluster: Cluster) -> Cluster:
     entity, confidence = _voted_entity(cluster)
     types = _types(document, cluster, entity)
     belonging = _belonging(cluster) if entity else {}
@@ -80,8 +81,8 @@ def _types(document: Document, cluster: Cluster, entity: URIRef | None) -> tuple
     coarse = coarse_types(facts, classes)
     if not coarse and (upper := UPPER_CLASS_OF.get(category)) in facts.coarse and upper:
         coarse = [facts.coarse[upper]]
-    specific = (class_ for class_ in most_specific(facts, classes) if class_ not in coarse)
-    return (*specific, *coarse)
+    specific = [class_ for class_ in most_specific(facts, classes) if class_ not in coarse]
+    return (*ranked_types(document, cluster, specific), *coarse)
 
 
 def _label(document: Document, cluster: Cluster, entity: URIRef | None) -> str:

@@ -3,3 +3,4 @@
 from pathlib import Path
 
 BUILTIN_MODEL = Path(__file__).parent / "builtin"
+LINKER_MODEL = Path(__file__).parent / "linker"

@@ -30,8 +30,6 @@ def apply_rules(document: Document, rule_set: RuleSet, statements: Statements) -
         quads = statements(subjects, rule_set.users_terms)
         graph.add(quads)
         subjects = {quad.object.value for quad in quads if isinstance(quad.object, ox.NamedNode)}
-    for derivation in rule_set.derivations:
-        graph.update(derivation)
     decisions = tuple(
         Decision(rule.action, rule.name, mentions[a].span, mentions[b].span, evidence)
         for rule, a, b, evidence in _changes(rule_set, graph, partition)
@@ -42,7 +40,13 @@ def apply_rules(document: Document, rule_set: RuleSet, statements: Statements) -
 
 def _changes(rule_set: RuleSet, graph: WorkingGraph, partition: Partition) -> Iterator[Proposal]:
     """Apply the proposals of every rule, and yield those that changed something."""
-    splits = [p for rule in rule_set.rules if rule.action is Action.SPLIT for p in _proposals(rule, graph)]
+
+    def phase(action: Action) -> list[Rule]:
+        for derivation in rule_set.derivations[action]:
+            graph.update(derivation)
+        return [rule for rule in rule_set.rules if rule.action is action]
+
+    splits = [proposal for rule in phase(Action.SPLIT) for proposal in _proposals(rule, graph)]
     parted = partition.split((a, b) for _, a, b, _ in splits)
     for proposal in splits:
         if proposal[1:3] in parted:
@@ -51,13 +55,13 @@ def _changes(rule_set: RuleSet, graph: WorkingGraph, partition: Partition) -> It
     if splits:
         graph.note_splits(partition.former_cluster_of, partition.left_over)
         graph.set_clusters(partition.cluster_of)
-    for action in (Action.ATTACH, Action.MERGE):
-        for rule in (rule for rule in rule_set.rules if rule.action is action):
-            if partition.left_over or "sana:leftOver" not in rule.sparql:
-                yield from _joins(rule, graph, partition)
-        if action is Action.ATTACH and partition.left_over:
-            _keep_the_rest_together(partition)
-            graph.set_clusters(partition.cluster_of)
+    for rule in phase(Action.ATTACH):
+        yield from _joins(rule, graph, partition)
+    if partition.left_over:
+        _keep_the_rest_together(partition)
+        graph.set_clusters(partition.cluster_of)
+    for rule in phase(Action.MERGE):
+        yield from _joins(rule, graph, partition)
 
 
 def _joins(rule: Rule, graph: WorkingGraph, partition: Partition) -> Iterator[Proposal]:
@@ -91,6 +95,8 @@ def _keep_the_rest_together(partition: Partition) -> None:
 
 
 def _proposals(rule: Rule, graph: WorkingGraph) -> list[Proposal]:
+    if not all(map(graph.has, rule.needs)):
+        return []
     try:
         rows = graph.proposals(rule.sparql)
     except ValueError as error:

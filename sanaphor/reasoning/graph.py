@@ -10,9 +10,10 @@ from rdflib import URIRef
 from sanaphor.document import Document, Mention
 from sanaphor.rdf.terms import quoted
 from sanaphor.reasoning.properties import PROPERTIES, definite_noun
+from sanaphor.reasoning.speakers import speakers
 from sanaphor.vocabulary import PREFIXES, SANA
 
-_RECENT_SENTENCES = 3
+_RECENT_SENTENCES = 5
 _IN_CLUSTER = ox.NamedNode(SANA.inCluster)
 
 
@@ -63,6 +64,9 @@ class WorkingGraph:
             )
         self._load(lines)
 
+    def has(self, name: str) -> bool:
+        return any(self._store.quads_for_pattern(None, ox.NamedNode(PREFIXES["sana"] + name), None))
+
     def update(self, sparql: str) -> None:
         self._store.update(sparql, prefixes=PREFIXES, custom_functions=FUNCTIONS)
 
@@ -98,6 +102,10 @@ class WorkingGraph:
                 said += (f"sana:recentSentence {sentence - back}" for back in range(_RECENT_SENTENCES))
             if said:
                 yield f"{_mention(index)} {' ; '.join(said)} ."
+        if "sana:saidBy" in self._terms:
+            yield from (
+                f"{_mention(a)} sana:saidBy {_mention(b)} ." for a, b in speakers(document, self._mentions)
+            )
 
     def _kb_triples(self) -> Iterator[str]:
         document, facts = self._document, self._document.facts

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache
 
 from sanaphor.document import Document, Kind, Mention
-from sanaphor.english import GENDERED_TITLES, PRONOUNS, bare, plain
+from sanaphor.english import GENDERED_TITLES, PRONOUNS, bare, plain, untitled
 from sanaphor.rdf.terms import quoted
 
 Property = Callable[[Document, Mention], Iterable[str]]
 
 _WORD = re.compile(r"[^\W_]+")
 _FUNCTION_WORDS = frozenset(("the", "a", "an", "of", "and", "s", "for", "in", "on", "at", "to"))
+_DATE = re.compile(r"(?:(?:\d\d?\s+)?[A-Z][a-z]+\.?\s+(?:\d\d?\s*,?\s+)?)?\d{4}")
+_CAPITAL_FOLLOWS = re.compile(r'\s[“"]?[A-Z]')
 _MOST_WORDS = 20
 _TRUE = ("true",)
 
@@ -24,7 +27,14 @@ def _words(phrase: str) -> tuple[str, ...]:
 
 
 def _name_words(document: Document, mention: Mention) -> tuple[str, ...]:
-    return _words(document.text[slice(*mention.name)]) if mention.name else ()
+    if mention.name is None or mention.inside_name:
+        return ()
+    return _words_of_name(document.text[slice(*mention.name)], mention.category)
+
+
+@lru_cache(maxsize=20_000)
+def _words_of_name(name: str, category: str) -> tuple[str, ...]:
+    return _words(untitled(plain(name)) if category == "person" else name)
 
 
 def _joined(words: Iterable[str]) -> tuple[str, ...]:
@@ -73,7 +83,9 @@ def definite_noun(document: Document, mention: Mention) -> str | None:
         return None
     noun = _head_word(document, mention)
     is_singular = document.tokens[mention.head or 0].tag == "NN"
-    return noun if is_singular and bare(mention.text).lower() == noun else None
+    # "The planet" in "the planet Mercury" is a title, and refers back to nothing.
+    is_title = _CAPITAL_FOLLOWS.match(document.text, mention.end)
+    return noun if is_singular and not is_title and bare(mention.text).lower() == noun else None
 
 
 def _definite_noun(document: Document, mention: Mention) -> Iterable[str]:
@@ -81,8 +93,35 @@ def _definite_noun(document: Document, mention: Mention) -> Iterable[str]:
     return (quoted(noun),) if noun else ()
 
 
+def _date(document: Document, mention: Mention) -> Iterable[str]:
+    """A date with its year. One that only modifies a noun, as in "the 2010 census", is no mention of it."""
+    is_date = mention.category == "time" and _DATE.fullmatch(mention.text)
+    modifies = document.tokens[mention.head or 0].relation in ("compound", "nummod")
+    return _joined(_words(mention.text)) if is_date and not modifies and not mention.inside_name else ()
+
+
+def _listed(document: Document, mention: Mention) -> Iterable[str]:
+    """The head words of the names that a list joins."""
+    if not mention.coordinated or mention.head is None:
+        return ()
+    tokens = document.tokens[mention.head : mention.head + _MOST_WORDS]
+    members = [tokens[0], *(t for t in tokens if t.relation == "conj" and t.end <= mention.end)]
+    return [quoted(document.text[t.begin : t.end].lower()) for t in members if t.pos == "PROPN"]
+
+
 def _is_plural(document: Document, mention: Mention) -> Iterable[str]:
     return _TRUE if mention.coordinated or document.tokens[mention.head or 0].tag in ("NNS", "NNPS") else ()
+
+
+def without_idle_mentions(document: Document) -> Document:
+    """Drop the lone descriptions that the default rules cannot join to anything: half of all mentions."""
+
+    def is_idle(mention: Mention) -> bool:
+        is_kept = mention.given or mention.kind is not Kind.DESCRIPTION
+        return not (is_kept or definite_noun(document, mention) or _date(document, mention))
+
+    kept = (c for c in document.clusters if len(c.mentions) > 1 or not is_idle(c.mentions[0]))
+    return replace(document, clusters=tuple(kept))
 
 
 PROPERTIES: dict[str, Property] = {
@@ -104,13 +143,12 @@ PROPERTIES: dict[str, Property] = {
     "sana:lastWord": lambda d, m: _joined(_name_words(d, m)[1:][-1:]),
     "sana:initials": _initials,
     "sana:acronym": _is_acronym,
-    "sana:date": lambda d, m: (
-        _joined(_own_words(d, m)) if m.category == "time" and re.search(r"\b\d{4}\b", m.text) else ()
-    ),
+    "sana:date": _date,
     "sana:definiteNoun": _definite_noun,
     "sana:pronoun": _pronoun,
     "sana:gender": _gender,
     "sana:plural": _is_plural,
+    "sana:listedName": _listed,
     "sana:coordinated": lambda _, m: _TRUE if m.coordinated else (),
     "sana:insideName": lambda _, m: _TRUE if m.inside_name else (),
 }

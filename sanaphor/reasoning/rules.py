@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ RULE_SETS = ("default", "paper", "none")
 
 _ORDER_PREFIX = re.compile(r"^\d+-")
 _FINAL_ORDER = re.compile(r"ORDER\s+BY[^}]*$", re.IGNORECASE)
+_NEEDS = re.compile(r"^# Needs sana:(\w+)", re.MULTILINE)
 _PREFIX_LINE = re.compile(r"PREFIX\s+([\w-]*):\s*<([^>]*)>", re.IGNORECASE)
 _TERM = re.compile(r"<([^\s<>]+)>|([A-Za-z][\w-]*|):([\w-]+)|(?<![\w?$:])(a)\s")
 
@@ -30,6 +32,11 @@ class Rule:
     sparql: str
 
     @property
+    def needs(self) -> list[str]:
+        """Names of `sana:` properties without which the rule cannot fire, and is skipped."""
+        return _NEEDS.findall(self.sparql)
+
+    @property
     def is_ordered(self) -> bool:
         return bool(_FINAL_ORDER.search(self.sparql))
 
@@ -37,8 +44,8 @@ class Rule:
 @dataclass(frozen=True, slots=True)
 class RuleSet:
     rules: tuple[Rule, ...]
-    derivations: tuple[str, ...]
-    """SPARQL updates that run first, and state once what several rules need."""
+    derivations: dict[Action, list[str]]
+    """SPARQL updates that open a phase, and state once what several of its rules need."""
     terms: frozenset[str]
     """Each term that the files use: as `prefix:name` where we have the prefix, and as `<IRI>`."""
     users_terms: frozenset[str]
@@ -52,8 +59,11 @@ def load_rules(name: str, added: Path | None = None) -> RuleSet:
         raise ValueError(f"there are no rules {name!r}; choose from {', '.join(RULE_SETS)}")
     folder = QUERIES / "rules" / name
     own, users = list(_rules_in(folder, name)), _users_rules(added) if added else []
-    derivations = tuple(path.read_text(encoding="utf-8") for path in sorted(folder.glob("derive/*.ru")))
-    texts = [*derivations, *(rule.sparql for rule in (*users, *own))]
+    derivations = {
+        action: [path.read_text(encoding="utf-8") for path in sorted(folder.glob(f"{action}/*.ru"))]
+        for action in Action
+    }
+    texts = [*chain(*derivations.values()), *(rule.sparql for rule in (*users, *own))]
     iris = {iri for text in texts for iri in _iris(text)}
     short = {
         f"{p}:{iri[len(start) :]}" for iri in iris for p, start in PREFIXES.items() if iri.startswith(start)

@@ -10,8 +10,16 @@ Linker = Callable[[Document], Document]
 
 
 def linker_named(name: str) -> Linker:
-    names = sorted(module.name for module in pkgutil.iter_modules(__path__))
+    """`name` is a module here, or `package.module:function` for a user's own."""
+    module, _, function = name.partition(":")
+    if function:
+        try:
+            own: Linker = getattr(import_module(module), function)
+        except (ImportError, AttributeError) as error:
+            raise ValueError(f"the linker {name} cannot be loaded ({error}); check PYTHONPATH") from error
+        return own
+    names = sorted(found.name for found in pkgutil.iter_modules(__path__))
     if name not in names:
-        raise ValueError(f"there is no linker {name!r}; choose from {', '.join(names)}")
+        raise ValueError(f"there is no linker {name!r}; choose from {', '.join(names)}, or MODULE:FUNCTION")
     link: Linker = import_module(f"{__name__}.{name}").link
     return link

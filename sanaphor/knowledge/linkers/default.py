@@ -1,70 +1,86 @@
-"""Weighs each candidate's link count and type against the chance that the KB lacks the entity."""
+"""The default linker: a logistic model of whether each candidate is right. No candidate need be."""
 
-from collections.abc import Sequence
+import json
 from dataclasses import replace
+from functools import cache
 
-from sanaphor.document import Candidate, Cluster, Document, Facts, Kind, LinkSource, Mention
-from sanaphor.english import plain
+import numpy as np
+from numpy.typing import NDArray
+
+from sanaphor.document import Candidate, Document, LinkSource, Mention, Span
 from sanaphor.knowledge.classes import Fit, fit
-from sanaphor.knowledge.descriptions import described_types
-from sanaphor.knowledge.phrases import name_forms
+from sanaphor.knowledge.descriptions import with_described_types
+from sanaphor.knowledge.evidence import FEATURES, Evidence, Name, is_demonym, weigh
+from sanaphor.knowledge.topics import shipped_topics
+from sanaphor.models import LINKER_MODEL
 
-_LEAST_CONFIDENCE = 0.6
-_FIT_WEIGHTS = {Fit.MATCH: 1.0, Fit.OPEN: 0.5, Fit.CLASH: 0.02}
-_EXACT_LABEL_USES = 3
-_COMMON_NOUN_WEIGHT = 0.02
+_LEAST_PROBABILITY = 0.5
+_REASONS = 4
 
 
 def link(document: Document) -> Document:
-    names = {m.span: plain(document.text[slice(*m.name)]).split() for m in document.mentions if m.name}
-    people = (names[m.span] for m in document.mentions if m.name and m.category == "person")
-    parts_of_people = {word for name in people if len(name) > 1 for word in name}
+    document = with_described_types(document)
+    ranked: dict[Span, tuple[Candidate, ...]] = {}
+    for evidence in weigh(document, shipped_topics()):
+        candidates = tuple(c for c in _ranked(evidence) if not _is_their_homeland(document, evidence.name, c))
+        ranked.update(dict.fromkeys((mention.span for mention in evidence.name.mentions), candidates))
 
-    def linked(mention: Mention, category: str, parts: set[str]) -> Mention:
-        if mention.own_link:
+    def linked(mention: Mention) -> Mention:
+        candidates = ranked.get(mention.span)
+        if not candidates:
             return mention
-        if mention.kind is Kind.DESCRIPTION:
-            types = described_types(document, mention)
-            return replace(mention, own_types=types) if types else mention
-        candidates = next(filter(None, map(document.facts.candidates.get, name_forms(document, mention))), ())
-        if not candidates or mention.inside_name:
-            return mention
-        words = names.get(mention.span, ())
-        is_short_form = len(words) == 1 and words[0] in (parts_of_people if category == "person" else parts)
-        weights = [_weight(document.facts, candidate, category) for candidate in candidates]
-        confidence = max(weights) / (sum(weights) + _unknown_weight(words, category, is_short_form))
-        if confidence < _LEAST_CONFIDENCE:
+        probability = candidates[0].probability or 0.0
+        if mention.own_link or probability < _LEAST_PROBABILITY:
             return replace(mention, candidates=candidates)
         return replace(
             mention,
             candidates=candidates,
-            own_link=candidates[weights.index(max(weights))].entity,
+            own_link=candidates[0].entity,
             link_source=LinkSource.LINKER,
-            own_confidence=confidence,
+            own_confidence=probability,
         )
 
-    def linked_cluster(cluster: Cluster) -> Cluster:
-        full_names = (names[m.span] for m in cluster.mentions if len(names.get(m.span, ())) > 1)
-        parts, category = {word for name in full_names for word in name}, cluster.category
-        return Cluster(tuple(linked(mention, category, parts) for mention in cluster.mentions))
-
-    return replace(document, clusters=tuple(map(linked_cluster, document.clusters)))
+    return document.map_mentions(linked)
 
 
-def _weight(facts: Facts, candidate: Candidate, category: str) -> float:
-    entity = facts.entities[candidate.entity]
-    uses = candidate.count + _EXACT_LABEL_USES * candidate.exact
+def _ranked(evidence: Evidence) -> tuple[Candidate, ...]:
+    name = evidence.name
+    terms = np.array(evidence.rows) * _weights()[evidence.form]
+    probabilities = shared_out(terms.sum(axis=1)).tolist()
+    weightiest = np.argsort(-np.abs(terms[:, 1:]), axis=1)[:, :_REASONS] + 1
+    candidates = (
+        Candidate(
+            entity,
+            count,
+            entity in name.exact,
+            probability,
+            tuple((FEATURES[i], round(row[i], 2)) for i in features if row[i]),
+        )
+        for (entity, count), probability, row, features in zip(
+            name.counts.items(), probabilities, terms.tolist(), weightiest.tolist(), strict=True
+        )
+    )
+    return tuple(sorted(candidates, key=lambda candidate: -(candidate.probability or 0.0)))
+
+
+def _is_their_homeland(document: Document, name: Name, candidate: Candidate) -> bool:
+    """Wikipedia links "the French" to France, but they are not the country."""
+    entity = document.facts.entities[candidate.entity]
     return (
-        uses
-        * _FIT_WEIGHTS[fit(facts, entity.types, category)]
-        * (_COMMON_NOUN_WEIGHT if entity.is_common_noun else 1)
+        name.mentions[0].category != "place"
+        and is_demonym(name.text, entity.label)
+        and fit(document.facts, entity.types, "place") is Fit.MATCH
     )
 
 
-def _unknown_weight(words: Sequence[str], category: str, is_short_form: bool) -> float:
-    """How many uses of such a name mean something that the KB does not list under it."""
-    if is_short_form:
-        return 1000 if category == "person" else 30
-    if len(words) > 1:
-        return 0.2
-    return 8 if category == "person" else 1
+def shared_out(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Turn the log odds of a name's candidates into probabilities, which may not sum to more than 1."""
+    alone = 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))
+    probabilities: NDArray[np.float64] = alone / max(1.0, alone.sum())
+    return probabilities
+
+
+@cache
+def _weights() -> dict[str, NDArray[np.float64]]:
+    of_form = json.loads((LINKER_MODEL / "weights.json").read_bytes())
+    return {form: np.array([weights[feature] for feature in FEATURES]) for form, weights in of_form.items()}

@@ -1,0 +1,42 @@
+"""What the input gave, as against what the pipeline adds."""
+
+from dataclasses import replace
+
+from sanaphor.document import Document, LinkSource, Mention
+
+
+def as_given(document: Document, recluster: bool) -> Document:
+    """Return the document with nothing that an earlier run added.
+
+    In a document that we did not annotate, every mention counts as given. `recluster` drops the given
+    clusters, and of their mentions keeps those that came with a link.
+    """
+    groups: dict[object, list[Mention]] = {}
+    for number, cluster in enumerate(document.clusters):
+        for mention in cluster.mentions:
+            if not mention.given and document.versions is None:
+                label = f"#{number}" if len(cluster.mentions) > 1 else None
+                mention = replace(mention, given=True, given_cluster=label)
+            has_link = mention.own_link and mention.link_source is not LinkSource.LINKER
+            if not mention.given or (recluster and not has_link):
+                continue
+            if not has_link:
+                mention = replace(
+                    mention, entity=None, types=(), confidence=None, own_link=None, link_source=None
+                )
+            if recluster:
+                mention = replace(mention, given_cluster=None)
+            groups.setdefault(mention.given_cluster or mention.span, []).append(mention)
+    return replace(document.grouped(groups.values()), decisions=())
+
+
+def only_given(document: Document, *, and_missed_names: bool) -> Document:
+    """Drop the front end's mentions, perhaps keeping one for each name that the input missed."""
+    mentions = document.mentions
+    taken = {mention.name for mention in mentions if mention.given and not mention.inside_name}
+    names: dict[object, Mention] = {}
+    for mention in sorted(mentions, key=lambda mention: -mention.likelihood) if and_missed_names else ():
+        if mention.name and mention.name not in taken and mention.likelihood > 0.5 and not mention.given:
+            names.setdefault(mention.name, mention)
+    kept = (cluster.mentions for cluster in document.clusters if cluster.mentions[0].given)
+    return document.grouped([*kept, *([mention] for mention in names.values())])

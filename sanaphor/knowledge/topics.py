@@ -1,0 +1,56 @@
+"""What words and entities are about: short vectors, learned from the Wikipedia pages that hold them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sanaphor.models import LINKER_MODEL
+
+Vectors = NDArray[np.float32]
+
+_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+def topic_words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def entity_key(iri: str) -> int:
+    return int.from_bytes(blake2b(iri.encode(), digest_size=5).digest())
+
+
+class Topics:
+    """The dot product of two of its vectors is their cosine; what it does not know has a vector of zeros."""
+
+    def __init__(self, file: Path) -> None:
+        with np.load(file) as arrays:
+            self._word_rows = {
+                word: row for row, word in enumerate(arrays["words"].tobytes().decode().split())
+            }
+            self._word_vectors = arrays["word_vectors"]
+            self._keys, self._entity_vectors = arrays["entity_keys"], arrays["entity_vectors"]
+
+    def of_words(self, words: Iterable[str]) -> Vectors:
+        """Telling words weigh more, and a repeated word counts once."""
+        rows = [self._word_rows[word] for word in self._word_rows.keys() & set(words)]
+        return unit(self._word_vectors[rows].sum(axis=0, dtype=np.float32))
+
+    def of_entities(self, iris: Sequence[str]) -> Vectors:
+        keys = np.array([entity_key(iri) for iri in iris], np.int64)
+        rows = np.minimum(np.searchsorted(self._keys, keys), len(self._keys) - 1)
+        return unit((self._entity_vectors[rows] * (self._keys[rows] == keys)[:, None]).astype(np.float32))
+
+
+def unit(vectors: Vectors) -> Vectors:
+    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled
+
+
+@cache
+def shipped_topics() -> Topics:
+    return Topics(LINKER_MODEL / "topics.npz")

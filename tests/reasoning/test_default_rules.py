@@ -1,0 +1,98 @@
+import pytest
+
+from sanaphor.vocabulary import DBR
+from tests.marking import find, marked, rules_used, texts
+
+
+@pytest.fixture(scope="module")
+def annotate(small_pipeline):
+    return lambda source: small_pipeline().annotate(marked(source))
+
+
+def test_different_entities_part_and_a_pronoun_stays_with_the_name_before_it(annotate):
+    document = annotate("[Air Canada]1 grew. [Aspen Airways]1 did not, and [it]1 closed. [Air Canada]1 won.")
+    assert texts(document) == [["Air Canada", "Air Canada"], ["Aspen Airways", "it"]]
+    assert document.decisions[0].evidence == "Air Canada is not Aspen Airways"
+    assert find(document, "it").entity == DBR.Aspen_Airways
+
+
+def test_a_short_form_is_not_split_from_its_name(annotate):
+    document = annotate("[Aspen Airways]1 flew west. [Aspen]1 was sold.")
+    assert texts(document) == [["Aspen Airways", "Aspen"]]
+    assert find(document, "Aspen").entity == DBR.Aspen_Airways
+
+
+def test_disjoint_types_part(annotate):
+    document = annotate(
+        "[Air Canada]1 hired staff. [Air Canada]1 grew. [Janis Joplin]2 swam in [the river]2."
+    )
+    assert rules_used(document) == ["default/split/disjoint-types"]
+    assert texts(document) == [["Air Canada", "Air Canada"]]
+
+
+def test_a_type_that_is_merely_no_superclass_is_no_evidence(annotate):
+    assert annotate("[Hosni Mubarak]1 spoke. [The proud father]1 smiled.").decisions == ()
+
+
+def test_a_man_and_a_woman_part(annotate):
+    document = annotate("[Mr Bennet]1 read. [She]1 sighed, and [he]1 laughed at [her]1.")
+    assert texts(document) == [["Mr Bennet", "he"], ["She", "her"]]
+
+
+def test_a_gender_in_the_kb_never_overrules_the_text(annotate):
+    assert texts(annotate("[Hosni Mubarak]1 said that [she]1 would stay.")) == [["Hosni Mubarak", "she"]]
+
+
+def test_relatives_part(annotate):
+    document = annotate("[Isaac Foot]1 was a solicitor. [Michael Foot]1 was a writer. [He]1 led a party.")
+    assert texts(document) == [["Michael Foot", "He"]]
+
+
+def test_a_list_parts_from_its_member(annotate):
+    document = annotate("[France and Spain]1 signed. [They]1 agreed. [France]1 left.")
+    assert texts(document) == [["France and Spain", "They"], ["France", "France"]]
+
+
+def test_a_given_part_of_a_name_leaves_its_cluster_but_survives(annotate):
+    document = annotate("She left [York]1 for New [York]1 University. [York]1 missed her.")
+    assert texts(document) == [["York", "York"]]
+    assert [find(document, "York", n).entity for n in range(3)] == [DBR.York, None, DBR.York]
+    assert find(document, "New York University").entity == DBR.New_York_University
+
+
+def test_a_name_that_the_resolver_missed_joins_its_cluster(annotate):
+    document = annotate(
+        "[Hosni Mubarak]1 spoke, and [he]1 left. Crowds cheered as President Mubarak resigned."
+    )
+    assert texts(document) == [["Hosni Mubarak", "he", "President Mubarak"]]
+    assert rules_used(document) == ["default/merge/same-entity"]
+
+
+@pytest.mark.parametrize(
+    ("source", "rule"),
+    [
+        ("[Tessa Quill]1 won. It rained for weeks. [Tessa Quill]2 retired.", "same-name"),
+        ("[Tessa Quill]1 won. It rained for weeks. [Quill]2 said little.", "short-name"),
+        ("He chairs [the Royal Kite Society]1. Few have joined [the RKS]2.", "acronym"),
+        ("It opened in [May 1990]1. It was hot in [May 1990]2.", "same-date"),
+        ("[Air Canada]1 grew fast. [The airline]2 hired staff.", "subsuming-description"),
+    ],
+)
+def test_merges(annotate, source, rule):
+    document = annotate(source)
+    assert rules_used(document) == [f"default/merge/{rule}"]
+    assert [len(cluster) for cluster in texts(document)] == [2]
+
+
+def test_a_description_that_fits_two_recent_entities_merges_with_neither(annotate):
+    assert annotate("[Air Canada]1 met [Aspen Airways]2. [The airline]3 hired staff.").decisions == ()
+
+
+def test_two_people_do_not_merge_through_their_surname(annotate):
+    document = annotate("[Isaac Foot]1 spoke, then [Foot]1 left. [Michael Foot]2 wrote, then [Foot]2 slept.")
+    assert texts(document) == [["Isaac Foot", "Foot"], ["Michael Foot", "Foot"]]
+
+
+def test_each_i_goes_to_its_speaker(annotate):
+    document = annotate('[Ada]1 said: "[I]1 left." "[I]1 stayed," said [Tom]2.')
+    assert texts(document) == [["Ada", "I"], ["I", "Tom"]]
