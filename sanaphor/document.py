@@ -226,7 +226,7 @@ class Document:
     facts: Facts = field(default_factory=Facts, compare=False, repr=False)
     columns: Mapping[str, object] = field(default_factory=dict, hash=False)
     """What else a table's row says of the text, such as its author: strings, or any values of JSON."""
-    token_source: str = field(default="", compare=False, repr=False)
+    token_source: str = field(default="", repr=False)
     """What gave the tokens, such as "conll". NIF, JSON and the store hold tokens only where this is set."""
 
     @property

@@ -10,6 +10,7 @@ from sanaphor.document import Document
 from sanaphor.formats.rows import DEFAULT_COLUMNS, Columns, find
 
 _DELIMITERS = ",;\t|"
+_AROUND_NAME = ' \xa0"'
 _MOST_TITLE_ROWS = 20
 _LONGEST_CELL = 2**31 - 1
 
@@ -24,6 +25,7 @@ def read(text: str, columns: Columns = DEFAULT_COLUMNS) -> Iterator[Document]:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     delimiter, header_line, header = _header(text, columns)
     names = _names(header)
+    text_at = names.index(find(columns.text, names) or "")
     padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
     try:
         rows = list(_rows(text, delimiter, padded=padded))
@@ -34,12 +36,13 @@ def read(text: str, columns: Columns = DEFAULT_COLUMNS) -> Iterator[Document]:
         rows = list(_rows(text, delimiter, quoted=False))
     body = (row for row in rows if row[0] > header_line and row[1] != header)
     for number, (line, cells) in enumerate(body, 1):
-        if any(cell.strip() for cell in cells[len(names) :]) or not find(columns.text, names[: len(cells)]):
+        if any(cell.strip() for cell in cells[len(names) :]) or len(cells) <= text_at:
             raise ValueError(
                 f"line {line} has {len(cells)} cells, and the header {len(names)}; "
                 f"put a text with {delimiter!r} or a line break in double quotes"
             )
-        yield columns.document(dict.fromkeys(names, "") | dict(zip(names, cells, strict=False)), number)
+        values = (cell if at == text_at else cell.strip() for at, cell in enumerate(cells))
+        yield columns.document(dict.fromkeys(names, "") | dict(zip(names, values, strict=False)), number)
 
 
 def _header(text: str, columns: Columns) -> tuple[str, int, list[str]]:
@@ -48,7 +51,7 @@ def _header(text: str, columns: Columns) -> tuple[str, int, list[str]]:
     for delimiter in _DELIMITERS:
         widest = 0
         for line, cells in islice(_rows(text, delimiter, strict=False), _MOST_TITLE_ROWS):
-            names = [name for cell in cells if (name := cell.strip(' "'))]
+            names = [name for cell in cells if (name := cell.strip(_AROUND_NAME))]
             if find(columns.text, names) and widest < max(len(names), 2):
                 return delimiter, line, cells
             tried.append(names)
@@ -58,7 +61,7 @@ def _header(text: str, columns: Columns) -> tuple[str, int, list[str]]:
 
 
 def _names(header: list[str]) -> list[str]:
-    names = [cell.strip(' \xa0"') for cell in header]
+    names = [cell.strip(_AROUND_NAME) for cell in header]
     while not names[-1]:
         names.pop()
     names = [name or str(position) for position, name in enumerate(names, 1)]

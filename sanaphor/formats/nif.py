@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 from urllib.parse import unquote
 
 import pyoxigraph as ox
@@ -18,6 +19,8 @@ from sanaphor.vocabulary import PREFIXES
 _HERE = "https://w3id.org/sanaphor/relative/"
 _XML_PREFIXES = {prefix: PREFIXES[prefix] for prefix in ("sana", "nif", "itsrdf", "dcterms", "rdfs")}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NO_BRACKET = re.compile(r"""(?:"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++)++""")
+_DEEPEST_JSON = 64
 _XML_END = "\n</rdf:RDF>"
 
 
@@ -27,6 +30,8 @@ def read(
     """Read NIF 2.0 or 2.1. Nothing that the text points to is opened: no JSON-LD context, no XML entity."""
     if syntax == ox.RdfFormat.RDF_XML:
         refuse_entities(text)
+    elif syntax == ox.RdfFormat.JSON_LD:
+        _check_depth(text)
     try:
         for document in reader.documents(ox.parse(text, syntax, base_iri=_HERE), on_bad_span):
             if document.iri and document.iri.startswith(_HERE):
@@ -39,6 +44,13 @@ def read(
                 "its @context is an address, which is never fetched; put it in the file"
             ) from None
         raise ValueError(f"this is not valid {syntax.name}: {error.msg}") from None
+
+
+def _check_depth(json: str) -> None:
+    """The memory of the JSON-LD parser grows with the square of the nesting."""
+    steps = (1 if bracket in "[{" else -1 for bracket in _NO_BRACKET.sub("", json))
+    if max(accumulate(steps), default=0) > _DEEPEST_JSON:
+        raise ValueError(f"its values are nested more than {_DEEPEST_JSON} deep; flatten them")
 
 
 def write_turtle(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:

@@ -27,7 +27,10 @@ class Columns:
         if not isinstance(text, str | None):
             raise ValueError(f"its {text_column!r} is not a string; name another column with --text-column")
         others = {k: v for k, v in row.items() if k not in (text_column, id_column) and v not in (None, "")}
-        return Document(text or "", id=str(number if id in (None, "") else id).strip(), columns=others)
+        # A data frame turns whole numbers into floats. Beside real ids, a bare number could be one of them.
+        id = int(id) if isinstance(id, float) and id.is_integer() else id
+        id = number if id_column is None else f"row-{number}" if id in (None, "") else id
+        return Document(text or "", id=str(id), columns=others)
 
     def no_text_in(self, names: Collection[str]) -> ValueError:
         return _missing(self.text, names, "--text-column")

@@ -1,6 +1,6 @@
 """Triples grouped by subject, for reading a graph one node at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import pyoxigraph as ox
@@ -20,21 +20,21 @@ class Node:
     name: str
     """The IRI, or the id of a blank node."""
     blank: bool = False
-    # Tuples of strings, unlike sets, cost the garbage collector nothing.
-    values: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    least: dict[str, str] = field(default_factory=dict)
+    """Each property's value; the least, if it has several, so that the order of triples does not count."""
+    several: dict[str, list[str]] = field(default_factory=dict)
+    """All values, for the few properties that have more than one."""
     columns: tuple[tuple[str, object], ...] = ()
 
-    def all(self, prop: str) -> tuple[str, ...]:
+    def all(self, prop: str) -> Sequence[str]:
         """The property's values, in no order. One that is stated twice comes twice."""
-        return self.values.get(prop, ())
+        return (self.several.get(prop) or (self.least[prop],)) if prop in self.least else ()
 
     def one(self, prop: str) -> str | None:
-        """The property's value; the least, if it has several, so that the order of triples does not count."""
-        values = self.values.get(prop)
-        return None if not values else values[0] if len(values) == 1 else min(values)
+        return self.least.get(prop)
 
     def text(self, prop: str) -> str:
-        return self.one(prop) or ""
+        return self.least.get(prop, "")
 
     def iri(self, prop: str) -> URIRef | None:
         value = self.one(prop)
@@ -47,18 +47,21 @@ def nodes(quads: Iterable[ox.Quad]) -> dict[str, Node]:
     properties: dict[ox.NamedNode, str] = {}
     node, last = Node(""), None
     for quad in quads:
-        subject, predicate, value = quad.subject, quad.predicate, quad.object
-        if isinstance(subject, ox.Triple) or isinstance(value, ox.Triple):
+        subject, predicate, term = quad.subject, quad.predicate, quad.object
+        if type(subject) is ox.Triple or type(term) is ox.Triple:
             continue
-        if subject != last:
-            name, last = subject.value, subject
-            node = found.get(name) or found.setdefault(name, Node(name, isinstance(subject, ox.BlankNode)))
+        if (name := subject.value) != last:
+            node = found.get(name) or found.setdefault(name, Node(name, type(subject) is ox.BlankNode))
+            last = name
         if (prop := properties.get(predicate)) is None:
             prop = properties[predicate] = _prefixed(predicate.value)
-        if prop != _IS_COLUMN:
-            node.values[prop] = (*node.values.get(prop, ()), value.value)
-        elif isinstance(value, ox.Literal):
-            node.columns += (column(predicate.value, value),)
+        if prop == _IS_COLUMN:
+            node.columns += (column(predicate.value, term),) if isinstance(term, ox.Literal) else ()
+        elif prop in node.least:
+            node.several.setdefault(prop, [node.least[prop]]).append(term.value)
+            node.least[prop] = min(node.least[prop], term.value)
+        else:
+            node.least[prop] = term.value
     return found
 
 

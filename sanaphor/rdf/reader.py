@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from enum import StrEnum
+from functools import lru_cache
 from typing import TypeVar
 
 import pyoxigraph as ox
@@ -35,7 +36,8 @@ _Member = TypeVar("_Member", bound=StrEnum)
 
 _MENTION, _PHRASE, _ANCHOR = str(SANA.Mention), str(NIF.Phrase), str(SANA.Anchor)
 _PARAGRAPH, _SENTENCE, _WORD = str(NIF.Paragraph), str(NIF.Sentence), str(NIF.Word)
-_STRUCTURES = {_ANCHOR, _PARAGRAPH, _SENTENCE, _WORD, str(NIF.Context), str(NIF.Section), str(NIF.Title)}
+_PARTS = _ANCHOR, _PARAGRAPH, _SENTENCE, _WORD
+_STRUCTURES = {*_PARTS, str(NIF.Context), str(NIF.Section), str(NIF.Title)}
 _DBPEDIA = re.compile(r"https?://dbpedia\.org/(?:resource|page)/")
 _WHOLE_TEXT = re.compile(r"(offset_0_\d+|char=0,\d*)?")
 
@@ -70,10 +72,11 @@ def _document(
 ) -> Document:
     text = context.text("nif:isString")
     offsets = Offsets(text)
-    parts: dict[str, dict[Span, Node]] = {name: {} for name in (_ANCHOR, _PARAGRAPH, _SENTENCE, _WORD)}
+    parts: dict[str, dict[Span, Node]] = {name: {} for name in _PARTS}
     mentions: dict[Span, Node] = {}
     for node in strings:
-        classes, is_mention = [name for name in node.all("rdf:type") if name in parts], _is_mention(node)
+        classes, is_mention = _roles(tuple(node.all("rdf:type")))
+        is_mention = is_mention or "itsrdf:taIdentRef" in node.least or "itsrdf:taClassRef" in node.least
         if not (classes or is_mention):
             continue
         try:
@@ -135,10 +138,11 @@ def _document_iri(context: Node) -> URIRef | None:
     return URIRef(address) if _WHOLE_TEXT.fullmatch(fragment) else named_iri(fragment, address + "/")
 
 
-def _is_mention(node: Node) -> bool:
-    classes = node.all("rdf:type")
-    annotated = node.all("itsrdf:taIdentRef") or node.all("itsrdf:taClassRef")
-    return bool(annotated or _MENTION in classes or _PHRASE in classes or _STRUCTURES.isdisjoint(classes))
+@lru_cache(maxsize=256)
+def _roles(classes: tuple[str, ...]) -> tuple[tuple[str, ...], bool]:
+    """The parts of a text that a string of these classes is, and whether they make it a mention."""
+    is_mention = _MENTION in classes or _PHRASE in classes or _STRUCTURES.isdisjoint(classes)
+    return tuple(name for name in _PARTS if name in classes), is_mention
 
 
 def _clusters(mentions: dict[Span, Node], text: str, graph: dict[str, Node]) -> tuple[Cluster, ...]:

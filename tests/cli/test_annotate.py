@@ -96,3 +96,25 @@ def test_a_locked_store_and_a_folder_that_is_no_store(run, monkeypatch):
     with Store.open(Path("db"), write=True):
         run("annotate", "a.txt", "--store", "db").fails_with("locked", "try again")
     run("annotate", "a.txt", "--store", ".").fails_with("not a Sanaphor store")
+
+
+def test_a_tables_columns_can_be_queried_and_exported(run):
+    Path("posts.csv").write_text("text,author,first seen\nAda sang.,Bo,1843-07-10\nBo left.,Li,1852-11-27\n")
+    run("annotate", "posts.csv", "--store", "db")
+    query = (
+        'SELECT ?who { ?d sana:column_author ?who ; sana:column_first-20seen ?day FILTER (?day > "1850") }'
+    )
+    assert run("query", query, "--store", "db", "--to", "csv").out.split() == ["who", "Li"]
+    assert '"author": "Bo"' in run("export", "posts.csv/1", "--store", "db", "--to", "jsonl").out
+
+
+def test_the_store_holds_the_words_that_were_given_or_asked_for(run):
+    run("annotate", "story.conll", "--rules", "none", "--store", "db")
+    run("annotate", "a.txt", "--words", "--store", "db")
+    exported = run("export", "a.txt", "story.conll/(story); part 000", "--store", "db", "--to", "conll").out
+    assert [len(document.tokens) for document in conll.read(exported)] == [7, 9]
+
+
+def test_resolved_text_follows_the_clusters(run):
+    resolved = run("annotate", "story.conll", "--kb", "db", "--rules", "none", "--to", "resolved").out
+    assert resolved == "Ada King met Zoë .\nAda King thanked Zoë .\n"

@@ -19,12 +19,12 @@ def rows(text, /, **columns):
         CLEAN.replace(",", "\t").replace("Ada\t", "Ada,"),
         CLEAN.replace(",", ", ").replace("Ada, ", "Ada,"),
         "sep=,\nMy texts,,\n\n" + CLEAN.replace("id,text", "ID,Text ") + ",,\n\n",
-        CLEAN.replace("author\n", "author,,\r").replace("Yes,", "Yes"),
+        CLEAN.replace("author\n", "author,,\r").replace("Yes,", "Yes").replace("Bo", " Bo "),
         CLEAN.replace(",Yes", "id,text,author\n,Yes"),
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(text):
-    assert rows(text) == [("007", TEXT, {"author": "Bo"}), ("2", "Yes", {})]
+    assert rows(text) == [("007", TEXT, {"author": "Bo"}), ("row-2", "Yes", {})]
 
 
 def test_columns_can_be_named():

@@ -8,7 +8,7 @@ from sanaphor.vocabulary import DBR
 from tests.formats.examples import parsed, phrases
 from tests.samples import mubarak
 
-ROWS = [{"id": 7, "text": "Ada\u2028sang", "year": 0, "note": None}, {"Text": "Bo", "clusters": [[0, 1]]}]
+ROWS = [{"id": 7.0, "text": "Ada\u2028sang", "year": 0, "note": None}, {"Text": "Bo", "clusters": [[0, 1]]}]
 LINES = [json.dumps(row, ensure_ascii=False) for row in ROWS]
 
 

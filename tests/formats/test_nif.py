@@ -62,6 +62,13 @@ def test_a_json_ld_context_is_not_fetched():
             server.accept()
 
 
+def test_json_ld_may_not_nest_without_end_but_its_text_may_hold_any_brackets():
+    with pytest.raises(ValueError, match="nested more than 64 deep"):
+        list(nif.read('{"urn:p":' * 100 + "1" + "}" * 100, syntax=RdfFormat.JSON_LD))
+    text = '"\\' + "{" * 100
+    assert next(nif.read("".join(nif.write_jsonld([Document(text)])), syntax=RdfFormat.JSON_LD)).text == text
+
+
 def test_xml_entities_are_refused():
     declared = "".join(nif.write_rdfxml([mubarak()])).replace("?>", '?><!DOCTYPE r [<!ENTITY a "b">]>', 1)
     with pytest.raises(ValueError, match="XML entities"):
