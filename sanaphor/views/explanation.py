@@ -158,7 +158,7 @@ class Explainer:
         if mention.own_types:
             yield f"Its own words name {_listed(mention.own_types)}."
         if mention.category:
-            yield f"The model’s category for it is “{mention.category}”."
+            yield f"Its category is “{mention.category}”."
 
     def _grounds_of_cluster(self, mention: Mention, cluster: Cluster) -> Iterator[Point]:
         size = len(cluster.mentions)

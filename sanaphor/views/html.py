@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from html import escape
 from pathlib import Path
-from urllib.parse import unquote
 
 from rdflib import URIRef
 
 from sanaphor.document import Cluster, Document, Mention
-from sanaphor.rdf.iris import DEFAULT_BASE
+from sanaphor.rdf.iris import short_name
 from sanaphor.rdf.terms import abbreviated
 from sanaphor.views.explanation import Explainer, Explanation, Point
 from sanaphor.views.printable import printable
@@ -61,7 +60,6 @@ def _point(point: Point) -> str:
 
 def _article(document: Document) -> str:
     explainer = Explainer(document)
-    title = unquote((document.iri or "").removeprefix(DEFAULT_BASE))
     grounds = (
         f'<template data-span="{_span(mention)}">{explanation_html(explainer.link(mention))}</template>\n'
         for mention in document.mentions
@@ -70,7 +68,7 @@ def _article(document: Document) -> str:
     # The two classes keep a notebook from reading the text between dollar signs as mathematics.
     return (
         f'<article class="sanaphor tex2jax_ignore mathjax_ignore" data-iri="{escape(document.iri or "")}">\n'
-        f"<h2>{_text(title)}</h2>\n"
+        f"<h2>{_text(short_name(document))}</h2>\n"
         f'<div class="text">{"".join(_marked_text(document))}</div>\n'
         f'<aside aria-live="polite" aria-label="Explanation" tabindex="0"><p>{_HINT}</p></aside>\n'
         f'<div class="summary">{_legend(document.clusters)}\n'
@@ -91,7 +89,11 @@ def _marked_text(document: Document) -> Iterator[str]:
                 f'data-span="{_span(mention)}" title="{tooltip}">'
             )
             name = f"{_text(mention.text[:80])}, cluster {number}"
-            end_tags[mention.span] = f'<button data-number="{number}" aria-label="{name}"></button></mark>'
+            # A real button could wrap onto the next line without its mention.
+            end_tags[mention.span] = (
+                f'<span class="number" role="button" tabindex="0" data-number="{number}" '
+                f'aria-label="{name}"></span></mark>'
+            )
     opening = defaultdict(list)
     for mention in document.mentions:
         opening[mention.begin].append(mention.span)

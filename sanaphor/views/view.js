@@ -2,7 +2,7 @@
 if (!window.sanaphorView) {
   window.sanaphorView = true;
 
-  const buttonOf = (mark) => mark.querySelector(":scope > button");
+  const buttonOf = (mark) => mark.querySelector(":scope > .number");
   const mentions = (view, cluster) =>
     [...view.querySelectorAll(cluster ? `mark[data-cluster="${cluster}"]` : "mark")].filter(buttonOf);
 
@@ -41,16 +41,16 @@ if (!window.sanaphorView) {
 
   // The text is one stop for Tab, however many mentions it has.
   document.addEventListener("focusin", (event) => {
-    if (!event.target.matches?.(".sanaphor mark > button")) return;
-    for (const button of event.target.closest(".text").querySelectorAll('button:not([tabindex="-1"])')) {
+    if (!event.target.matches?.(".sanaphor .number")) return;
+    for (const button of event.target.closest(".text").querySelectorAll('.number:not([tabindex="-1"])')) {
       button.tabIndex = -1;
     }
     event.target.tabIndex = 0;
   });
 
   document.addEventListener("keydown", (event) => {
-    const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
-    if (!step || event.altKey || !event.target.matches?.(".sanaphor mark > button")) return;
+    const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, Enter: 0, " ": 0 }[event.key];
+    if (step === undefined || event.altKey || !event.target.matches?.(".sanaphor .number")) return;
     event.preventDefault();
     const mark = event.target.parentElement;
     const alongCluster = event.key === "ArrowUp" || event.key === "ArrowDown";
