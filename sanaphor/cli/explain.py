@@ -18,6 +18,8 @@ def explain(
     ] = None,
     from_: options.From = None,
     encoding: options.Encoding = "utf-8",
+    text_column: options.TextColumn = "text",
+    id_column: options.IdColumn = None,
     kb: options.Kb = None,
     rules: options.Rules = "default",
     add_rules: options.AddRules = None,
@@ -36,7 +38,8 @@ def explain(
     from sanaphor.views.pointing import document_named
     from sanaphor.views.progress import progress
 
-    chosen = document_named(read(input, format=from_, encoding=encoding), document)
+    documents = read(input, format=from_, encoding=encoding, text_column=text_column, id_column=id_column)
+    chosen = document_named(documents, document)
     nlp = Sanaphor(
         kb=kb,
         rules=rules,

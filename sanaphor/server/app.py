@@ -16,7 +16,7 @@ from sanaphor.server.guard import Guard
 from sanaphor.server.routes import annotate, page, sparql, spotlight
 from sanaphor.views.printable import one_line
 
-_OPTION = re.compile(r"--(from|to|encoding|base|document)\b ?")
+_OPTION = re.compile(r"--(from|to|encoding|base|document|text-column|id-column)\b ?")
 
 
 def create_app(backend: Backend, *, hosts: Collection[str] = (), origins: Collection[str] = ()) -> FastAPI:

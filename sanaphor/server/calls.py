@@ -3,6 +3,7 @@
 FastAPI's own forms would need a route for each method, and would replace bytes that are not UTF-8.
 """
 
+from asyncio import CancelledError
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from email.message import Message
@@ -41,8 +42,12 @@ def get_or_post(
 
     def register(handler: Callable[[Call, _Parameters], Awaitable[Response]]) -> None:
         async def endpoint(request: Request) -> Response:
-            call, given = await _read(request)
-            return await handler(call, _validated(model, given, fields))
+            try:
+                call, given = await _read(request)
+                return await handler(call, _validated(model, given, fields))
+            except CancelledError:
+                # uvicorn cancels a request only to shut down, and would print a traceback.
+                raise HTTPException(503, "the server is stopping; ask again when it is back") from None
 
         for method, extra in described.items():
             router.add_api_route(

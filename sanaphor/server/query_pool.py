@@ -22,7 +22,7 @@ class QueryPool:
 
     def __init__(self, database: Path, limits: Limits) -> None:
         # Two at least, so that one runaway query holds up no other.
-        size = max(2, usable_cores())
+        self._size = size = max(2, usable_cores())
         self._database, self._limits = database, limits
         self._admission, self._turns = Admission(size + limits.queue), asyncio.Semaphore(size)
         self._idle: list[Process] = []
@@ -46,6 +46,9 @@ class QueryPool:
         return media_type, body
 
     async def close(self) -> None:
+        """Wait for the queries under way, which uvicorn has cancelled by now, and end the processes."""
+        for _ in range(self._size):
+            await self._turns.acquire()
         while self._idle:
             await _kill(self._idle.pop())
 

@@ -6,50 +6,42 @@ from typing import NamedTuple, Self
 from fastapi import Response
 
 from sanaphor.document import Document
-from sanaphor.formats.table import FORMATS, Format, writer_for
+from sanaphor.formats.table import FORMATS, Format, output_format_of, writer_for
+from sanaphor.rdf.writer import NifVersion
 from sanaphor.server.negotiation import negotiate
 
-_NIF_TYPES = {
-    "ttl": ("text/turtle", "application/x-turtle"),
-    "nt": ("application/n-triples",),
-    "nq": ("application/n-quads",),
+_TYPES = {
+    "text": ("text/plain", "text/markdown"),
+    "turtle": ("text/turtle", "application/x-turtle"),
+    "ntriples": ("application/n-triples",),
+    "nquads": ("application/n-quads",),
     "trig": ("application/trig",),
     "jsonld": ("application/ld+json",),
-    "rdf": ("application/rdf+xml",),
-}
-_TYPES = _NIF_TYPES | {
-    "txt": ("text/plain",),
-    "html": ("text/html",),
-    "csv": ("text/csv",),
+    "rdfxml": ("application/rdf+xml",),
     "jsonl": ("application/x-ndjson", "application/jsonl"),
     "json": ("application/json",),
-    "xml": ("application/xml", "text/xml"),
+    "csv": ("text/csv",),
+    "tsv": ("text/tab-separated-values",),
+    "html": ("text/html",),
+    "corenlp": ("application/xml", "text/xml"),
+    "resolved": ("text/plain",),
 }
 
 
 def _media_types(entry: Format) -> tuple[str, ...]:
-    return next(filter(None, map(_TYPES.get, entry.extensions)), (f"text/x-{entry.name}",))
+    return _TYPES.get(entry.name, (f"text/x-{entry.name}",))
 
 
-def _by_type(entries: Iterable[Format]) -> dict[str, str]:
-    """Where two formats share a type, the first has it."""
-    names: dict[str, str] = {}
-    for entry in entries:
-        for media_type in _media_types(entry):
-            names.setdefault(media_type, entry.name)
-    return names
+INPUT_TYPES = {name: entry for entry in FORMATS if entry.read for name in _media_types(entry)}
+OUTPUT_TYPES = {name: entry for entry in FORMATS if entry.write for name in _media_types(entry)}
 
 
-INPUT_TYPES = _by_type(entry for entry in FORMATS if entry.read)
-OUTPUT_TYPES = {"text/turtle": "turtle"} | _by_type(entry for entry in FORMATS if entry.write)
-
-
-def is_nif(name: str | None) -> bool:
-    return any(entry.name == name and _NIF_TYPES.keys() & entry.extensions for entry in FORMATS)
+def is_nif(entry: Format | None) -> bool:
+    return entry is not None and "nif" in entry.options
 
 
 class Reply(NamedTuple):
-    format: str
+    format: Format
     media_type: str
 
     @classmethod
@@ -57,9 +49,11 @@ class Reply(NamedTuple):
         if to is None:
             media_type = negotiate(accept, OUTPUT_TYPES)
             return cls(OUTPUT_TYPES[media_type], media_type)
-        writer = writer_for(None, to)
-        entry = next(entry for entry in FORMATS if entry.write is writer)
-        return cls(entry.name, _media_types(entry)[0])
+        if (entry := output_format_of(None, to)) is None:
+            names = dict.fromkeys(entry.name for entry in OUTPUT_TYPES.values())
+            raise ValueError(f"cannot write {to!r}; give ?to= one of {', '.join(names)}")
+        return cls(entry, _media_types(entry)[0])
 
-    def of(self, documents: Iterable[Document]) -> Response:
-        return Response("".join(writer_for(None, self.format)(documents)), media_type=self.media_type)
+    def of(self, documents: Iterable[Document], nif: NifVersion = "2.1", words: bool = False) -> Response:
+        chunks = writer_for(None, self.format.name, nif=nif, words=words)(documents)
+        return Response("".join(chunks), media_type=self.media_type)

@@ -10,9 +10,9 @@ from fastapi import HTTPException
 from pydantic import BaseModel, ConfigDict, Field
 
 from sanaphor.document import Document
-from sanaphor.formats.compression import DAMAGE, through_codec
+from sanaphor.formats.compression import DAMAGE, through_codec, with_extension
 from sanaphor.formats.reading import read
-from sanaphor.formats.table import format_of
+from sanaphor.formats.table import BRAT, Format, format_of
 from sanaphor.server.calls import Call, within_limit
 from sanaphor.server.replies import INPUT_TYPES
 
@@ -27,30 +27,49 @@ class Upload(BaseModel):
     format: str | None = Field(None, alias="from", description="The format, in place of Content-Type.")
     encoding: str | None = Field(None, description="Of the body, in place of the charset in Content-Type.")
     base: str | None = Field(None, description="What the IRIs of documents start with.")
+    text_column: str = Field("text", alias="text-column", description="A table's column of texts.")
+    id_column: str | None = Field(None, alias="id-column", description="A table's column of ids.")
+    ann: str | None = Field(None, description="brat's annotations of the text.")
     rules: str | None = Field(None, description="default, paper or none.")
 
     def documents(self, call: Call) -> list[Document]:
         content, encoding = self._content(call)
+        entry, limits = self.input_format(call), call.backend.limits
+        if entry is BRAT and self.ann is None:
+            raise ValueError(
+                "brat needs two files; drop both on the page, or post a form with 'text' and 'ann'"
+            )
         # A text with no name gets the IRI that it would get on standard input.
         name = self._file_name() if self.name else sha256(content).hexdigest()[:24]
         with suppress(*DAMAGE), through_codec(BytesIO(content), Path(name), "rb") as stream:
-            within_limit(stream.read(call.backend.limits.body_bytes + 1), call.backend.limits)
+            within_limit(stream.read(limits.body_bytes + 1), limits)
         with TemporaryDirectory(prefix="sanaphor-") as folder:
             path = Path(folder, name)
+            if self.ann is not None:
+                with_extension(path, "txt").write_bytes(content)
+                path, content = with_extension(path, "ann"), self.ann.encode()
             path.write_bytes(content)
             try:
-                return list(read(path, format=self.format_name(call), encoding=encoding, base=self.base))
-            except (ValueError, OSError) as error:
-                message = str(error).replace(str(path), self.name or "the content")
-                raise ValueError(message.replace(folder, ".")) from None
+                return list(
+                    read(
+                        path,
+                        format=entry.name if entry else self.format,
+                        encoding=encoding,
+                        base=self.base,
+                        text_column=self.text_column,
+                        id_column=self.id_column,
+                    )
+                )
+            except ValueError as error:
+                raise ValueError(str(error).replace(str(path), self.name or "the content")) from None
 
-    def format_name(self, call: Call) -> str | None:
-        if self.format:
-            return self.format
-        if self.name and (entry := format_of(Path(self._file_name()))):
-            return entry.name
-        if self.text is not None or call.media_type is None:
-            return None
+    def input_format(self, call: Call) -> Format | None:
+        """By `from`, else by the file's name, else by Content-Type. None leaves the error to the reader."""
+        if self.ann is not None:
+            return BRAT
+        entry = format_of(Path(self._file_name() if self.name else ""), self.format)
+        if self.format or (self.name and entry) or self.text is not None or call.media_type is None:
+            return entry
         if call.media_type not in INPUT_TYPES:
             advice = f"name the format with ?from=, or send one of {', '.join(INPUT_TYPES)}"
             raise HTTPException(415, f"no format has the type {call.media_type}; {advice}")

@@ -12,7 +12,7 @@ const call = (path, parameters, headers) =>
   request(path, { ...sent.parameters, ...parameters }, { method: "POST", body: sent.body, headers });
 const load = viewer(section, "annotate", call, () => sent.parameters.name ?? "annotated");
 
-const marks = (views) => views.flatMap((view) => [...view.querySelectorAll("mark:has(> button)")]);
+const marks = (views) => views.flatMap((view) => [...view.querySelectorAll("mark:has(> .number)")]);
 
 // Each mention with the entity of its cluster and the mentions in it, to tell what other rules change.
 function outcomes(views) {
@@ -35,13 +35,14 @@ function comparison(now, before) {
 
 function annotate() {
   const rules = fields.rules.value;
-  // With no type, a file is read by its name.
   const input = file ?? fields.text.value;
-  const body = file ? file.slice() : new Blob([input], { type: "text/plain" });
-  sent = { body, parameters: file ? { rules, name: file.name } : { rules } };
+  const reading = { name: file?.name, encoding: fields.encoding.value, "text-column": fields.column.value };
+  sent = file
+    ? { body: file.body, parameters: { rules, ...reading } }
+    : { body: new Blob([input], { type: "text/plain" }), parameters: { rules } };
   section.show(async () => {
     const views = await load();
-    if (input === fields.text.value) views[0].querySelector("h2").hidden = true;
+    if (typeof input === "string") views[0].querySelector("h2").hidden = true;
     const now = outcomes(views);
     const clusters = views.reduce((sum, view) => sum + view.querySelectorAll("tbody tr").length, 0);
     let message = `${counted(now.size, "mention")} in ${counted(clusters, "cluster")}.`;
@@ -53,12 +54,20 @@ function annotate() {
   });
 }
 
-function open(chosen) {
-  if (!chosen) return;
-  file = chosen;
+async function open(chosen) {
+  location.hash = "annotate";
+  const [ann, text] = [".ann", ".txt"].map((end) => chosen.find(({ name }) => name.endsWith(end)));
+  if (ann && text && chosen.length === 2) {
+    file = { name: ann.name, body: new URLSearchParams({ ann: await ann.text(), text: await text.text() }) };
+  } else if (chosen.length === 1) {
+    // A slice has no type, so the server goes by the name.
+    file = { name: chosen[0].name, body: chosen[0].slice() };
+  } else {
+    return section.say("give one file at a time, or brat’s .ann with its .txt", true);
+  }
   fields.text.value = "";
   fields.text.placeholder = `Showing ${file.name}. Type or paste here to annotate a text instead.`;
-  location.hash = "annotate";
+  fields.reading.hidden = false;
   annotate();
 }
 
@@ -68,14 +77,15 @@ for (const value of about.ruleSets) {
 }
 const invitation = fields.text.placeholder;
 section.onSubmit(annotate);
-fields.ruleSets.addEventListener("change", () => sent && annotate());
+for (const group of [fields.ruleSets, fields.reading]) group.addEventListener("change", () => sent && annotate());
 fields.text.addEventListener("input", () => {
   file = null;
   fields.text.placeholder = invitation;
+  fields.reading.hidden = true;
 });
 fields.open.addEventListener("click", () => fields.file.click());
 fields.file.addEventListener("change", () => {
-  open(fields.file.files[0]);
+  open([...fields.file.files]);
   fields.file.value = "";
 });
 for (const type of ["dragover", "dragleave", "drop"]) {
@@ -83,6 +93,6 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dragging", type === "dragover");
-    if (type === "drop") open(event.dataTransfer.files[0]);
+    if (type === "drop") open([...event.dataTransfer.files]);
   });
 }

@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from sanaphor.document import Cluster, Document, Kind, Mention, text_order
+from sanaphor.rdf.writer import NifVersion
 from sanaphor.server.calls import Call, get_or_post
 from sanaphor.server.negotiation import negotiate
 from sanaphor.server.replies import INPUT_TYPES, OUTPUT_TYPES, Reply, is_nif
@@ -18,11 +19,15 @@ from sanaphor.views.pointing import document_named
 
 router = APIRouter(tags=["Sanaphor"])
 _EXPLANATION_TYPES = ("text/plain", "application/json", "text/html")
-_TO = "The format of the answer, in place of Accept."
 
 
-class AnnotateParameters(Upload):
-    to: str | None = Field(None, description=_TO)
+class Output(BaseModel):
+    to: str | None = Field(None, description="The format of the answer, in place of Accept.")
+    nif: NifVersion | None = Field(None, description="By default 2.1, or 2.0 in answer to NIF 2.0.")
+
+
+class AnnotateParameters(Output, Upload):
+    words: bool = Field(False, description="In NIF and JSON, also give each word with its syntax.")
     mentions: Literal["all", "names", "given"] | None = Field(
         None, description="Which to answer with. By default all, or the given ones if NIF marks some."
     )
@@ -34,16 +39,19 @@ class ExplainParameters(Upload):
     document: str | None = Field(None, description="One of several posted documents, or else a stored one.")
 
 
-class DocumentParameters(BaseModel):
+class DocumentParameters(Output):
     document: str = Field(description="Its IRI, or a name such as news/a.txt.")
-    to: str | None = Field(None, description=_TO)
 
 
 @get_or_post(router, "/annotate", AnnotateParameters, takes=INPUT_TYPES, gives=OUTPUT_TYPES)
 async def annotate(call: Call, parameters: AnnotateParameters) -> Response:
     """Find the clusters, links and types in a text or a file. Nothing is stored."""
     reply = Reply.chosen(call.accept, parameters.to)
-    is_nif_service = parameters.to is None and is_nif(parameters.format_name(call)) and is_nif(reply.format)
+    is_nif_service = parameters.to is None and is_nif(parameters.input_format(call)) and is_nif(reply.format)
+    # A Document does not keep its version of NIF, and only 2.0 has this class.
+    version = parameters.nif or (
+        "2.0" if is_nif_service and b"RFC5147String" in (call.body or b"") else "2.1"
+    )
 
     def annotated(document: Document) -> Document:
         result = call.backend.annotator(parameters.rules).annotate(document)
@@ -51,10 +59,12 @@ async def annotate(call: Call, parameters: AnnotateParameters) -> Response:
         # GERBIL means "link just these" by marking spans, and would take a sentence for an annotation.
         if is_nif_service and document.versions is None:
             mentions = mentions or ("given" if document.clusters else "all")
-            result = replace(result, sentences=document.sentences, tokens=document.tokens)
+            result = replace(result, sentences=document.sentences, paragraphs=document.paragraphs)
         return _with_only(result, mentions or "all")
 
-    return await call.backend.work(lambda: reply.of(map(annotated, parameters.documents(call))))
+    return await call.backend.work(
+        lambda: reply.of(map(annotated, parameters.documents(call)), version, parameters.words)
+    )
 
 
 @get_or_post(router, "/explain", ExplainParameters, takes=INPUT_TYPES, gives=_EXPLANATION_TYPES)
@@ -83,7 +93,9 @@ async def explain(call: Call, parameters: ExplainParameters) -> Response:
 async def document(call: Call, parameters: DocumentParameters) -> Response:
     """A stored document."""
     reply = Reply.chosen(call.accept, parameters.to)
-    return await call.backend.work(lambda: reply.of([call.backend.annotator().get(parameters.document)]))
+    return await call.backend.work(
+        lambda: reply.of([call.backend.annotator().get(parameters.document)], parameters.nif or "2.1")
+    )
 
 
 def _with_only(document: Document, which: str) -> Document:

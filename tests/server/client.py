@@ -1,0 +1,45 @@
+from dataclasses import dataclass
+
+import requests
+
+from sanaphor.formats.table import reader_for
+from sanaphor.server.backend import Backend
+
+TEXT = "Hosni Mubarak resigned. He left Egypt."
+RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f }"
+
+
+@dataclass
+class Client:
+    address: str
+    backend: Backend
+
+    def call(self, method, path, **options):
+        with requests.Session() as session:
+            session.trust_env = False
+            return session.request(method, self.address + path, timeout=120, **options)
+
+    def get(self, path, accept="*/*", **parameters):
+        return self.call("GET", path, params=parameters, headers={"Accept": accept})
+
+    def post(self, path, body, media_type="text/plain", accept="*/*", **parameters):
+        body = body.encode() if isinstance(body, str) else body
+        headers = {"Content-Type": media_type, "Accept": accept}
+        return self.call("POST", path, data=body, params=parameters, headers=headers)
+
+    def annotate(self, *arguments, **parameters):
+        """The one document in the Turtle that /annotate answers with."""
+        reply = self.post("/annotate", *arguments, **parameters)
+        assert reply.status_code == 200, reply.text
+        (document,) = documents_of(reply)
+        return document
+
+
+def documents_of(reply, format="turtle"):
+    return list(reader_for(None, format)(reply.content.decode(), None))
+
+
+def assert_refused(reply, status, *phrases):
+    assert reply.status_code == status, reply.text
+    assert reply.headers["Content-Type"].startswith("text/plain") and reply.text.count("\n") == 1
+    assert all(phrase in reply.text for phrase in phrases), reply.text
