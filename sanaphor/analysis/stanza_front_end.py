@@ -12,6 +12,7 @@ from sanaphor.analysis.from_stanza import from_stanza
 from sanaphor.analysis.frontend import Reading
 from sanaphor.analysis.segments import segment
 from sanaphor.document import Document, Mention, Span
+from sanaphor.given import only_given
 
 if TYPE_CHECKING:
     import stanza
@@ -53,16 +54,18 @@ class StanzaFrontEnd:
                 parsed = from_stanza(self._pipeline(document.text))
         chain_of = {mention.span: mention.given_cluster for mention in parsed.mentions}
         given = {mention.span for mention in document.mentions}
-        found = (
-            [replace(m, given=False, given_cluster=None)] for m in parsed.mentions if m.span not in given
-        )
+        found = ([mention] for mention in parsed.mentions if mention.span not in given)
         document = replace(
             document.grouped([*(cluster.mentions for cluster in document.clusters), *found]),
             tokens=document.tokens or parsed.tokens,
             sentences=document.sentences or parsed.sentences,
         )
-        document = _without_guesses(self._builtin.read(document).document, given | chain_of.keys())
-        return _Reading(document, chain_of)
+        # The built-in model takes Stanza's mentions as given, but only the input's may stay marked so.
+        document = only_given(self._builtin.read(document).document, and_missed_names=True)
+        unmarked = document.map_mentions(
+            lambda m: m if m.span in given else replace(m, given=False, given_cluster=None)
+        )
+        return _Reading(unmarked, chain_of)
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,15 +102,3 @@ def _given_words(document: Document) -> stanza.Document:
             sentences.append([])
         sentences[-1].append({"text": word, "start_char": begin, "end_char": end})
     return stanza.Document(sentences, document.text)
-
-
-def _without_guesses(document: Document, known: set[Span]) -> Document:
-    """Of the built-in model's own mentions, keep one for each name that the known ones miss."""
-    names = {mention.name for mention in document.mentions if mention.span in known} | {None}
-    kept = []
-    for cluster in sorted(document.clusters, key=lambda cluster: -cluster.mentions[0].likelihood):
-        first = cluster.mentions[0]
-        if first.span in known or (first.name not in names and first.likelihood > 0.5):
-            names.add(first.name)
-            kept.append(cluster.mentions)
-    return document.grouped(kept)
