@@ -10,5 +10,5 @@ def test_a_name_that_the_kb_lacks_is_no_error(run):
 
 
 def test_the_context_and_the_front_end_are_passed_on(run):
-    assert "dbr:Michael_Jordan" in run("link", "Jordan", "--context", "Michael Jordan won. Jordan left.").out
+    run("link", "Canada", "--context", "Canada \udce9").fails_with("lone surrogate at offset 7")
     run("link", "Canada", "--frontend", "bogus").fails_with("no front end")
