@@ -32,8 +32,9 @@ GENDERED_TITLES = dict.fromkeys(("Mr", "Sir", "Lord"), Gender.MALE) | dict.fromk
     ("Mrs", "Ms", "Miss", "Lady", "Dame", "Madame"), Gender.FEMALE
 )
 _TITLES = re.compile(
-    r"(?:(?:Mr|Dr|Prof|Professor|Rev|Reverend|Vice|President|Prime Minister|Chancellor|Senator|Sen|Governor|Mayor"
-    r"|Judge|Justice|General|Gen|Admiral|Colonel|Major|Captain|Lieutenant|Sergeant|Bishop|Cardinal|Sir)\.? )+(?=\w)"
+    r"(?:(?:Mr|Dr|Prof|Professor|Rev|Reverend|Vice|President|Prime Minister|Chancellor|Senator|Sen|Sir"
+    r"|Governor|Mayor|Judge|Justice|General|Gen|Admiral|Colonel|Major|Captain|Lieutenant|Sergeant|Bishop"
+    r"|Cardinal)\.? )+(?=\w)"
 )
 POSSESSIVE_MARKS = frozenset(("'s", "’s", "'", "’"))
 

@@ -1,11 +1,11 @@
-"""Names with their right entities, from Wikipedia's hyperlinks and from GUM, as the linker would meet them."""
+"""Names with their right entities, from Wikipedia's hyperlinks and from GUM, as the linker meets them."""
 
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from pyoxigraph import NamedNode, Store
+from pyoxigraph import Store
 from rdflib import URIRef
 
 from sanaphor.analysis.builtin import BuiltinFrontEnd
@@ -14,11 +14,11 @@ from sanaphor.english import plain
 from sanaphor.knowledge.classes import coarse_types
 from sanaphor.knowledge.descriptions import with_described_types
 from sanaphor.knowledge.evidence import Evidence, weigh
+from sanaphor.knowledge.identity import canonical_in
 from sanaphor.knowledge.local import LocalKB
 from sanaphor.knowledge.lookup import Lookup
 from sanaphor.knowledge.phrases import name_forms
 from sanaphor.knowledge.topics import Topics
-from sanaphor.vocabulary import SANA
 from sanaphor.wikipedia.article import Article
 from sanaphor.wikipedia.titles import dbpedia_iri, split_qualifier
 
@@ -85,13 +85,9 @@ def examples(
 ) -> Iterator[tuple[Evidence, str]]:
     """Yield each labelled name's evidence and answer. With `chance`, parts of the KB are hidden at random."""
     lookup = Lookup(LocalKB(store))
-
-    def canonical(iri: str) -> str:
-        targets = store.quads_for_pattern(NamedNode(iri), NamedNode(SANA.canonical), None) if iri else ()
-        return next((quad.object.value for quad in targets), iri)
-
+    canonical = canonical_in(store)
     for text in texts:
-        answers = {span: canonical(iri) for span, iri in text.answers.items()}
+        answers = {span: iri and canonical(iri) for span, iri in text.answers.items()}
         own_links: Counter = Counter()
         for (name, iri), count in text.own_links.items():
             own_links[name, canonical(iri)] += count

@@ -120,7 +120,7 @@ class Mentions:
         )
 
     def _is_atomic(self, head: int, name: WordSpan) -> bool:
-        """The parts of a name or a date are no mentions, but a possessor is: "Canada's" in "Canada's Senate"."""
+        """The parts of a name or a date are no mentions, but a possessor is: "Peru's" in "Peru's Senate"."""
         later = self._segments.words[head + 1 : name[1] + 1]
         return self._tokens[head].pos != "PRON" and POSSESSIVE_MARKS.isdisjoint(later)
 

@@ -214,7 +214,7 @@ class _Text:
             yield Evidence(name, _form(name.text, category), rows)
 
     def _topic_fits(self, name: Name) -> list[list[float]]:
-        """Each candidate's cosine with the words nearby, with the text, and with the other names' entities."""
+        """Each candidate's cosine with the words nearby, the whole text, and the other names' entities."""
         first = name.mentions[0]
         nearby = self._text[max(first.begin - _NEARBY_CHARACTERS, 0) : first.end + _NEARBY_CHARACTERS]
         nearby_topic = self._topics.of_words(set(topic_words(nearby)) - _words(name.text))

@@ -1,4 +1,4 @@
-"""Rank an entity's types by the text around it: in a text on an election, a president comes before a laureate."""
+"""Rank an entity's types by the text: in one on an election, a president comes before a laureate."""
 
 import re
 from collections.abc import Sequence

@@ -179,7 +179,10 @@ def _mention(node: Node, span: Span, text: str, cluster: Node, graph: dict[str, 
         category=node.text("sana:category"),
     )
     if _MENTION in node.all("rdf:type"):
-        return mention
+        name = node.text("sana:nameText") or mention.text
+        begin = text.find(name, *span)
+        has_name = mention.kind is Kind.NAME and begin >= 0
+        return replace(mention, name=(begin, begin + len(name))) if has_name else mention
     link = _foreign_link(node, graph)
     source = LinkSource.INPUT if link else None
     return replace(mention, given=True, entity=link, own_link=link, link_source=source)

@@ -98,6 +98,8 @@ class _Spelling:
         if index >= 0 and mention.begin < (sentence := self._sentences[index]).end:
             lines.append(f"nif:sentence {self._node((sentence.begin, sentence.end))}")
         lines += _annotations(mention)
+        if mention.name and mention.name != mention.span:
+            lines.append(f"sana:nameText {quoted(self._text[slice(*mention.name)])}")
         if len(mention.types) > 1 and mention.types != cluster.mentions[0].types:
             lines.append(_class_order(mention.types))
         return self._substring(mention.span, "sana:Mention, nif:Phrase", lines)

@@ -17,7 +17,7 @@ _REACH = 30
 
 
 def speakers(document: Document, mentions: Sequence[Mention]) -> Iterator[tuple[int, int]]:
-    """Yield the index of each such pronoun, and that of the subject of the verb that reports its quotation."""
+    """Yield the index of each such pronoun, with that of the subject of the verb that reports it."""
     text, tokens = document.text, document.tokens
     pronouns = [i for i, m in enumerate(mentions) if m.kind is Kind.PRONOUN and _is_speaker(m.text)]
     if not pronouns:

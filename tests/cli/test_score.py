@@ -20,3 +20,24 @@ def test_a_span_that_misses_its_anchor_is_named_and_left_out(run):
     outcome = run("score", "story.conll", "system.ttl", "--json")
     assert "'him'" in outcome.err and "#offset_31_34" in outcome.err
     assert json.loads(outcome.out)["muc"]["recall"] == 50
+
+
+NIF_2_0_KEY = """
+@prefix nif: <http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#> .
+@prefix itsrdf: <http://www.w3.org/2005/11/its/rdf#> .
+<urn:gold#char=0,42> a nif:Context ; nif:isString "Portugal's president met Quillon in Spain." .
+<urn:gold#char=0,8> nif:referenceContext <urn:gold#char=0,42> ; nif:beginIndex 0 ; nif:endIndex 8 ;
+    nif:anchorOf "Portugal" ; itsrdf:taIdentRef <http://dbpedia.org/resource/Portugal> .
+<urn:gold#char=25,32> nif:referenceContext <urn:gold#char=0,42> ; nif:beginIndex 25 ; nif:endIndex 32 ;
+    nif:anchorOf "Quillon" ; itsrdf:taIdentRef <http://dbpedia.org/resource/Quillon_Example> .
+<urn:gold#char=36,41> nif:referenceContext <urn:gold#char=0,42> ; nif:beginIndex 36 ; nif:endIndex 41 ;
+    nif:anchorOf "Spain" ; itsrdf:taIdentRef <http://dbpedia.org/resource/Spain> .
+"""
+
+
+def test_links_from_raw_text_are_scored_against_a_nif_key(run):
+    Path("key.ttl").write_text(NIF_2_0_KEY)
+    run("annotate", "-", "-o", "system.ttl", stdin="Portugal's president met Quillon in Spain.")
+    scores = json.loads(run("score", "key.ttl", "system.ttl", "--json").out)
+    assert list(scores) == ["links"]
+    assert (scores["links"]["precision"], round(scores["links"]["recall"])) == (100, 67)
