@@ -13,6 +13,8 @@ from sanaphor.ingest.names import is_date
 from sanaphor.ingest.page_evidence import Evidence
 from sanaphor.ingest.tally import Tally
 from sanaphor.ingest.taxonomy import CONCEPT, Taxonomy
+from sanaphor.knowledge.manifests import OWN
+from sanaphor.store.loaded import loaded_files
 from sanaphor.vocabulary import SANA
 from sanaphor.wikipedia.titles import dbpedia_iri, title_of
 
@@ -76,12 +78,16 @@ def remove_layer(store: Store) -> None:
     for predicate in (terms.TYPE, terms.GENDER, terms.COMMON_NOUN):
         for quad in quads(predicate):
             store.remove(quad)
+    # A dump's label of a page is the very triple that was learned, so once a dump is loaded all labels stay.
+    has_dumps = any(file.sources != (OWN,) for file in loaded_files(store))
     # Each learned label's subject has one of these. It goes last, so that a run cut short can be repeated.
-    for predicate in (terms.LINK_COUNT, terms.CANONICAL, terms.AMBIGUOUS):
+    for predicate in (terms.LINK_COUNT, terms.CANONICAL, terms.AMBIGUOUS, *terms.KEPT_AS.values()):
         for quad in quads(predicate):
-            if isinstance(quad.subject, NamedNode) and (title := title_of(quad.subject.value)):
+            title = isinstance(quad.subject, NamedNode) and title_of(quad.subject.value)
+            if title and not has_dumps:
                 store.remove(Quad(quad.subject, terms.LABEL, terms.english(title)))
-                store.remove(quad)
+            store.remove(quad)
+    store.remove(terms.LEARNED_IS_KEPT)
 
 
 def _entity(title: str) -> NamedNode:

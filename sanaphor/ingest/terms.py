@@ -1,6 +1,6 @@
 """The RDF terms of the classes and of the learned layer."""
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal, NamedNode, Quad
 from rdflib import RDFS
 
 from sanaphor.vocabulary import LEARNED, SANA
@@ -25,6 +25,10 @@ REFERS_TO = NamedNode(SANA.refersTo)
 COUNT = NamedNode(SANA["count"])  # a Namespace is a str, whose own `count` would win
 TYPE = NamedNode(LEARNED.type)
 GENDER = NamedNode(LEARNED.gender)
+
+KEPT_AS = {CANONICAL: NamedNode(LEARNED.redirect), LINK_COUNT: NamedNode(LEARNED.linkCount)}
+"""A load rewrites these, and so first copies what was learned."""
+LEARNED_IS_KEPT = Quad(NamedNode(SANA.kb), NamedNode(SANA.learnedIsKept), Literal(True))
 
 
 def english(text: str) -> Literal:

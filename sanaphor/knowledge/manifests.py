@@ -96,6 +96,21 @@ def manifests() -> Mapping[str, Manifest]:
     return {path.stem: read_manifest(path) for path in sorted(TRIPLESTORE.glob("*.toml"))}
 
 
+def is_entity(iri: str) -> bool:
+    """Whether the IRI is that of an entity in one of the public sources."""
+    return bool(_in_any_source("entities").match(iri))
+
+
+def is_vocabulary(iri: str) -> bool:
+    """Whether the IRI is a public source's, and names a class, a property, a category or the like."""
+    return not is_entity(iri) and bool(_in_any_source("namespace").match(iri))
+
+
+@cache
+def _in_any_source(pattern: str) -> re.Pattern[str]:
+    return re.compile("|".join(getattr(source, pattern).pattern for source in manifests().values()))
+
+
 def manifest_named(name: str) -> Manifest:
     """Raises ValueError if there is none."""
     if name not in manifests():

@@ -8,6 +8,7 @@ FORMAT = 1
 _MARKER = "sanaphor.json"
 _LOCK = "sanaphor.lock"
 _DATABASE = "oxigraph"
+_SCRATCH = "loading"
 _WAIT_SECONDS = 1.0
 
 
@@ -29,6 +30,7 @@ class Folder:
         self.path = path
         # RocksDB would follow a relative path to wherever the process moves.
         self.database = path.absolute() / _DATABASE
+        self.scratch = path.absolute() / _SCRATCH
         self._check(create)
         self._made_here = not path.exists()
         path.mkdir(exist_ok=True)
@@ -54,6 +56,7 @@ class Folder:
     def clear(self) -> None:
         (self.path / _MARKER).unlink(missing_ok=True)
         shutil.rmtree(self.database, ignore_errors=True)
+        shutil.rmtree(self.scratch, ignore_errors=True)
 
     def release(self) -> None:
         self._lock.close()

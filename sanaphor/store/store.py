@@ -1,4 +1,4 @@
-"""A KB in the default graph, and one named graph for each document."""
+"""A KB in the default graph, and a named graph for each document and each of the user's own KB files."""
 
 from __future__ import annotations
 
@@ -87,6 +87,8 @@ class Store:
             if self._folder and self._writable:
                 self.database.flush()
                 self._handle.close()
+                with suppress(OSError):
+                    self._folder.scratch.rmdir()
                 # RocksDB keeps its last log, often larger than all the data, until it is opened again.
                 with suppress(OSError):
                     ox.Store(self._folder.database)
@@ -165,6 +167,17 @@ class Store:
             raise
         finally:
             self._undo = None
+
+    def keep(self) -> None:
+        """A new store now holds work that `undo_on_error` must not remove."""
+        self._is_new = False
+
+    def scratch_folder(self) -> Path:
+        """Where a load keeps what it needs to resume. Raises PermissionError unless the store is writable."""
+        if not (self._writable and self._folder):
+            raise PermissionError("this is open for reading only; to change a KB, use Sanaphor(store=DIR)")
+        self._folder.scratch.mkdir(exist_ok=True)
+        return self._folder.scratch
 
     def _check_writable(self) -> None:
         if not self._writable:

@@ -28,6 +28,12 @@ def with_learned_layer(version: str, content: str) -> str:
     return f"{version.partition('+learned-')[0]}+learned-{content}"
 
 
+def with_loaded_files(version: str, content: str | None) -> str:
+    """The version of a KB whose loaded files now have this fingerprint, or that has none left."""
+    base, mark, learned = version.partition("+learned-")
+    return base.partition("+loaded-")[0] + (f"+loaded-{content}" if content else "") + mark + learned
+
+
 def fingerprint(files: Iterable[Path]) -> str:
     """A short hash of the files' content."""
     digest = sha256()

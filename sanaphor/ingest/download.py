@@ -1,0 +1,161 @@
+"""Fetch the files that a manifest names. A file gets its name only when it is whole and checked."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from hashlib import file_digest
+from http import HTTPStatus
+from http.client import HTTPException, HTTPResponse
+from os import PathLike
+from pathlib import Path, PurePosixPath
+from urllib.error import HTTPError, URLError
+from urllib.request import Request, urlopen
+
+from sanaphor.knowledge.manifests import manifest_named, read_manifest
+
+Progress = Callable[[str, int, int | None], object]
+
+_PIECE = 1 << 20
+_TIMEOUT_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    address: str
+    path: Path
+    size: int | None
+    edition: str
+    """Its ETag or its date, by which a part is known to belong to what the server has now."""
+    checksum: str | None
+
+    @property
+    def part(self) -> Path:
+        return self.path.with_name(f"{self.path.name}.part")
+
+    @property
+    def part_edition(self) -> Path:
+        return self.path.with_name(f"{self.path.name}.part-of")
+
+    @property
+    def fetched(self) -> int:
+        """How much of this edition is on disk."""
+        if self.path.is_file():
+            return self.path.stat().st_size
+        is_same = self.part_edition.is_file() and self.part_edition.read_text("utf-8") == self.edition
+        size = self.part.stat().st_size if is_same and self.part.is_file() else 0
+        return size if size <= (self.size or 0) else 0
+
+
+class Download:
+    """Making one asks the server for the sizes, and fetches nothing else.
+
+    `source` is the name of a shipped manifest, or the path of a .toml file like them. Raises ValueError for
+    another name or a file that fails its check, and ConnectionError where the server fails.
+    """
+
+    def __init__(
+        self, source: str, folder: str | PathLike[str] | None = None, *, mirror: str | None = None
+    ) -> None:
+        manifest = read_manifest(Path(source)) if source.endswith(".toml") else manifest_named(source)
+        base = (mirror or manifest.download_base).removesuffix("/")
+        if not manifest.download_files:
+            raise ValueError(f"{source} has nothing to download; load its files with: sanaphor kb load")
+        if not base.startswith(("http://", "https://")):
+            raise ValueError(f"{base!r} is no address to download from; give one that starts with https://")
+        self.folder = Path(folder or manifest.name)
+        self.files = [
+            _describe(f"{base}/{name}", self.folder / PurePosixPath(name).name, manifest.checksums.get(name))
+            for name in manifest.download_files
+        ]
+
+    @property
+    def remaining(self) -> int:
+        """In bytes, but for the files whose size the server does not say."""
+        return sum(file.size - file.fetched for file in self.files if file.size)
+
+    def fetch(self, progress: Progress = lambda *_: None) -> list[Path]:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if self.remaining > (free := shutil.disk_usage(self.folder).free):
+            raise OSError(
+                f"{self.folder} has {free:,} bytes free of {self.remaining:,}; name another with --into"
+            )
+        for file in self.files:
+            if file.path.is_file():
+                _check(file, file.path)
+            else:
+                _fetch(file, progress)
+        return [file.path for file in self.files]
+
+
+@contextmanager
+def _request(address: str, method: str, headers: dict[str, str]) -> Iterator[HTTPResponse]:
+    # Wikimedia refuses the agent that urllib would name.
+    agent = {"User-Agent": "sanaphor (kb download)"}
+    try:
+        with urlopen(
+            Request(address, headers=headers | agent, method=method), timeout=_TIMEOUT_SECONDS
+        ) as reply:
+            yield reply
+    except (URLError, HTTPException, ConnectionError, TimeoutError) as error:
+        cause = error if isinstance(error, HTTPError) else getattr(error, "reason", repr(error))
+        raise ConnectionError(
+            f"{address} failed ({cause}); run this again to resume, or name a --mirror"
+        ) from None
+
+
+def _describe(address: str, path: Path, checksum: str | None) -> RemoteFile:
+    # urllib turns a redirected HEAD into a GET in any case. The body is not read.
+    with _request(address, "GET", {}) as reply:
+        edition = reply.headers["ETag"] or reply.headers["Last-Modified"] or ""
+        file = RemoteFile(address, path, reply.length, edition, checksum)
+    if path.is_file() and file.size not in (None, path.stat().st_size):
+        raise ValueError(
+            f"{path} is not the file at {address}; move it away, or name another folder with --into"
+        )
+    return file
+
+
+def _fetch(file: RemoteFile, progress: Progress) -> None:
+    while file.size is None or file.fetched < file.size or not file.part.is_file():
+        before = file.fetched
+        try:
+            _fetch_rest(file, progress)
+            break
+        except ConnectionError:
+            # Long transfers get dropped. Go on for as long as each attempt gains something.
+            if file.fetched <= before:
+                raise
+    try:
+        _check(file, file.part)
+    except ValueError:
+        file.part.unlink()
+        raise
+    finally:
+        file.part_edition.unlink(missing_ok=True)
+    file.part.replace(file.path)
+
+
+def _fetch_rest(file: RemoteFile, progress: Progress) -> None:
+    start = file.fetched
+    headers = {"Range": f"bytes={start}-", **({"If-Range": file.edition} if file.edition else {})}
+    with _request(file.address, "GET", headers if start else {}) as reply:
+        resumes = reply.status == HTTPStatus.PARTIAL_CONTENT
+        with file.part.open("ab" if start and resumes else "wb") as part:
+            file.part_edition.write_text(file.edition, "utf-8")
+            while piece := reply.read1(_PIECE):
+                part.write(piece)
+                progress(f"Downloading {file.path.name}", part.tell(), file.size)
+        if reply.length:
+            raise ConnectionResetError("the connection closed early")
+
+
+def _check(file: RemoteFile, path: Path) -> None:
+    is_whole = file.size in (None, path.stat().st_size)
+    if is_whole and file.checksum:
+        with path.open("rb") as content:
+            is_whole = file_digest(content, "sha256").hexdigest() == file.checksum.lower()
+    if not is_whole:
+        raise ValueError(
+            f"{file.path} has the wrong size or checksum; delete it if it is there, and run this again"
+        )

@@ -1,0 +1,1 @@
+"""Dumps and users' own files into a store. `files` has the calls."""

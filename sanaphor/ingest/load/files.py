@@ -1,0 +1,207 @@
+"""Load files into a store's KB, and take the user's own out again."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import partial
+from hashlib import sha256
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pyoxigraph as ox
+
+from sanaphor.ingest import terms
+from sanaphor.ingest.load.derive import derive
+from sanaphor.ingest.load.hermit import check_java
+from sanaphor.ingest.load.hermit import classify as run_hermit
+from sanaphor.ingest.load.journal import Journal
+from sanaphor.ingest.load.one_file import FileLoad
+from sanaphor.ingest.load.own import rebuild_own_layer
+from sanaphor.ingest.load.report import Report
+from sanaphor.ingest.load.unpacking import rdf_files
+from sanaphor.ingest.taxonomy import class_quads
+from sanaphor.knowledge.manifests import OWN, Manifest, manifest_named
+from sanaphor.store.loaded import LoadedFile, forget, loaded_files, mark_unfinished, record, unfinished
+from sanaphor.store.store import Store
+from sanaphor.store.version import fingerprint, kb_version, set_kb_version, with_loaded_files
+
+Progress = Callable[[str, int, int | None], object]
+"""Hears a stage's name, how much of it is done, and how much there is if that is known."""
+
+_DUMPS = "dumps"
+
+
+def _silent(*_: object) -> None:
+    """Report nothing."""
+
+
+def load(
+    store: Store,
+    paths: Iterable[str | PathLike[str]],
+    *,
+    source: str | None = None,
+    everything: bool = False,
+    classify: bool = False,
+    progress: Progress = _silent,
+    on_file: Callable[[Report], object] = _silent,
+) -> list[Report]:
+    """Load dumps and the user's own files, or folders of them. Content that the store has is passed over.
+
+    `source` names a manifest, in place of the one that the content suggests. `everything` keeps all of a
+    dump. `classify` runs HermiT on the user's files, now and whenever they change.
+
+    Raises ValueError for a file that is mostly bad or cut short, and OSError for one that cannot be read.
+    The user's own files are then as they were; what was read of dumps stays. After a kill, call it again.
+    """
+    manifest = manifest_named(source) if source else None
+    files = rdf_files(map(Path, paths))
+    if classify:
+        check_java()
+    store.scratch_folder()
+    reports: list[Report] = []
+    own: list[LoadedFile] = []
+    try:
+        for path in files:
+            file, report = _load_file(store, path, manifest, everything, progress)
+            own += [replace(file, classify=classify)] if OWN in file.sources else []
+            reports.append(report)
+            on_file(report)
+        _finish(store, own, [], progress)
+    except ValueError:
+        for file in loaded_files(store.database):
+            if not file.complete and store.database.contains_named_graph(file.graph):
+                forget(store.database, file)
+        if unfinished(store.database):
+            _finish(store, [], [], progress)
+        raise
+    return reports
+
+
+def remove(store: Store, name: str | PathLike[str], *, progress: Progress = _silent) -> LoadedFile:
+    """Take out one of the user's own files, named by its path or the end of that. It need not exist any more.
+
+    Raises LookupError if the store has no such file, and ValueError if it is a dump.
+    """
+    store.scratch_folder()
+    files, ending = loaded_files(store.database), Path(name).parts
+    found = [file for file in files if file.path == _path_of(Path(name))]
+    found = found or [file for file in files if Path(file.path).parts[-len(ending) :] == ending]
+    if len({file.path for file in found}) != 1:
+        problem = "several files" if found else "no file"
+        raise LookupError(f"the KB has {problem} called {name}; give a path that 'sanaphor kb info' shows")
+    if not all(store.database.contains_named_graph(file.graph) or OWN in file.sources for file in found):
+        raise ValueError(
+            f"{found[0].path} is a dump, which cannot be taken out; start a new store without it"
+        )
+    _finish(store, [], found, progress)
+    return found[0]
+
+
+def refresh(store: Store, *, progress: Progress = _silent) -> None:
+    """Derive again what the loaded files imply, after the learned layer beneath them has changed."""
+    if files := loaded_files(store.database):
+        mark_unfinished(store.database, OWN if all(file.sources == (OWN,) for file in files) else _DUMPS)
+        _finish(store, [], [], progress)
+
+
+def _load_file(
+    store: Store, path: Path, source: Manifest | None, everything: bool, progress: Progress
+) -> tuple[LoadedFile, Report]:
+    database = store.database
+    progress(f"Checking {path.name}", 0, None)
+    file = LoadedFile(fingerprint([path]), _path_of(path), everything=everything)
+    known = next((f for f in loaded_files(database) if f.digest == file.digest and f.complete), None)
+    if known and (source is None or source.name in known.sources):
+        if known.everything or not everything or known.sources == (OWN,):
+            return replace(known, path=file.path), Report(str(path), list(known.sources), was_loaded=True)
+    elif known:
+        raise ValueError(f"{path} is loaded already, as {', '.join(known.sources)}; leave out --source")
+
+    def before_appending() -> None:
+        store.keep()
+        mark_unfinished(database, _DUMPS)
+
+    options = f"{source.name if source else 'any'}-{'all' if everything else 'cut'}"
+    journal_path = store.scratch_folder() / f"{file.digest}-{options}.sqlite"
+    # Blank nodes get new names in each reading, so a user's own file starts afresh.
+    if database.contains_named_graph(file.graph):
+        database.remove_graph(file.graph)
+        journal_path.unlink(missing_ok=True)
+    record(database, known or file)
+    size = path.stat().st_size
+    reach = partial(_reach, progress, f"Loading {path.name}", size)
+    try:
+        with closing(Journal(journal_path)) as journal:
+            report = FileLoad(database, path, file, journal, source, before_appending, reach).run()
+    except ValueError:
+        journal_path.unlink()
+        if not known:
+            forget(database, file)
+        raise
+    file = replace(file, sources=tuple(report.sources), triples=report.kept)
+    # The user's own files take the place of their earlier versions only once all of them are read.
+    record(database, replace(file, complete=OWN not in file.sources))
+    journal_path.unlink()
+    return file, report
+
+
+def _reach(progress: Progress, stage: str, size: int, done: int) -> None:
+    progress(stage, done, size)
+
+
+def _finish(store: Store, added: list[LoadedFile], removed: list[LoadedFile], progress: Progress) -> None:
+    database = store.database
+    before = loaded_files(database)
+    new = {file.digest: replace(file, complete=True) for file in added}
+    paths = {file.path for file in added}
+    dropped = [
+        file
+        for file in before
+        if file.digest not in new
+        and (file in removed or (file.path in paths and database.contains_named_graph(file.graph)))
+    ]
+    files = {file.digest: file for file in before if file.complete and file not in dropped} | new
+    if not unfinished(database) and set(files.values()) == {file for file in before if file.complete}:
+        for file in dropped:
+            forget(database, file)
+        return
+
+    if not any(database.quads_for_pattern(None, terms.COARSE_TYPE, None, ox.DefaultGraph())):
+        database.extend(class_quads(None))
+    if _DUMPS in unfinished(database):
+        with _empty_folder(store) as folder:
+            derive(database, folder, lambda stage: progress(stage, 0, None))
+        progress("Compacting the store", 0, None)
+        database.optimize()
+        mark_unfinished(database, OWN, instead_of=_DUMPS)
+
+    own = [file for file in files.values() if OWN in file.sources]
+    graphs, inferred = [file.graph for file in own], []
+    if any(file.classify for file in own):
+        progress("Classifying with HermiT", 0, None)
+        inferred = run_hermit(database, graphs)
+    mark_unfinished(database, OWN)
+    for file in new.values():
+        record(database, file)
+    for file in dropped:
+        forget(database, file)
+    rebuild_own_layer(database, graphs, inferred)
+    content = sorted((file.digest, file.sources, file.everything, file.classify) for file in files.values())
+    digest = sha256(repr(content).encode()).hexdigest()[:12] if files else None
+    set_kb_version(database, with_loaded_files(kb_version(database), digest))
+    mark_unfinished(database, None, instead_of=OWN)
+
+
+@contextmanager
+def _empty_folder(store: Store) -> Iterator[Path]:
+    """On the store's disk, which has the room. What a killed run left there goes first."""
+    for left in store.scratch_folder().glob("derive-*"):
+        shutil.rmtree(left)
+    with TemporaryDirectory(prefix="derive-", dir=store.scratch_folder()) as folder:
+        yield Path(folder)
+
+
+def _path_of(path: Path) -> str:
+    return str(path.resolve()).encode(errors="replace").decode()

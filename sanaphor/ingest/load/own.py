@@ -1,0 +1,163 @@
+"""The uniform layer of all the user's own files. It has one graph, which is rebuilt whenever they change."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+from urllib.parse import unquote
+
+import pyoxigraph as ox
+
+from sanaphor.ingest import terms
+from sanaphor.ingest.load import writing
+from sanaphor.ingest.load.classes import objects
+from sanaphor.ingest.load.layer import GENDERS, article_iri, english, source_namespace
+from sanaphor.ingest.names import normalise_name
+from sanaphor.knowledge.manifests import OWN, Role, is_entity, manifests
+from sanaphor.knowledge.owl import class_closure
+from sanaphor.resources import QUERIES
+from sanaphor.store.loaded import OWN_LAYER
+from sanaphor.vocabulary import DBR, PREFIXES
+
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+
+
+def rebuild_own_layer(
+    database: ox.Store, graphs: Sequence[ox.NamedNode], inferred: Sequence[ox.Quad]
+) -> None:
+    """`inferred` holds the types and superclasses that a reasoner found."""
+    database.remove_graph(OWN_LAYER)
+    if graphs:
+        writing.append(database, _OwnFiles(database, graphs, inferred).lines(), OWN_LAYER)
+
+
+class _OwnFiles:
+    def __init__(
+        self, database: ox.Store, graphs: Sequence[ox.NamedNode], inferred: Sequence[ox.Quad]
+    ) -> None:
+        self._database, self._graphs, self._inferred = database, list(graphs), inferred
+        self._source = manifests()[OWN]
+        self._axioms = [ox.Quad(*triple) for triple in self._ask("axioms")]
+        self._axioms += (quad for quad in inferred if quad.predicate == terms.SUBCLASS)
+        classes = {class_ for quad in self._axioms for class_ in (quad.subject, quad.object)}
+        classes |= {class_ for _, class_ in self._stated(Role.TYPE)}
+        self._classes: set[Any] = {
+            c for c in classes if isinstance(c, ox.NamedNode) and self._source.keeps_type(c.value)
+        }
+        self._no_entities = self._classes | {term for (term,) in self._ask("vocabulary")}
+        self._canonical = self._identities()
+
+    def lines(self) -> Iterator[str]:
+        above = yield from self._taxonomy()
+        yield from self._class_names(above)
+        yield from self._entities()
+
+    def _ask(self, name: str, predicates: Sequence[str] = ()) -> Any:
+        query = (QUERIES / "kb" / "own" / f"{name}.rq").read_text(encoding="utf-8")
+        query = query.replace("$VALUES", " ".join(f"<{predicate}>" for predicate in predicates))
+        return self._database.query(query, prefixes=PREFIXES, default_graph=self._graphs)
+
+    def _stated(self, role: Role) -> Iterator[Any]:
+        predicates = self._source.predicates(role)
+        yield from map(tuple, self._ask("stated", predicates))
+        yield from ((q.subject, q.object) for q in self._inferred if q.predicate.value in predicates)
+
+    def _names(self, role: Role) -> Iterator[tuple[Any, str]]:
+        for subject, text in self._stated(role):
+            is_english = isinstance(text, ox.Literal) and (text.language or "en").split("-")[0] == "en"
+            if is_english and (name := normalise_name(text.value)):
+                yield subject, name
+
+    def _in_kb(self, entity: ox.NamedNode) -> ox.NamedNode:
+        if not is_entity(iri := article_iri(entity.value)):
+            return entity
+        return min(objects(self._database, ox.NamedNode(iri), terms.CANONICAL), default=ox.NamedNode(iri))
+
+    def _identities(self) -> dict[ox.NamedNode, ox.NamedNode]:
+        """An entity takes the KB's IRI if it has one, or else the first of those that the files describe."""
+        groups: dict[ox.NamedNode, set[ox.NamedNode]] = {}
+        for a, b in self._stated(Role.IDENTITY):
+            if isinstance(b, ox.NamedNode) and a not in self._no_entities:
+                pair = (groups.setdefault(node, {node}) for node in (self._in_kb(a), self._in_kb(b)))
+                small, large = sorted(pair, key=len)
+                large |= small
+                groups.update(dict.fromkeys(small, large))
+        labelled = {subject for subject, _ in self._names(Role.LABEL) if subject in groups}
+
+        def rank(node: ox.NamedNode) -> tuple[bool, bool, bool, str]:
+            return not node.value.startswith(DBR), not is_entity(node.value), node not in labelled, node.value
+
+        distinct = {id(group): group for group in groups.values()}.values()
+        chosen = ((group, min(group, key=rank)) for group in distinct)
+        # Which of the KB's entities are one is for the KB to say.
+        return {n: best for group, best in chosen for n in group - {best} if not n.value.startswith(DBR)}
+
+    def _taxonomy(self) -> Any:
+        database = self._database
+        known = {class_: objects(database, class_, terms.ANCESTOR) for class_ in self._classes}
+        steps = [ox.Quad(c, terms.SUBCLASS, ancestor) for c in known for ancestor in known[c] | {c}]
+        # A class of the KB that gains an ancestor hands it to those of the KB that lie between.
+        between = {ancestor for ancestors in known.values() for ancestor in ancestors} - self._classes
+        steps += (
+            ox.Quad(class_, terms.SUBCLASS, ancestor)
+            for class_ in between
+            for ancestor in objects(database, class_, terms.ANCESTOR) & self._classes
+        )
+        above: dict[Any, set[Any]] = defaultdict(set)
+        for quad in class_closure([*self._axioms, *steps]):
+            if quad.predicate == terms.ANCESTOR:
+                above[quad.subject].add(quad.object)
+            else:
+                yield f"{quad.subject} sana:disjointWith {quad.object} ."
+        for class_, stored in known.items():
+            if gained := above[class_] - stored:
+                below = database.quads_for_pattern(None, terms.ANCESTOR, class_, ox.DefaultGraph())
+                for heir in {class_, *(quad.subject for quad in below)}:
+                    new = gained - objects(database, heir, terms.ANCESTOR)
+                    yield from (f"{heir} sana:ancestor {ancestor} ." for ancestor in new)
+        return above
+
+    def _class_names(self, above: dict[Any, set[Any]]) -> Iterator[str]:
+        names = [*self._class_labels(Role.LABEL), *self._class_labels(Role.REDIRECT_NAME)]
+        unnamed = self._classes - {class_ for class_, _ in names}
+        names += ((c, _name_in(c)) for c in unnamed if not objects(self._database, c, terms.ANCESTOR))
+        for class_, name in names:
+            noun = terms.english(name.lower())
+            usual = self._database.quads_for_pattern(None, terms.USUAL_SENSE_OF, noun, ox.DefaultGraph())
+            # Where the noun's usual sense takes in the user's class, it serves for the KB's entities too.
+            is_covered = any(quad.subject in above[class_] for quad in usual)
+            yield f"{class_} {'sana:className' if is_covered else 'sana:ownSenseOf'} {noun} ."
+
+    def _class_labels(self, role: Role) -> Iterator[tuple[Any, str]]:
+        return ((subject, name) for subject, name in self._names(role) if subject in self._classes)
+
+    def _entities(self) -> Iterator[str]:
+        own = source_namespace(self._source)
+        yield from (f"<{own}{name}> rdfs:subPropertyOf sana:{name} ." for name in ("type", "gender"))
+        yield from (f"{node} sana:canonical {entity} ." for node, entity in self._canonical.items())
+        for subject, predicate, value in self._facts(own):
+            if subject not in self._no_entities:
+                entity = self._in_kb(subject)
+                yield f"{self._canonical.get(entity, entity)} {predicate} {value} ."
+
+    def _facts(self, own: str) -> Iterator[tuple[Any, str, str]]:
+        labelled = set()
+        for subject, name in self._names(Role.LABEL):
+            labelled.add(subject)
+            yield subject, "sana:label", english(name)
+        for subject, name in self._names(Role.REDIRECT_NAME):
+            yield subject, "sana:otherLabel", english(name)
+        for subject, class_ in self._stated(Role.TYPE):
+            if class_ in self._classes:
+                yield subject, f"<{own}type>", str(class_)
+                # Ontology editors name an individual by its IRI alone.
+                if subject not in labelled and not is_entity(subject.value):
+                    yield subject, "sana:label", english(_name_in(subject))
+        for subject, value in self._stated(Role.GENDER):
+            if gender := self._source.genders.get(getattr(value, "value", "")):
+                yield subject, f"<{own}gender>", f"<{GENDERS[gender]}>"
+
+
+def _name_in(iri: ox.NamedNode) -> str:
+    """ "Research Vessel" for <https://example.org/ns#ResearchVessel>."""
+    return normalise_name(_WORD_BREAK.sub(" ", unquote(re.split("[#/:]", iri.value)[-1])))

@@ -1,0 +1,64 @@
+"""Tables on disk, for the steps that must see the whole KB and may not hold it in memory."""
+
+import sqlite3
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from sanaphor.ingest.load import writing
+from sanaphor.resources import QUERIES
+from sanaphor.vocabulary import PREFIXES
+
+
+def derive_query(name: str) -> str:
+    return (QUERIES / "kb" / "derive" / f"{name}.rq").read_text(encoding="utf-8")
+
+
+class Scratch:
+    """Each table has the columns `a` and `b`, which hold terms as Turtle writes them."""
+
+    def __init__(self, database: ox.Store, folder: Path) -> None:
+        self.database, self._rows = database, folder / "rows.tsv"
+        self._tables = sqlite3.connect(folder / "scratch.sqlite", isolation_level=None)
+        self._tables.executescript(
+            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -64000; BEGIN"
+        )
+
+    def close(self) -> None:
+        self._tables.close()
+
+    def sql(self, statement: str, *parameters: object) -> sqlite3.Cursor:
+        return self._tables.execute(statement, parameters)
+
+    def fill(self, table: str, rows: Iterable[list[str]]) -> None:
+        self.sql(f"CREATE TABLE IF NOT EXISTS {table} (a TEXT, b TEXT)")
+        self._tables.executemany(f"INSERT INTO {table} VALUES (?, ?)", rows)
+
+    def select(self, sparql: str) -> Iterable[list[str]]:
+        """The rows of a query on the default graph. By way of a file, no term becomes a Python object."""
+        solutions: Any = self.database.query(sparql, prefixes=PREFIXES)
+        solutions.serialize(self._rows, ox.QueryResultsFormat.TSV)
+        with self._rows.open(encoding="utf-8", newline="\n") as rows:
+            next(rows)
+            yield from (row[:-1].split("\t") for row in rows)
+
+    def _new_set(self, table: str) -> None:
+        self.sql(f"DROP TABLE IF EXISTS {table}")
+        self.sql(f"CREATE TABLE {table} (a TEXT, b TEXT, PRIMARY KEY (a, b)) WITHOUT ROWID")
+
+    def replace(self, predicate: str, wanted: str) -> None:
+        """Make the rows of an SQL query the only triples of a predicate."""
+        self._new_set("stored")
+        self.fill("stored", self.select(f"SELECT ?a ?b {{ ?a {predicate} ?b }}"))
+        self._new_set("wanted")
+        self.sql(f"INSERT OR IGNORE INTO wanted {wanted}")
+        lacking = (
+            "SELECT a || ' {} ' || b || ' .' FROM {} LEFT JOIN {} AS other USING (a, b) WHERE other.a IS NULL"
+        )
+        for change, tables in (
+            (writing.append, ("wanted", "stored")),
+            (writing.remove, ("stored", "wanted")),
+        ):
+            change(self.database, (line for (line,) in self.sql(lacking.format(predicate, *tables))))

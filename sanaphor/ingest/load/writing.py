@@ -1,0 +1,29 @@
+"""Lines of Turtle into a store, in chunks: the memory of one bulk load grows with its input."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import pyoxigraph as ox
+
+from sanaphor.vocabulary import PREFIXES
+
+LINES_AT_ONCE = 150_000
+
+_HEADER = "".join(f"PREFIX {name}: <{PREFIXES[name]}>\n" for name in ("sana", "rdfs"))
+
+
+def append(database: ox.Store, lines: Iterable[str], graph: ox.NamedNode | None = None) -> None:
+    """The lines are made of terms that were parsed strictly, so they are not checked again."""
+    for chunk in _chunks(lines, LINES_AT_ONCE):
+        database.bulk_load(_HEADER + chunk, ox.RdfFormat.TURTLE, to_graph=graph, lenient=True)
+
+
+def remove(database: ox.Store, lines: Iterable[str]) -> None:
+    for chunk in _chunks(lines, 10_000):
+        database.update(f"{_HEADER} DELETE DATA {{ {chunk} }}")
+
+
+def _chunks(lines: Iterable[str], size: int) -> Iterator[str]:
+    rest = iter(lines)
+    while chunk := "\n".join(islice(rest, size)):
+        yield chunk

@@ -1,0 +1,83 @@
+"""The record, in the default graph, of the files that a KB was loaded from."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pyoxigraph as ox
+
+from sanaphor.vocabulary import PREFIXES, SANA
+
+OWN_LAYER = ox.NamedNode(SANA.ownLayer)
+"""The graph that holds the uniform layer of the user's own files."""
+
+_GRAPHS = "urn:sanaphor:kb:"
+_FILES = """
+SELECT ?file ?path ?sources ?triples ?complete ?everything ?classify WHERE {
+  ?file sana:path ?path
+  LATERAL {
+    ?file sana:sources ?sources ; sana:triples ?triples ; sana:complete ?complete ;
+          sana:everything ?everything ; sana:classify ?classify
+  }
+}
+ORDER BY ?path ?file
+"""
+
+
+@dataclass(frozen=True)
+class LoadedFile:
+    digest: str
+    """Of its content, by which it is known under any name."""
+    path: str
+    sources: tuple[str, ...] = ()
+    triples: int = 0
+    complete: bool = False
+    everything: bool = False
+    classify: bool = False
+
+    @property
+    def graph(self) -> ox.NamedNode:
+        """The subject of its record, and for a user's own file the graph that holds it."""
+        return ox.NamedNode(_GRAPHS + self.digest)
+
+
+def loaded_files(database: ox.Store) -> list[LoadedFile]:
+    rows: Any = database.query(_FILES, prefixes=PREFIXES)
+    return [
+        LoadedFile(
+            file.value.removeprefix(_GRAPHS),
+            path.value,
+            tuple(sources.value.split()),
+            int(triples.value),
+            *(flag.value == "true" for flag in flags),
+        )
+        for file, path, sources, triples, *flags in rows
+    ]
+
+
+def record(database: ox.Store, file: LoadedFile) -> None:
+    values = vars(file) | {"sources": " ".join(file.sources)}
+    facts = " ; ".join(
+        f"sana:{name} {ox.Literal(value)}" for name, value in values.items() if name != "digest"
+    )
+    database.update(
+        f"DELETE WHERE {{ {file.graph} ?p ?o }} ; INSERT DATA {{ {file.graph} {facts} }}", prefixes=PREFIXES
+    )
+
+
+def forget(database: ox.Store, file: LoadedFile) -> None:
+    """Drop the record and the file's graph, in one transaction."""
+    database.update(f"DROP SILENT GRAPH {file.graph} ; DELETE WHERE {{ {file.graph} ?p ?o }}")
+
+
+def unfinished(database: ox.Store) -> set[str]:
+    """The kinds of file that have changed since their layer was last derived."""
+    rows: Any = database.query("SELECT ?kind { sana:kb sana:unfinished ?kind }", prefixes=PREFIXES)
+    return {kind.value for (kind,) in rows}
+
+
+def mark_unfinished(database: ox.Store, kind: str | None, *, instead_of: str = "") -> None:
+    added = f"sana:kb sana:unfinished {ox.Literal(kind)}" if kind else ""
+    database.update(
+        f"DELETE DATA {{ sana:kb sana:unfinished {ox.Literal(instead_of)} }} ; INSERT DATA {{ {added} }}",
+        prefixes=PREFIXES,
+    )
