@@ -3,7 +3,8 @@
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import typer
 
@@ -36,14 +37,15 @@ def _application() -> typer.Typer:
     ):
         app.command()(command)
 
-    stored = _group("List or remove the documents of a store.")
-    stored.command("list")(documents.list_documents)
-    stored.command("remove")(documents.remove)
-    app.add_typer(stored, name="documents")
-
-    knowledge = _group("Build the knowledge base of a store.")
-    knowledge.command("learn")(kb.learn)
-    app.add_typer(knowledge, name="kb")
+    groups: tuple[tuple[str, str, Mapping[str, Any]], ...] = (
+        ("documents", "List, add, remove or reannotate the documents of a store.", documents.COMMANDS),
+        ("kb", "Build the knowledge base of a store.", kb.COMMANDS),
+    )
+    for name, help, commands in groups:
+        group = _group(help)
+        for verb, action in commands.items():
+            group.command(verb)(action)
+        app.add_typer(group, name=name)
     return app
 
 
