@@ -32,14 +32,14 @@ class Entities:
         return {iri: Page(iri, rows) for iri, rows in said.items()}
 
     def canonical(self, iris: Iterable[str]) -> dict[str, str]:
-        """Map each IRI to its entity's. What is no entity, or leads round in a loop, is left out."""
+        """Map each IRI to its entity's. What is no entity is left out, and a loop of redirects is ignored."""
         arrived: dict[str, str] = {}
         moving = {iri: iri for iri in iris}
         for _ in range(_MOST_HOPS):
             next_of = self._next(set(moving.values()))
             arrived |= {start: iri for start, iri in moving.items() if next_of.get(iri) == iri}
             moving = {s: next_of[iri] for s, iri in moving.items() if s not in arrived and iri in next_of}
-        return arrived
+        return arrived | {start: start for start in moving}
 
     def descriptions(self, iris: Iterable[str]) -> dict[str, list[Page]]:
         """The pages on each entity, under whatever IRIs the endpoint's sources give it."""

@@ -19,7 +19,8 @@ from sanaphor.knowledge.remote.questions import Questions
 from sanaphor.knowledge.remote.taxonomy import Taxonomy
 from sanaphor.wikipedia.titles import title_of
 
-_MOST_CANDIDATES = 8
+# As in a local KB: the best few, and beyond those a few more that have the name for their label.
+_MOST_CANDIDATES, _MOST_EXACT = 8, 4
 _NAMES = predicates(Role.LABEL, Role.REDIRECT_NAME, Role.ALIAS, Role.LINK_TEXT)
 
 
@@ -90,10 +91,10 @@ class RemoteKB:
 
     def _best(self, candidates: list[Candidate]) -> tuple[Candidate, ...]:
         known = self._local.entities([candidate.entity for candidate in candidates])
-        ranked = sorted(
-            candidates, key=lambda c: (-c.count, -known.get(c.entity, Entity()).link_count, c.entity)
-        )
-        return tuple(c for rank, c in enumerate(ranked) if rank < _MOST_CANDIDATES or c.exact)
+        links = {iri: entity.link_count for iri, entity in known.items()}
+        ranked = sorted(candidates, key=lambda c: (-c.count, not c.exact, -links.get(c.entity, 0), c.entity))
+        exact = [candidate for candidate in ranked[_MOST_CANDIDATES:] if candidate.exact]
+        return (*ranked[:_MOST_CANDIDATES], *exact[:_MOST_EXACT])
 
 
 def _merged(candidates: Iterable[Candidate], entity_of: Mapping[str, str]) -> list[Candidate]:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from urllib.parse import quote, unquote
 
 from sanaphor.document import Gender
-from sanaphor.knowledge.manifests import OWN, Manifest, Role, manifests
+from sanaphor.knowledge.manifests import OWN, Manifest, Role, is_vocabulary, manifests
 from sanaphor.knowledge.remote.questions import Row
 from sanaphor.wikipedia.titles import dbpedia_iri, title_of
 
 _ARTICLES = "https://en.wikipedia.org/wiki/"
 _ARTICLE = re.compile(r"https?://en\.wikipedia\.org/wiki/(.+)")
 _SCHEMA_TYPE = re.compile(r"http://www\.w3\.org/.*(Class|Property|Ontology|ConceptScheme)")
-# Freebase writes a title as a key: "Denton$002C_Texas".
-_KEY_ESCAPE = re.compile(r"\$([0-9A-F]{4})")
+# Freebase writes a title as a key, with units of UTF-16 as its escapes: "Denton$002C_Texas".
+_KEY_ESCAPES = re.compile(r"(?:\$[0-9A-F]{4})+")
 _ESCAPED_IN_KEY = re.compile(r"[^A-Za-z0-9_-]")
 
 
@@ -43,7 +43,7 @@ class Page:
         """Not a class, a property, a category or a disambiguation page."""
         types = self.links(Role.TYPE)
         return (
-            (self.source.name == OWN or bool(self.source.entities.match(self.iri)))
+            not is_vocabulary(self.iri)
             and not (self.links(Role.SUBCLASS) or self.links(Role.AMBIGUOUS))
             and self.source.ambiguous_types.isdisjoint(types)
             and not any(map(_SCHEMA_TYPE.fullmatch, types))
@@ -56,8 +56,7 @@ class Page:
             return title
         if self.rows and self.source.titles and self.iri.startswith(self.source.titles):
             return unquote(self.iri.removeprefix(self.source.titles)).replace("_", " ")
-        keys = (_KEY_ESCAPE.sub(lambda code: chr(int(code[1], 16)), key) for key in self.values(Role.TITLE))
-        return next((key.replace("_", " ") for key in keys), None)
+        return next(map(key_title, self.values(Role.TITLE)), None)
 
     @property
     def types(self) -> list[str]:
@@ -80,8 +79,18 @@ def article_address(title: str) -> str:
     return _ARTICLES + quote(title.replace(" ", "_"), safe="!$()*,/:;@~")
 
 
+def key_title(key: str) -> str:
+    def decoded(escapes: re.Match[str]) -> str:
+        return bytes.fromhex(escapes[0].replace("$", "")).decode("utf-16-be", "replace")
+
+    return _KEY_ESCAPES.sub(decoded, key).replace("_", " ")
+
+
 def title_key(title: str) -> str:
-    return _ESCAPED_IN_KEY.sub(lambda character: f"${ord(character[0]):04X}", title.replace(" ", "_"))
+    def encoded(character: re.Match[str]) -> str:
+        return "$" + character[0].encode("utf-16-be", "replace").hex("$", 2).upper()
+
+    return _ESCAPED_IN_KEY.sub(encoded, title.replace(" ", "_"))
 
 
 def titled_iris(title: str) -> set[str]:

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from sanaphor.document import Candidate
 
 _MOST_WORDS = 9
-_PARTICLES = frozenset("of the and & de del della di da du la le von van der den bin ibn al y upon".split())
-_WORD = re.compile(r"(?:[^\W_]|[&'.+!\-–])+,?")
+_PARTICLES = frozenset(
+    "of the and & de del della di da do dos du la le von van der den bin ibn al y upon".split()
+)
+_WORD = re.compile(r"(?:[^\W_]|[&'.+!\-–])+[,:]?")
 # A year or a model's number, but no account's or telephone's.
 _MOST_DIGITS = 4
 
@@ -25,5 +27,8 @@ def _is_spelled_as_name(phrase: str) -> bool:
         and any(map(str.isupper, phrase))
         and sum(map(str.isdigit, phrase)) <= _MOST_DIGITS
         and _PARTICLES.isdisjoint((words[0], words[-1]))
-        and all(_WORD.fullmatch(word) and (word in _PARTICLES or not word.islower()) for word in words)
+        and all(
+            _WORD.fullmatch(word) and (word in _PARTICLES or not word.islower() or word[0].isdigit())
+            for word in words
+        )
     )

@@ -30,12 +30,15 @@ def test_labels_and_chains_of_redirects_lead_to_the_entity(kb):
     }
 
 
-def test_classes_categories_and_redirect_loops_are_no_candidates(kb):
+def test_classes_and_categories_are_no_candidates(kb):
     assert entities_named(kb, "Brindle & Vosk") == [DBR["Brindle_&_Vosk"]]
-    assert entities_named(kb, "Loopa") == []
     assert {DBO.Balloonist, EX.Engineer}.isdisjoint(
         entities_named(kb, "Balloonist") + entities_named(kb, "Engineer")
     )
+
+
+def test_a_loop_of_redirects_is_ignored(kb):
+    assert entities_named(kb, "Loopa") == [DBR.Loopa]
 
 
 def test_a_disambiguation_page_gives_way_to_what_it_lists(kb):

@@ -16,7 +16,16 @@ PRIVATE = "bankrupt balloonist secretly sued embezzlement ailing nephew phoned 0
 
 @pytest.mark.parametrize(
     "name",
-    ["Bank of England", "Apollo 11", "al-Qaeda", "iPhone", "AT&T", "St. John's College", "Paris, Texas"],
+    [
+        "Bank of England",
+        "Apollo 11",
+        "Philadelphia 76ers",
+        "al-Qaeda",
+        "iPhone",
+        "AT&T",
+        "St. John's College",
+        "Paris, Texas",
+    ],
 )
 def test_a_name_may_leave(name):
     assert may_leave(name, ())
@@ -48,7 +57,7 @@ def check(requests):
     assert not [word for word in PRIVATE.split() if any(word in request for request in requests)]
     batches = [re.search(r"VALUES \?key \{ (.*) \}\n", request)[1] for request in requests]
     names = [re.findall(r'"([^"]*)"@mul', batch) for batch in batches]
-    iris = [re.findall("<([^>]*)>", batch) for batch in batches if batch.startswith("<")]
+    iris = [re.findall(r"(?<!\^)<([^>]*)>", batch) for batch in batches if batch.startswith("<")]
     assert all(keys == sorted(set(keys)) for keys in names + iris)
     sent = {name for batch in names for name in batch if name in TEXT}
     assert {"Zoë Quillfeather", "Canada"} <= sent
