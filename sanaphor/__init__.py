@@ -11,8 +11,19 @@ if TYPE_CHECKING:
     from sanaphor.formats.reading import read
     from sanaphor.formats.resolved import resolved_text
     from sanaphor.formats.writing import write
+    from sanaphor.views.explanation import explain
 
-__all__ = ["Cluster", "Document", "Mention", "Sanaphor", "read", "resolved_text", "score_documents", "write"]
+__all__ = [
+    "Cluster",
+    "Document",
+    "Mention",
+    "Sanaphor",
+    "explain",
+    "read",
+    "resolved_text",
+    "score_documents",
+    "write",
+]
 
 # Each name is imported on first use, so that the command line starts at once.
 _MODULES = {
@@ -20,6 +31,7 @@ _MODULES = {
     "Cluster": "document",
     "Document": "document",
     "Mention": "document",
+    "explain": "views.explanation",
     "score_documents": "evaluation.documents",
     "read": "formats.reading",
     "resolved_text": "formats.resolved",

@@ -226,6 +226,12 @@ class Document:
     facts: Facts = field(default_factory=Facts, compare=False, repr=False)
     columns: Mapping[str, object] = field(default_factory=dict, hash=False)
     """What else a table's row says of the text, such as its author: strings, or any values of JSON."""
+    title: str = ""
+    """The title of the Wikipedia article that the text is. Its main concept is then looked for."""
+    sections: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+    """Each from its heading to the next heading. The lead is the first."""
+    bold_names: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+    """What an article's lead sets in bold."""
     token_source: str = field(default="", repr=False)
     """What gave the tokens, such as "conll". NIF, JSON and the store hold tokens only where this is set."""
 

@@ -91,7 +91,9 @@ class Pipeline:
         _check(text, LONGEST_PHRASE, "the phrase")
         if not (phrase := text.strip()):
             raise ValueError("the phrase is blank; give a name or a description")
-        found = re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", context or "")
+        # "Jordan" after "Michael" is no occurrence of the name "Jordan".
+        uses = list(re.finditer(rf"(?<!\w){re.escape(phrase)}(?!\w)", context or ""))
+        found = next((use for use in uses if not _continues_name(use)), uses[0] if uses else None)
         whole, begin = (found.string, found.start()) if found else (f"{phrase}\n\n{context or ''}", 0)
         given = Mention(begin, begin + len(phrase), phrase, given=True)
         document = self._annotate(Document(whole, clusters=(Cluster((given,)),)), recluster=False)
@@ -99,6 +101,11 @@ class Pipeline:
 
     def types(self, text: str, context: str | None = None) -> tuple[URIRef, ...]:
         return self.link(text, context).types
+
+
+def _continues_name(use: re.Match[str]) -> bool:
+    before, after = use.string[max(use.start() - 30, 0) : use.start()], use.string[use.end() : use.end() + 2]
+    return bool(re.search(r"[A-Z]\w+ $", before) or re.match(r" [A-Z]", after))
 
 
 def check_text(document: Document) -> None:

@@ -1,8 +1,11 @@
 """The built-in front end: one small model finds the sentences, tags, mentions and antecedents."""
 
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -20,13 +23,15 @@ from sanaphor.cores import usable_cores
 from sanaphor.document import Document, Mention, Sentence, Token
 from sanaphor.models import BUILTIN_MODEL
 
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
 _ANAPHORS_AT_ONCE = 256
 
 
 class BuiltinFrontEnd:
     def __init__(self, folder: Path | None = None) -> None:
-        self._graphs = Graphs(folder or BUILTIN_MODEL)
-        self._threads = ThreadPoolExecutor(usable_cores(), "sanaphor-model")
+        self._graphs = Graphs(folder) if folder else _shipped_graphs()
         self.version = self._graphs.version
 
     def read(self, document: Document) -> Reading:
@@ -40,7 +45,7 @@ class BuiltinFrontEnd:
             return parse_window(window, self._graphs.score_words(window), starts, bool(document.sentences))
 
         windows = self._graphs.windower.windows(segments.words, known_starts, segments.sentence_starts)
-        whole = joined(list(self._threads.map(parse, windows)))
+        whole = joined(_on_all_cores(parse, list(windows)))
         document = replace(
             document,
             tokens=_tokens(document, segments, whole),
@@ -50,7 +55,7 @@ class BuiltinFrontEnd:
         given = {mention.span: mention for mention in mentions.given(document.mentions)}
         found = ([mention] for mention in mentions.found() if mention.span not in given)
         kept = ([given[mention.span] for mention in cluster.mentions] for cluster in document.clusters)
-        return _Reading(document.grouped([*kept, *found]), segments, whole, self._graphs, self._threads)
+        return _Reading(document.grouped([*kept, *found]), segments, whole, self._graphs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +72,6 @@ class _Reading:
     _segments: Segments
     _parse: Parse
     _graphs: Graphs
-    _threads: ThreadPoolExecutor
 
     def resolve(self, document: Document) -> Document:
         mentions = document.mentions
@@ -101,8 +105,21 @@ class _Reading:
                 features=pairs.features(start, antecedents),
             )
 
-        list(self._threads.map(score, range(0, len(mentions), _ANAPHORS_AT_ONCE)))
+        _on_all_cores(score, range(0, len(mentions), _ANAPHORS_AT_ONCE))
         return all_antecedents, all_scores
+
+
+@cache
+def _shipped_graphs() -> Graphs:
+    return Graphs(BUILTIN_MODEL)
+
+
+def _on_all_cores(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    """The threads last for one call: a pool that outlived it would hang in a forked process."""
+    if len(items) == 1:
+        return [work(items[0])]
+    with ThreadPoolExecutor(usable_cores(), "sanaphor-model") as threads:
+        return list(threads.map(work, items))
 
 
 def _tokens(document: Document, segments: Segments, parse: Parse) -> tuple[Token, ...]:

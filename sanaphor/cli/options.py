@@ -66,5 +66,5 @@ Model = Annotated[Path | None, Option("--model", metavar="DIR", help="A model in
 Frontend = Annotated[str, Option(metavar="NAME", help="What reads the text: builtin or stanza.")]
 Endpoint = Annotated[
     str | None,
-    Option(metavar="URL", help="Link against this SPARQL endpoint. Names and head nouns go to it."),
+    Option(metavar="URL", help="Link against this SPARQL endpoint. Names and IRIs go to it."),
 ]

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePath
-from pkgutil import resolve_name
 
 from pyoxigraph import RdfFormat
 
@@ -28,6 +27,7 @@ from sanaphor.formats.compression import uncompressed_name
 from sanaphor.formats.rows import Columns
 from sanaphor.rdf.reader import OnBadSpan
 from sanaphor.rdf.writer import NifVersion
+from sanaphor.views import html
 
 Reader = Callable[[str, OnBadSpan | None], Iterator[Document]]
 Writer = Callable[[Iterable[Document]], Iterator[str]]
@@ -47,11 +47,6 @@ def _nif(name: str, extensions: tuple[str, ...], syntax: RdfFormat, write: Write
     return Format(name, extensions, partial(nif.read, syntax=syntax), write, ("on_bad_span", "nif"))
 
 
-def _plugged_in(name: str) -> Writer:
-    """A writer that lives outside this package, found by its name at its first use."""
-    return lambda documents: resolve_name(name)(documents)
-
-
 BRAT = Format("brat", ("ann",), brat.read, brat.write, ("on_bad_span", "beside"))
 FORMATS = (
     Format("text", ("", "txt", "text", "md"), text.read),
@@ -68,7 +63,7 @@ FORMATS = (
     Format("json", ("json",), jsonl.read, jsonl.write_array, ("columns",)),
     Format("csv", ("csv",), csv_table.read, mention_csv.write, ("columns",)),
     Format("tsv", ("tsv",), csv_table.read, None, ("columns",)),
-    Format("html", ("html", "htm", "xhtml"), html_page.read, _plugged_in("sanaphor.views.html:page")),
+    Format("html", ("html", "htm", "xhtml"), html_page.read, html.page),
     Format("corenlp", ("xml",), corenlp.read),
     BRAT,
     Format("resolved", ("txt",), None, resolved.write),

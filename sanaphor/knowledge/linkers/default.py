@@ -15,7 +15,9 @@ from sanaphor.knowledge.topics import shipped_topics
 from sanaphor.models import LINKER_MODEL
 
 _LEAST_PROBABILITY = 0.5
-_REASONS = 4
+_MOST_REASONS = 4
+_FIRST_TOPIC_FEATURE = FEATURES.index("its topic is known")
+_REASONS = (*FEATURES[1:_FIRST_TOPIC_FEATURE], "how its topic fits the context")
 
 
 def link(document: Document) -> Document:
@@ -47,14 +49,16 @@ def _ranked(evidence: Evidence) -> tuple[Candidate, ...]:
     name = evidence.name
     terms = np.array(evidence.rows) * _weights()[evidence.form]
     probabilities = shared_out(terms.sum(axis=1)).tolist()
-    weightiest = np.argsort(-np.abs(terms[:, 1:]), axis=1)[:, :_REASONS] + 1
+    # The topic's features mean something only together.
+    terms = np.column_stack((terms[:, 1:_FIRST_TOPIC_FEATURE], terms[:, _FIRST_TOPIC_FEATURE:].sum(axis=1)))
+    weightiest = np.argsort(-np.abs(terms), axis=1)[:, :_MOST_REASONS]
     candidates = (
         Candidate(
             entity,
             count,
             entity in name.exact,
             probability,
-            tuple((FEATURES[i], round(row[i], 2)) for i in features if row[i]),
+            tuple((_REASONS[i], round(row[i], 2)) for i in features if row[i]),
         )
         for (entity, count), probability, row, features in zip(
             name.counts.items(), probabilities, terms.tolist(), weightiest.tolist(), strict=True
