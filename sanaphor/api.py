@@ -77,12 +77,15 @@ class Sanaphor:
             self.store.close()
             raise
 
-    def annotate(self, document: Input) -> Document:
+    def annotate(self, document: Input, *, title: str | None = None) -> Document:
         """Find the mentions, clusters, links and types. Nothing is stored: see `add`.
 
         Takes a string, or a document of ours, of Stanza's or of spaCy's, and keeps what that one gives.
+        With a `title`, the text is taken for the article of that name: see `main_concept` and `main_cluster`.
         """
         document = _as_document(document)
+        if title is not None:
+            document = replaced(document, title=title)
         return self._pipeline.annotate(replaced(document, iri=document_iri(document)))
 
     def annotate_many(self, documents: Iterable[Input]) -> Iterator[Document]:

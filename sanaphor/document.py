@@ -200,6 +200,25 @@ class Decision:
 
 
 @dataclass(frozen=True, slots=True)
+class MainConcept:
+    """What an article is about, by its page and by the KB. Its tuples are sorted."""
+
+    entity: URIRef
+    inferred_type: str = ""
+    """The noun that the first sentence defines it by: "college"."""
+    names: tuple[str, ...] = ()
+    """Its name variants."""
+    types: tuple[URIRef, ...] = ()
+    professions: tuple[str, ...] = ()
+    coarse_type: str = ""
+    """One of the categories of mentions: "person", "place", "organization"..."""
+    gender: Gender | None = None
+    plural: bool = False
+    first_mention: Span | None = None
+    """Of its cluster, if the text mentions it at all."""
+
+
+@dataclass(frozen=True, slots=True)
 class Versions:
     """What annotated a document."""
 
@@ -234,6 +253,16 @@ class Document:
     """What an article's lead sets in bold."""
     token_source: str = field(default="", repr=False)
     """What gave the tokens, such as "conll". NIF, JSON and the store hold tokens only where this is set."""
+    main_concept: MainConcept | None = None
+    """Set by annotating a document that has a title."""
+    spare_mentions: tuple[Mention, ...] = field(default=(), compare=False, repr=False)
+    """Spans that the front end found and no cluster holds. The main concept may yet claim them."""
+
+    @property
+    def main_cluster(self) -> Cluster | None:
+        """The mentions of the main concept."""
+        first = self.main_concept and self.main_concept.first_mention
+        return next((c for c in self.clusters if c.mentions[0].span == first), None) if first else None
 
     @property
     def mentions(self) -> list[Mention]:

@@ -11,13 +11,14 @@ def as_given(document: Document, recluster: bool) -> Document:
     In a document that we did not annotate, every mention counts as given. `recluster` drops the given
     clusters, and of their mentions keeps those that came with a link.
     """
+    found_afresh = (LinkSource.LINKER, LinkSource.HYPERLINK) if document.hyperlinks else (LinkSource.LINKER,)
     groups: dict[object, list[Mention]] = {}
     for number, cluster in enumerate(document.clusters):
         for mention in cluster.mentions:
             if not mention.given and document.versions is None:
                 label = f"#{number}" if len(cluster.mentions) > 1 else None
                 mention = replace(mention, given=True, given_cluster=label)
-            has_link = mention.own_link and mention.link_source is not LinkSource.LINKER
+            has_link = mention.own_link and mention.link_source not in found_afresh
             if not mention.given or (recluster and not has_link):
                 continue
             if not has_link:
@@ -27,7 +28,7 @@ def as_given(document: Document, recluster: bool) -> Document:
             if recluster:
                 mention = replace(mention, given_cluster=None)
             groups.setdefault(mention.given_cluster or mention.span, []).append(mention)
-    return replace(document.grouped(groups.values()), decisions=())
+    return replace(document.grouped(groups.values()), decisions=(), main_concept=None)
 
 
 def only_given(document: Document, *, and_missed_names: bool) -> Document:

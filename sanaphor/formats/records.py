@@ -12,9 +12,11 @@ from sanaphor.document import (
     Cluster,
     Decision,
     Document,
+    Gender,
     Hyperlink,
     Kind,
     LinkSource,
+    MainConcept,
     Mention,
     Sentence,
     Span,
@@ -32,7 +34,7 @@ _T = TypeVar("_T")
 
 _KEYS = frozenset(
     """iri id text resolved_text columns clusters sentences paragraphs hyperlinks token_source tokens
-    decisions versions""".split()
+    decisions versions article""".split()
 )
 _MENTION = "begin end text kind entity confidence types own_link link_source category".split()
 _TOKEN = "begin end pos tag head relation columns".split()
@@ -57,7 +59,8 @@ def to_record(document: Document) -> Record:
     others = {
         "columns": {name: value for name, value in sorted(document.columns.items()) if name in _KEYS},
         "sentences": [_filled(sentence, ["begin", "end", "speaker"]) for sentence in document.sentences],
-        "paragraphs": [{"begin": begin, "end": end} for begin, end in document.paragraphs],
+        "paragraphs": _span_records(document.paragraphs),
+        "article": _article_record(document),
         "hyperlinks": [_filled(link, ["begin", "end", "target"]) for link in document.hyperlinks],
         "token_source": document.token_source,
         "tokens": document.token_source and [_filled(token, _TOKEN) for token in document.tokens],
@@ -65,6 +68,21 @@ def to_record(document: Document) -> Record:
         "versions": document.versions and asdict(document.versions),
     }
     return record | {key: value for key, value in others.items() if value}
+
+
+def _span_records(spans: tuple[Span, ...]) -> list[Record]:
+    return [{"begin": begin, "end": end} for begin, end in spans]
+
+
+def _article_record(document: Document) -> Record:
+    """Under a key of its own, since many tables have a column called "title"."""
+    record = {
+        "title": document.title,
+        "main_concept": document.main_concept and asdict(document.main_concept),
+        "sections": _span_records(document.sections),
+        "bold_names": _span_records(document.bold_names),
+    }
+    return {key: value for key, value in record.items() if value}
 
 
 def _mention_record(mention: Mention) -> Record:
@@ -101,6 +119,7 @@ def _document(record: Record) -> Document:
     if len(set(spans)) < len(spans):
         raise ValueError("two mentions have the same span; remove one")
     tokens, versions = _tokens(each("tokens")), record.get("versions")
+    article = record.get("article", {})
     return Document(
         text,
         iri=URIRef(iri) if iri else None,
@@ -116,7 +135,31 @@ def _document(record: Record) -> Document:
         paragraphs=tuple(span for span, _ in each("paragraphs")),
         columns={k: v for k, v in record.items() if k not in _KEYS} | record.get("columns", {}),
         token_source=_string(record, "token_source") or "json" * bool(tokens),
+        title=_string(article, "title"),
+        sections=tuple(_span(part, text) for part in article.get("sections", ())),
+        bold_names=tuple(_span(part, text) for part in article.get("bold_names", ())),
+        main_concept=_main_concept(article["main_concept"]) if article.get("main_concept") else None,
     )
+
+
+def _main_concept(record: Record) -> MainConcept:
+    first = record.get("first_mention")
+    return MainConcept(
+        _iri(record["entity"]),
+        inferred_type=_string(record, "inferred_type"),
+        names=tuple(_typed(name, str) for name in record.get("names", ())),
+        types=tuple(map(_iri, record.get("types", ()))),
+        professions=tuple(_typed(name, str) for name in record.get("professions", ())),
+        coarse_type=_string(record, "coarse_type"),
+        gender=Gender(record["gender"]) if record.get("gender") else None,
+        plural=bool(record.get("plural")),
+        first_mention=_pair(first) if first else None,
+    )
+
+
+def _pair(offsets: list[object]) -> Span:
+    begin, end = offsets
+    return _typed(begin, int), _typed(end, int)
 
 
 def _cluster(record: Record, text: str, number: str) -> Cluster:
@@ -172,7 +215,7 @@ def _tokens(parts: list[tuple[Span, Record]]) -> tuple[Token, ...]:
 
 
 def _decision(record: Record) -> Decision:
-    a, b = ((_typed(begin, int), _typed(end, int)) for begin, end in (record["a"], record["b"]))
+    a, b = _pair(record["a"]), _pair(record["b"])
     return Decision(Action(record["action"]), _string(record, "rule"), a, b, _string(record, "evidence"))
 
 

@@ -16,9 +16,11 @@ from sanaphor.document import (
     Cluster,
     Decision,
     Document,
+    Gender,
     Hyperlink,
     Kind,
     LinkSource,
+    MainConcept,
     Mention,
     Sentence,
     Span,
@@ -36,8 +38,9 @@ _Member = TypeVar("_Member", bound=StrEnum)
 
 _MENTION, _PHRASE, _ANCHOR = str(SANA.Mention), str(NIF.Phrase), str(SANA.Anchor)
 _PARAGRAPH, _SENTENCE, _WORD = str(NIF.Paragraph), str(NIF.Sentence), str(NIF.Word)
-_PARTS = _ANCHOR, _PARAGRAPH, _SENTENCE, _WORD
-_STRUCTURES = {*_PARTS, str(NIF.Context), str(NIF.Section), str(NIF.Title)}
+_SECTION, _BOLD_NAME = str(NIF.Section), str(SANA.BoldName)
+_PARTS = _ANCHOR, _BOLD_NAME, _SECTION, _PARAGRAPH, _SENTENCE, _WORD
+_STRUCTURES = {*_PARTS, str(NIF.Context), str(NIF.Title)}
 _DBPEDIA = re.compile(r"https?://dbpedia\.org/(?:resource|page)/")
 _WHOLE_TEXT = re.compile(r"(offset_0_\d+|char=0,\d*)?")
 
@@ -108,6 +111,29 @@ def _document(
         paragraphs=tuple(sorted(parts[_PARAGRAPH])),
         columns=dict(sorted(context.columns, key=repr)),
         token_source=token_source,
+        title=context.text("sana:articleTitle"),
+        sections=tuple(sorted(parts[_SECTION])),
+        bold_names=tuple(sorted(parts[_BOLD_NAME])),
+        main_concept=_main_concept(context, mentions, graph),
+    )
+
+
+def _main_concept(context: Node, mentions: dict[Span, Node], graph: dict[str, Node]) -> MainConcept | None:
+    profile = graph.get(context.text("sana:profile"))
+    if profile is None or not (entity := profile.iri("sana:profileOf")):
+        return None
+    cluster, gender = context.text("sana:mainConcept"), profile.one("sana:grammaticalGender")
+    spans = (span for span, node in mentions.items() if node.one("sana:inCluster") == cluster)
+    return MainConcept(
+        entity,
+        inferred_type=profile.text("sana:inferredType"),
+        names=tuple(sorted(set(profile.all("sana:nameVariant")))),
+        types=tuple(map(URIRef, sorted(set(profile.all("sana:entityType"))))),
+        professions=tuple(sorted(set(profile.all("sana:professionName")))),
+        coarse_type=profile.text("sana:coarseCategory"),
+        gender=Gender(gender) if gender else None,
+        plural=profile.one("sana:grammaticalNumber") == "plural",
+        first_mention=min(spans, key=lambda span: (span[0], -span[1]), default=None),
     )
 
 

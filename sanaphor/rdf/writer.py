@@ -12,7 +12,7 @@ from typing import Literal
 import pyoxigraph as ox
 from rdflib import URIRef
 
-from sanaphor.document import Cluster, Decision, Document, Mention, Sentence, Span
+from sanaphor.document import Cluster, Decision, Document, MainConcept, Mention, Sentence, Span
 from sanaphor.rdf import columns
 from sanaphor.rdf.iris import document_iri
 from sanaphor.rdf.terms import abbreviated, decimal, quoted
@@ -57,6 +57,8 @@ class _Spelling:
     def body(self) -> str:
         document = self._document
         blocks = [self._context()]
+        blocks += [_profile(document.main_concept)] if document.main_concept else ()
+        blocks += [self._substring(span, "nif:Section", []) for span in document.sections]
         blocks += [self._substring(span, "nif:Paragraph", []) for span in document.paragraphs]
         blocks += map(self._sentence, self._sentences)
         for cluster in document.clusters:
@@ -66,6 +68,7 @@ class _Spelling:
         for link in document.hyperlinks:
             target = f"sana:linksTo {_iri(link.target)}"
             blocks.append(self._substring((link.begin, link.end), "sana:Anchor", [target]))
+        blocks += [self._substring(span, "sana:BoldName", []) for span in document.bold_names]
         blocks += self._words() if document.token_source else ()
         return "\n".join(blocks)
 
@@ -74,6 +77,12 @@ class _Spelling:
         lines = [f"nif:isString {quoted(self._text)}", _indexes(self._whole)]
         if document.id:
             lines.append(f"dcterms:identifier {quoted(document.id)}")
+        if document.title:
+            lines.append(f"sana:articleTitle {quoted(document.title)}")
+        if document.main_concept:
+            lines.append("sana:profile doc:profile")
+        if cluster := document.main_cluster:
+            lines.append(f"sana:mainConcept {_cluster_node(cluster)}")
         lines += columns.statements(document.columns)
         if document.token_source:
             lines.append(f"sana:tokenSource {quoted(document.token_source)}")
@@ -159,6 +168,21 @@ def _cluster(cluster: Cluster) -> str:
     if len(types := cluster.mentions[0].types) > 1:
         lines.append(_class_order(types))
     return _block(_cluster_node(cluster), "sana:Cluster", lines)
+
+
+def _profile(concept: MainConcept) -> str:
+    strings = (
+        ("sana:inferredType", (concept.inferred_type,)),
+        ("sana:nameVariant", concept.names),
+        ("sana:professionName", concept.professions),
+        ("sana:coarseCategory", (concept.coarse_type,)),
+        ("sana:grammaticalGender", (concept.gender,)),
+        ("sana:grammaticalNumber", ("plural" if concept.plural else "singular",)),
+    )
+    lines = [f"sana:profileOf {_iri(concept.entity)}"]
+    lines += (f"sana:entityType {_iri(class_)}" for class_ in concept.types)
+    lines += (f"{prop} {quoted(value)}" for prop, values in strings for value in values if value)
+    return _block("doc:profile", "sana:Profile", lines)
 
 
 def _annotations(mention: Mention) -> Iterator[str]:
