@@ -69,9 +69,9 @@ def load(
             reports.append(report)
             on_file(report)
         _finish(store, own, [], progress)
-    except ValueError:
+    except (ValueError, OSError):
         for file in loaded_files(store.database):
-            if not file.complete and store.database.contains_named_graph(file.graph):
+            if not file.complete and _is_own(store, file):
                 forget(store.database, file)
         if unfinished(store.database):
             _finish(store, [], [], progress)
@@ -91,7 +91,7 @@ def remove(store: Store, name: str | PathLike[str], *, progress: Progress = _sil
     if len({file.path for file in found}) != 1:
         problem = "several files" if found else "no file"
         raise LookupError(f"the KB has {problem} called {name}; give a path that 'sanaphor kb info' shows")
-    if not all(store.database.contains_named_graph(file.graph) or OWN in file.sources for file in found):
+    if not all(_is_own(store, file) for file in found):
         raise ValueError(
             f"{found[0].path} is a dump, which cannot be taken out; start a new store without it"
         )
@@ -119,7 +119,11 @@ def _load_file(
     elif known:
         raise ValueError(f"{path} is loaded already, as {', '.join(known.sources)}; leave out --source")
 
+    has_appended = False
+
     def before_appending() -> None:
+        nonlocal has_appended
+        has_appended = True
         store.keep()
         mark_unfinished(database, _DUMPS)
 
@@ -137,14 +141,30 @@ def _load_file(
             report = FileLoad(database, path, file, journal, source, before_appending, reach).run()
     except ValueError:
         journal_path.unlink()
-        if not known:
+        if not (known or has_appended):
             forget(database, file)
         raise
     file = replace(file, sources=tuple(report.sources), triples=report.kept)
     # The user's own files take the place of their earlier versions only once all of them are read.
     record(database, replace(file, complete=OWN not in file.sources))
-    journal_path.unlink()
+    _clear_attempts(store, file)
     return file, report
+
+
+def _clear_attempts(store: Store, file: LoadedFile) -> None:
+    """Drop a file's journals, and earlier tries at its path, as on a download that was cut short."""
+    for attempt in loaded_files(store.database):
+        is_superseded = attempt.digest != file.digest and attempt.path == file.path and not attempt.complete
+        if is_superseded:
+            forget(store.database, attempt)
+        if is_superseded or attempt.digest == file.digest:
+            for journal in store.scratch_folder().glob(f"{attempt.digest}-*"):
+                journal.unlink()
+
+
+def _is_own(store: Store, file: LoadedFile) -> bool:
+    """The sources of a file are not known until it has been read."""
+    return OWN in file.sources or store.database.contains_named_graph(file.graph)
 
 
 def _reach(progress: Progress, stage: str, size: int, done: int) -> None:
@@ -156,12 +176,8 @@ def _finish(store: Store, added: list[LoadedFile], removed: list[LoadedFile], pr
     before = loaded_files(database)
     new = {file.digest: replace(file, complete=True) for file in added}
     paths = {file.path for file in added}
-    dropped = [
-        file
-        for file in before
-        if file.digest not in new
-        and (file in removed or (file.path in paths and database.contains_named_graph(file.graph)))
-    ]
+    replaced = [file for file in before if file.path in paths and file.digest not in new]
+    dropped = [*removed, *(file for file in replaced if _is_own(store, file))]
     files = {file.digest: file for file in before if file.complete and file not in dropped} | new
     if not unfinished(database) and set(files.values()) == {file for file in before if file.complete}:
         for file in dropped:
@@ -188,8 +204,8 @@ def _finish(store: Store, added: list[LoadedFile], removed: list[LoadedFile], pr
     for file in dropped:
         forget(database, file)
     rebuild_own_layer(database, graphs, inferred)
-    content = sorted((file.digest, file.sources, file.everything, file.classify) for file in files.values())
-    digest = sha256(repr(content).encode()).hexdigest()[:12] if files else None
+    content = sorted(repr(replace(file, path="")) for file in loaded_files(database))
+    digest = sha256("".join(content).encode()).hexdigest()[:12] if content else None
     set_kb_version(database, with_loaded_files(kb_version(database), digest))
     mark_unfinished(database, None, instead_of=OWN)
 

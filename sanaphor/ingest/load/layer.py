@@ -70,7 +70,7 @@ class DumpLayer:
         for name in ("type", "gender", "profession", "ambiguous", "linkCount", "commonNoun"):
             self._add(f"<{self._own}{name}> <{RDFS.subPropertyOf}> sana:{name} .")
 
-    def add(self, quads: Iterable[ox.Quad], report: Report) -> None:
+    def add(self, quads: Iterable[Any], report: Report) -> None:
         everything, link_texts = self._everything, self._source.predicates(Role.LINK_TEXT)
         for quad, times in Counter(quads).items():
             subject, predicate, value = quad.subject, quad.predicate.value, quad.object

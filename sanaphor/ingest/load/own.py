@@ -55,7 +55,7 @@ class _OwnFiles:
     def _ask(self, name: str, predicates: Sequence[str] = ()) -> Any:
         query = (QUERIES / "kb" / "own" / f"{name}.rq").read_text(encoding="utf-8")
         query = query.replace("$VALUES", " ".join(f"<{predicate}>" for predicate in predicates))
-        return self._database.query(query, prefixes=PREFIXES, default_graph=self._graphs)
+        return self._database.query(query, prefixes=PREFIXES, default_graph=[*self._graphs])
 
     def _stated(self, role: Role) -> Iterator[Any]:
         predicates = self._source.predicates(role)

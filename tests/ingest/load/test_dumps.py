@@ -212,3 +212,15 @@ def test_every_sample_of_the_published_dumps_loads(loading, data):
         DBO.Place, ()
     )
     assert loading.linked("birth place") == {}
+
+
+def test_a_dump_that_was_cut_short_is_on_record_until_it_is_loaded_whole(loading, monkeypatch):
+    monkeypatch.setattr(parsing, "BLOCK", 20_000)
+    monkeypatch.setattr(writing, "LINES_AT_ONCE", 100)
+    dump = "".join(link("Ada_Quill", "Quill") + label(f"Town_{n}") for n in range(400))
+    with pytest.raises(ValueError, match="cut short"):
+        loading.load(dump[:-20])
+    assert [file.complete for file in loaded_files(loading.store.database)] == [False]
+    loading.load(dump)
+    assert [file.complete for file in loaded_files(loading.store.database)] == [True]
+    assert loading.linked("Quill") == {ADA: 400}
