@@ -13,6 +13,7 @@ from sanaphor.ingest.page_evidence import Evidence
 from sanaphor.ingest.taxonomy import NAMED_TYPES, PERSON, Taxonomy
 
 _ROUNDS = 2
+_FOLDS = 3
 _FEWEST_EXAMPLES = 10  # of a label
 _FEWEST_USES = 3  # of a feature
 _FEW_LINKS = 3
@@ -39,6 +40,8 @@ class Guesser:
         self._columns = np.flatnonzero(uses >= _FEWEST_USES)
         # Shown without its title too, an example teaches what the title alone would have explained.
         linked = [i for i, row in enumerate(examples.rows) if row.links >= _FEW_LINKS and row.evidence.coarse]
+        self._refuted = _refuted(examples.rows, self._views(examples)[1], linked)
+        labels = [Evidence() if row.title in self._refuted else row.evidence for row in examples.rows]
 
         for _ in range(_ROUNDS):
             whole, contexts = self._views(examples)
@@ -89,6 +92,7 @@ class Guesser:
         return None if all(self._taxonomy.is_a(middle, own) for own in label.classes) else "no"
 
     def _guess(self, rows: list[Example], whole: Matrix, contexts: Matrix, least: float) -> list[Evidence]:
+        rows = [row._replace(evidence=Evidence()) if row.title in self._refuted else row for row in rows]
         margins = zip(rows, self._coarse.margins(whole), self._coarse.margins(contexts), strict=True)
         guesses = [_coarse_guess(*row, max(least, _COARSE_MARGIN)) for row in margins]
 
@@ -112,16 +116,35 @@ class Guesser:
         return guesses
 
 
+def _is_outvoted(example: Example, context_margins: dict[str, float]) -> bool:
+    """A page can be misread or wrongly titled, and WordNet may know a namesake. Many links outweigh either."""
+    return (
+        example.links >= _MANY_LINKS
+        and context_margins.get(example.evidence.coarse or "", 0) < -_SURE
+        and max(context_margins.values()) > 0
+    )
+
+
+def _refuted(rows: list[Example], contexts: Matrix, linked: list[int]) -> set[str]:
+    """Return the examples that are outvoted, each judged by a classifier that has not seen it.
+
+    One that has learns a much-linked entity by heart, wrong type and all.
+    """
+    titles: set[str] = set()
+    for fold in range(_FOLDS):
+        judged = [i for i in linked[fold::_FOLDS] if rows[i].links >= _MANY_LINKS]
+        others = sorted(set(linked) - set(judged))
+        judge = _Classifier(contexts[others], [rows[i].evidence.coarse for i in others])
+        verdicts = zip(judged, judge.margins(contexts[judged]), strict=True)
+        titles.update(rows[i].title for i, margins in verdicts if _is_outvoted(rows[i], margins))
+    return titles
+
+
 def _coarse_guess(
     example: Example, margins: dict[str, float], context_margins: dict[str, float], least: float
 ) -> Evidence:
     own = example.evidence
-    # A page can be misread or wrongly titled, and WordNet may know a namesake. Many links outweigh either.
-    outvoted = (
-        example.links >= _MANY_LINKS
-        and context_margins.get(own.coarse or "", 0) < -_SURE
-        and max(context_margins.values()) > 0
-    )
+    outvoted = _is_outvoted(example, context_margins)
     if own.coarse and not outvoted and not (example.is_common_noun and own.coarse in NAMED_TYPES):
         return own
     if example.is_common_noun:

@@ -28,6 +28,13 @@ def taxonomy(quads):
     return Taxonomy(quads)
 
 
+def test_a_wrongly_titled_page_does_not_type_a_much_linked_entity(quads):
+    # The sample's page "Cairo" is about a graphics library.
+    assert [
+        q.object.value for q in quads if q.subject.value == str(DBR.Cairo) and q.predicate == terms.TYPE
+    ] == [str(DBO.City)]
+
+
 def test_it_fits_the_wheel():
     assert ARCHIVE.stat().st_size < 15_000_000
 
