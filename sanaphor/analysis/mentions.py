@@ -15,6 +15,7 @@ from sanaphor.english import POSSESSIVE_MARKS, PRONOUNS, narrows, with_article_a
 WordSpan = tuple[int, int]
 
 _ADDED_NAME_LIKELIHOOD = 0.6
+_NAME_POS = ("PROPN", "ADJ", "VERB")
 
 
 class Mentions:
@@ -82,6 +83,7 @@ class Mentions:
         if coordinated or is_narrowed:
             name = None
         around = self._name_at.get(head, (first, last))
+        around = around[0] + (self._segments.words[around[0]].lower() == "the"), around[1]
         return Mention(
             begins[first],
             ends[last],
@@ -108,10 +110,12 @@ class Mentions:
             start = stop = head
             while stop < last and tokens[stop + 1].pos == "PROPN":
                 stop += 1
-            while start > first and tokens[start - 1].pos == "PROPN":
+            while start > first and words[start - 1][0].isupper() and tokens[start - 1].pos in _NAME_POS:
                 start -= 1
             name = start, stop
         start, stop = max(name[0], first), min(name[1], last)
+        start += start < stop and words[start] == "the"
+        stop -= start < stop and words[stop] in POSSESSIVE_MARKS and tokens[stop].pos == "PART"
         if tokens[head].pos == "ADJ" or (start == stop and tokens[start].pos != "PROPN"):
             return None
         has_capital = any(word != word.lower() for word in words[start : stop + 1])

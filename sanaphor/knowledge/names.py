@@ -1,11 +1,12 @@
 """Correct spans by the names that the KB knows: a name is never cut, and a missed one is added."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from sanaphor.document import Document, Kind, Mention
+from sanaphor.document import Document, Kind, Mention, Span
 from sanaphor.english import bare, plain, with_article_and_possessive
 from sanaphor.knowledge.lookup import Lookup
+from sanaphor.knowledge.phrases import REGION
 
 WordSpan = tuple[int, int]
 
@@ -39,6 +40,7 @@ def correct_spans(document: Document, lookup: Lookup) -> Document:
             )
             if mention.likelihood > 0.5:
                 covered.add(name)
+    current.update(_with_regions(document, current.values(), lookup))
     added = []
     for name in names:
         if name not in covered:
@@ -51,6 +53,18 @@ def correct_spans(document: Document, lookup: Lookup) -> Document:
     return document.grouped(
         [*([m for m in group if m.given or not m.inside_name] for group in groups), *added]
     )
+
+
+def _with_regions(document: Document, mentions: Iterable[Mention], lookup: Lookup) -> dict[Span, Mention]:
+    """ "Madison, Wisconsin" is one name, though the state stays a mention of its own."""
+    widened = {
+        mention.span: replace(mention, name=(mention.name[0], region.end()))
+        for mention in mentions
+        if mention.name and (region := REGION.match(document.text, mention.name[1], mention.end))
+    }
+    names = {span: plain(document.text[slice(*mention.name or span)]) for span, mention in widened.items()}
+    candidates = lookup.candidates(names.values())
+    return {span: widened[span] for span, name in names.items() if any(c.exact for c in candidates[name])}
 
 
 def _known_names(
@@ -92,7 +106,9 @@ def _known_names(
 def _capitalised_runs(document: Document, words: Sequence[str]) -> Iterator[WordSpan]:
     sentence_begins = {sentence.begin for sentence in document.sentences}
     for first, token in enumerate(document.tokens):
-        if not words[first][:1].isupper() or token.pos not in _OPENING_POS:
+        # Treebanks tag "United" in "United States" as a verb.
+        may_open = token.pos in _OPENING_POS or (token.pos == "VERB" and token.begin not in sentence_begins)
+        if not words[first][:1].isupper() or not may_open:
             continue
         for last in range(first + 1, min(first + _LONGEST_NAME, len(words))):
             if document.tokens[last].begin in sentence_begins:

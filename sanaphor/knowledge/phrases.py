@@ -8,7 +8,7 @@ from sanaphor.english import bare, plain, singulars, untitled
 
 _LONGEST_NAME = 150
 # ", Texas" after "Paris".
-_REGION = re.compile(r" ?,\s{1,9}[A-Z]\w{1,30}(?:\s{1,9}[A-Z]\w{1,30})?")
+REGION = re.compile(r" ?,\s{1,9}[A-Z]\w{1,30}(?:\s{1,9}[A-Z]\w{1,30})?")
 
 
 def name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
@@ -22,7 +22,7 @@ def name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
     if (
         mention.name
         and mention.category == "place"
-        and (region := _REGION.match(document.text, mention.name[1]))
+        and (region := REGION.match(document.text, mention.name[1]))
     ):
         return (*forms, plain(name[:_LONGEST_NAME] + region[0]))
     return forms

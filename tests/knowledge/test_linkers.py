@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 from rdflib import Namespace
 
+from sanaphor.document import LinkSource
+from sanaphor.pipeline import Pipeline, Settings
 from sanaphor.vocabulary import DBO, DBR
 from tests.marking import find, marked
 
@@ -57,3 +61,31 @@ def test_a_capitalised_common_noun_gets_no_link(small_pipeline):
 def test_an_unknown_linker_is_refused_with_the_choices(small_pipeline):
     with pytest.raises(ValueError, match="choose from default, paper"):
         small_pipeline(linker="best")
+
+
+@pytest.mark.parametrize(
+    ("context", "entity"),
+    [
+        (
+            "Atlanta is the largest city in Georgia, which borders Alabama and Florida.",
+            "Georgia_(U.S._state)",
+        ),
+        (
+            "Russian troops entered Georgia from the Caucasus, and Tbilisi asked Armenia for help.",
+            "Georgia_(country)",
+        ),
+    ],
+)
+def test_the_context_picks_the_sense(starter_kb, context, entity):
+    linked = Pipeline(Settings(), starter_kb).link("Georgia", context)
+    assert linked.candidates[0].entity == DBR[entity]
+    assert sum(candidate.probability for candidate in linked.candidates) <= 1 + 1e-9
+
+
+def everything_is_york(document):
+    return document.map_mentions(lambda m: replace(m, own_link=DBR.York, link_source=LinkSource.LINKER))
+
+
+@pytest.mark.parametrize("linker", [everything_is_york, f"{__name__}:everything_is_york"])
+def test_a_user_can_plug_in_a_linker(small_pipeline, linker):
+    assert small_pipeline(linker=linker).link("Shandong").entity == DBR.York
