@@ -14,6 +14,7 @@ class Link(NamedTuple):
 class Section(NamedTuple):
     begin: int
     heading: str
+    level: int = 2
 
 
 class Field(NamedTuple):
@@ -42,6 +43,8 @@ class Article:
     """The infobox templates' names, in lower case."""
     categories: tuple[str, ...] = ()
     is_disambiguation: bool = False
+    items: tuple[int, ...] = ()
+    """Where the items of lists begin."""
 
     @property
     def lead(self) -> str:

@@ -6,7 +6,9 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any
 from xml.etree.ElementTree import ParseError
@@ -43,22 +45,42 @@ def read_dump(path: Path, on_position: Callable[[int], object] | None = None) ->
     `on_position` hears, after each page, how many bytes of the file have been read.
     Raises OSError if the file cannot be opened, and ValueError if it is no dump, damaged or cut short.
     """
+    with path.open("rb") as file:
+        for page in read_pages(file, str(path)):
+            if on_position:
+                on_position(file.tell())
+            yield page
+
+
+def read_pages(file: BufferedReader, name: str) -> Iterator[Page]:
+    """As `read_dump`, from an open file that errors call `name`."""
     from mwxml.errors import MalformedXML
 
-    with path.open("rb") as file:
-        start = file.peek()
-        decompress = next((open_ for magic, open_ in _DECOMPRESSORS.items() if start.startswith(magic)), None)
-        try:
-            for page in _pages(decompress(file) if decompress else file):
-                if on_position:
-                    on_position(file.tell())
-                yield page
-        except _NotADump:
-            raise ValueError(
-                f"{path} is not a MediaWiki XML dump; give a file such as enwiki-pages-articles.xml.bz2"
-            ) from None
-        except (*_DAMAGE, *_DAMAGE_IN_MWXML, MalformedXML) as error:
-            raise ValueError(f"{path} is damaged or cut short ({error}); download it again") from error
+    try:
+        yield from _pages(_decompressed(file))
+    except _NotADump:
+        raise ValueError(
+            f"{name} is not a MediaWiki XML dump; give a file such as enwiki-pages-articles.xml.bz2"
+        ) from None
+    except (*_DAMAGE, *_DAMAGE_IN_MWXML, MalformedXML) as error:
+        raise ValueError(f"{name} is damaged or cut short ({error}); download it again") from error
+
+
+def is_dump(path: Path) -> bool:
+    """Whether a file opens as a MediaWiki export does."""
+    with path.open("rb") as file, suppress(*_DAMAGE):
+        return b"<mediawiki" in _decompressed(file).read(1024)
+    return False
+
+
+def redirect_target(wikitext: str) -> str | None:
+    written = _REDIRECT.match(wikitext)
+    return written[1] if written else None
+
+
+def _decompressed(file: BufferedReader) -> IO[bytes]:
+    start = file.peek()
+    return next((open_(file) for magic, open_ in _DECOMPRESSORS.items() if start.startswith(magic)), file)
 
 
 def _pages(xml: IO[bytes]) -> Iterator[Page]:
@@ -84,8 +106,7 @@ def _pages(xml: IO[bytes]) -> Iterator[Page]:
         if page.namespace != _ARTICLE_NAMESPACE or not (title := article_title(page.title)):
             continue
         # Old exports mark a redirect in its text alone.
-        written = _REDIRECT.match(wikitext)
-        if not (target := page.redirect or (written and written[1])):
+        if not (target := page.redirect or redirect_target(wikitext)):
             yield Page(title, wikitext)
         elif redirect := article_title(target):
             yield Page(title, wikitext, redirect)

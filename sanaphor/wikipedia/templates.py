@@ -1,6 +1,7 @@
 """What English Wikipedia's templates are for, by their names in lower case."""
 
 import re
+from collections.abc import Callable
 
 _INFOBOX = re.compile(
     r".*\binfobox\b.*|(?:automatic )?taxobox"
@@ -10,25 +11,39 @@ _DISAMBIGUATION = re.compile(
     r"(?:.+ )?disambiguation|disambig(?:-.+)?|disamb|dab|hndis|geodis|numberdis|roaddis|schooldis|shipindex"
 )
 # What a template leaves in the text: its unnamed parameters by number, or all of them.
-_PROSE = {
+_PATTERNS = {
     name: pattern
     for pattern, names in {
-        "{0}": "abbr|big|flag|flagcountry|flagu|iast|nobr|nowrap|nihongo|sic|small|smaller|unicode",
-        "{1}": "lang|sort|transl",
-        "{0} {1}": "convert|cvt|sortname",
+        "{0}": "abbr|big|flag|flagcountry|flagu|iast|nobr|nowrap|sic|small|smaller|unicode|em|strong|math|"
+        "mvar|var|sc|smallcaps|linktext|ill|interlanguage link|interlanguage link multi|polytonic|script|"
+        "formatnum|val|vanchor|visible anchor|zh|tooltip|nts|not a typo|proper name|keypress|code|sup|sub",
+        "{last}": "lang|langx|sort|transl|transliteration|rtl-lang",
+        "{0} {1}": "sortname",
+        "{1} {2}": "ship",
+        "{0}-class {1}": "sclass|sclass-|sclass2",
         "{all}": "flatlist|hlist|plainlist|ubl|unbulleted list",
-        "As of {0}": "as of",
-        "HMS {0}": "hms",
-        "SMS {0}": "sms",
-        "USS {0}": "uss",
+        "\n\n{0}\n\n": "quote|blockquote|cquote|bquote|quotation",
+        "c. {0}": "circa|c.",
+        "fl. {0}": "floruit|fl.",
+        "US${0}": "us$|usd",
+        "£{0}": "gbp",
+        "€{0}": "euro|€",
+        **{f"{prefix} {{0}}": prefix.lower() for prefix in "HMS HMAS HMCS MV RMS SMS SS USS".split()},
         "'": "'",
         "'s": "'s",
-        "–": "ndash|snd|spaced ndash",
-        "—": "mdash",
+        "–": "ndash|snd|spaced ndash|spnd|en dash",
+        "—": "mdash|em dash",
         "\N{NO-BREAK SPACE}": "nbsp",
     }.items()
     for name in names.split("|")
 }
+_MONTHS = "January February March April May June July August September October November December".split()
+_MONTH_OF = {f"{number:0{width}}": month for number, month in enumerate(_MONTHS, 1) for width in (1, 2)}
+_RANGES = {"-": "–", "–": "–", "x": " by ", "+/-": " ± "} | {
+    word + mark: f" {word} " for word in ("to", "and", "or", "by") for mark in ("", "(-)")
+}
+_UNITS = {"C": "°C", "F": "°F", "km2": "km²", "m2": "m²", "m3": "m³", "sqmi": "sq mi", "sqft": "sq ft"}
+_NAMED_PROSE = {"quote": ("text", "quote"), "blockquote": ("text", "quote"), "zh": ("c", "s")}
 
 
 def is_infobox(name: str) -> bool:
@@ -39,6 +54,52 @@ def is_disambiguation(name: str) -> bool:
     return bool(_DISAMBIGUATION.fullmatch(name))
 
 
-def prose_pattern(name: str) -> str | None:
-    """Return the `str.format` pattern of a template that carries prose."""
-    return _PROSE.get("nowrap" if name.startswith("lang-") else name)
+def is_prose(template: str, parameter: str) -> bool:
+    return parameter.strip().isdigit() or parameter.strip() in _NAMED_PROSE.get(template, ())
+
+
+def prose_writer(name: str) -> Callable[[list[str]], str] | None:
+    """For a template that carries prose, return what makes that prose of its parameters."""
+    if name.startswith("formatnum:"):
+        return lambda _: name.removeprefix("formatnum:")
+    if pattern := _PATTERNS.get("nowrap" if name.startswith("lang-") else name):
+        return lambda values: pattern.format(
+            *values, "", "", "", all="\n\n".join(values), last="".join(values[-1:])
+        )
+    return _WRITERS.get(name)
+
+
+def _date(values: list[str]) -> str:
+    """Of a year, a month and a day; or of a date that is spelled out already."""
+    year, month, day = [*values, "", "", ""][:3]
+    return " ".join(filter(None, (day.lstrip("0"), _MONTH_OF.get(month, month), year)))
+
+
+def _measure(values: list[str]) -> str:
+    """The measure as it was given, and not converted: "5 to 8 km", "6 ft 2 in"."""
+    amount, *rest = values or [""]
+    while len(rest) > 2 and rest[0] in _RANGES:
+        amount, rest = amount + _RANGES[rest[0]] + rest[1], rest[2:]
+    has_second_unit = len(rest) > 2 and rest[1][:1].isdigit() and rest[2].isalpha()
+    return " ".join([amount, *(_UNITS.get(word, word) for word in rest[: 3 if has_second_unit else 1])])
+
+
+def _fraction(values: list[str]) -> str:
+    parts = values if len(values) > 1 else ["1", *values]
+    return " ".join([*parts[:-2], "/".join(parts[-2:])])
+
+
+_WRITERS: dict[str, Callable[[list[str]], str]] = {
+    **dict.fromkeys(("convert", "cvt"), _measure),
+    **dict.fromkeys(("frac", "sfrac", "fraction"), _fraction),
+    **{
+        f"{event} date{age}": _date
+        for event in ("birth", "death", "start", "end")
+        for age in ("", " and age")
+    },
+    "dts": _date,
+    "date": lambda values: _date(values[:1]),
+    "oldstyledate": lambda values: " ".join(values[:2]),
+    "as of": lambda values: f"As of {_date(values)}",
+    "nihongo": lambda values: next(filter(None, values), ""),
+}

@@ -56,6 +56,10 @@ def dbpedia_iri(title: str) -> str:
     return _RESOURCE + _ESCAPED_IN_IRI.sub(_escape, title.replace(" ", "_"))
 
 
+def article_address(title: str) -> str:
+    return "https://en.wikipedia.org/wiki/" + dbpedia_iri(title).removeprefix(_RESOURCE)
+
+
 def title_of(iri: str) -> str | None:
     """Return the title that a DBpedia resource's IRI stands for, or None for any other IRI."""
     if not iri.startswith(_RESOURCE):

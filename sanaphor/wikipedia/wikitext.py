@@ -12,12 +12,13 @@ from mwparserfromhell.nodes import ExternalLink, Heading, HTMLEntity, Node, Tag,
 from mwparserfromhell.wikicode import Wikicode
 
 from sanaphor.wikipedia.article import Article, Field, Link, Section
-from sanaphor.wikipedia.templates import is_disambiguation, is_infobox, prose_pattern
+from sanaphor.wikipedia.templates import is_disambiguation, is_infobox, is_prose, prose_writer
 from sanaphor.wikipedia.titles import article_title
 
-_LINK, _ANCHOR, _LINK_END, _HEADING = "\x01", "\x02", "\x03", "\x04"
-_MARKS = re.compile(f"{_LINK}{_ANCHOR}([^{_LINK_END}]*){_LINK_END}|{_HEADING}")
-_LINK_MARKS = re.compile(f"{_LINK}[^{_ANCHOR}]*{_ANCHOR}|[{_LINK_END}{_HEADING}]")
+# A heading has as many marks as its level.
+_LINK, _ANCHOR, _LINK_END, _HEADING, _ITEM = "\x01", "\x02", "\x03", "\x04", "\x05"
+_MARKS = re.compile(f"{_LINK}{_ANCHOR}([^{_LINK_END}]*){_LINK_END}|{_HEADING}+|{_ITEM}")
+_LINK_MARKS = re.compile(f"{_LINK}[^{_ANCHOR}]*{_ANCHOR}|[{_LINK_END}{_HEADING}{_ITEM}]")
 _TITLE = re.compile(f"{_LINK}([^{_ANCHOR}]*){_ANCHOR}")
 _ITALIC = re.compile(f"(?<=''){_LINK}(?<![^']'''{_LINK})|{_LINK}[^{_ANCHOR}]*{_ANCHOR}''(?!'[^'])")
 _LONGEST_HEADING = 300
@@ -41,13 +42,17 @@ _HIDDEN_TAGS = frozenset(
         "timeline",
     }
 )
-_BLOCK_TAGS = frozenset({"blockquote", "br", "dd", "div", "dt", "hr", "li", "p"})
+_BLOCK_TAGS = frozenset({"blockquote", "br", "dd", "div", "dt", "hr", "p"})
 _PICTURE_OPTION = re.compile(f"(?:{_LINK}[^{_LINK_END}]*|[^|])+")
 _BOLD = re.compile(r"'''(.+?)'''(?!')")
 _TIDYING: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"''+"), lambda quotes: "'" * (len(quotes[0]) == 4)),  # four are bold and an apostrophe
     (re.compile(f"{_LINK_END}([a-z]+)"), rf"\1{_LINK_END}"),  # "[[Russia]]n" is one link
+    # What a pronunciation or another silent template leaves in brackets: "(French: ; born 1941)".
+    (re.compile(r"(?<=[(;])(?: ?[A-Za-z]+){1,3}: *(?=[,;)])| *\bpronounced +(?=[,;)])"), ""),
+    (re.compile(r"(?<![ ,;]) *[,;][ ,;]*(?=\))|(?<=[,;])(?: +[,;])+|\[ *\]"), ""),
     (re.compile(r"\((?:[\s,;:]*\) ?|[\s,;:]+)"), lambda bracket: "" if ")" in bracket[0] else "("),
+    (re.compile(f"{_ITEM}[^\\S\n]*+(?:(\n|\\Z)|)"), lambda item: _ITEM if item[1] is None else item[1]),
     (re.compile(r"\s\s+|[^\S ]"), lambda space: "\n\n" if space[0].count("\n") > 1 else " "),
     (re.compile(r" (?=[,.;)](?:\s|\Z))"), ""),
 ]
@@ -59,7 +64,7 @@ def parse_article(title: str, wikitext: str) -> Article:
     # Quotes are left to us: unbalanced ones make the parser give up on the template around them.
     tree = mwparserfromhell.parse(_UNREAD.sub("", _CONTROL.sub("", wikitext)), skip_style_tags=True)
     marked = writer.write(tree)
-    text, links, sections = _unmark(marked)
+    text, links, sections, items = _unmark(marked)
     return Article(
         title,
         text,
@@ -72,6 +77,7 @@ def parse_article(title: str, wikitext: str) -> Article:
         is_disambiguation=title.endswith("(disambiguation)")
         or "__DISAMBIG__" in wikitext
         or any(map(is_disambiguation, writer.templates)),
+        items=items,
     )
 
 
@@ -108,7 +114,7 @@ class _Writer:
             case Tag():
                 return self._tag(node)
             case Heading():
-                return f"\n\n{_HEADING}{self.write(node.title).strip()}\n\n"
+                return f"\n\n{_HEADING * node.level}{self.write(node.title).strip()}\n\n"
             case ExternalLink():
                 return self.write(node.title) if node.brackets else str(node.url)
             case HTMLEntity():
@@ -136,9 +142,9 @@ class _Writer:
     def _template(self, template: Template) -> str:
         name = _key(str(template.name)).removeprefix("template:")
         self.templates.append(name)
-        if pattern := prose_pattern(name):
-            values = [self.write(p.value).strip() for p in template.params if str(p.name).strip().isdigit()]
-            return pattern.format(*values, "", "", "", all="\n\n".join(values)).strip(" ")
+        if prose := prose_writer(name):
+            values = [self.write(p.value).strip() for p in template.params if is_prose(name, str(p.name))]
+            return prose(values).strip(" ")
         keep_all = is_infobox(name)
         for parameter in template.params:
             if keep_all or len(parameter.value.nodes) > 1 or "[[" in parameter.value:
@@ -153,6 +159,8 @@ class _Writer:
             self._table(tag)
             return "\n\n"
         contents = self.write(tag.contents)
+        if name == "li":
+            return f"\n\n{_ITEM}{contents.strip()}\n\n" if contents else f"\n\n{_ITEM}"
         return f"\n\n{contents}\n\n" if name in _BLOCK_TAGS else contents
 
     def _table(self, table: Tag) -> None:
@@ -167,7 +175,7 @@ class _Writer:
 
     def _field(self, box: str, name: str, marked: str, keep_unlinked: bool = False) -> None:
         if _LINK in marked or (keep_unlinked and marked.strip()):
-            text, links, _ = _unmark(marked)
+            text, links, *_ = _unmark(marked)
             self.fields.append(Field(box, _key(name), text, links))
 
 
@@ -187,7 +195,7 @@ def _bold_names(lead: str) -> tuple[str, ...]:
     return ()
 
 
-def _unmark(marked: str) -> tuple[str, tuple[Link, ...], tuple[Section, ...]]:
+def _unmark(marked: str) -> tuple[str, tuple[Link, ...], tuple[Section, ...], tuple[int, ...]]:
     # Titles are set aside, so that tidying cannot change them.
     targets = iter([(link[1], bool(_ITALIC.match(marked, link.start()))) for link in _TITLE.finditer(marked)])
     marked = _TITLE.sub(_LINK + _ANCHOR, marked)
@@ -195,18 +203,20 @@ def _unmark(marked: str) -> tuple[str, tuple[Link, ...], tuple[Section, ...]]:
         marked = pattern.sub(replacement, marked)
     marked = marked.strip()
 
-    parts, links, sections = [], [], []
+    parts, links, sections, items = [], [], [], []
     read = length = 0
     for mark in _MARKS.finditer(marked):
         anchor = mark[1] or ""
         parts += [marked[read : mark.start()], anchor]
         begin = length + mark.start() - read
         read, length = mark.end(), begin + len(anchor)
-        if mark[0] == _HEADING:
+        if mark[0] == _ITEM:
+            items.append(begin)
+        elif mark[0][0] == _HEADING:
             heading = marked[read : read + _LONGEST_HEADING].partition("\n")[0]
-            sections.append(Section(begin, _LINK_MARKS.sub("", heading)))
+            sections.append(Section(begin, _LINK_MARKS.sub("", heading), len(mark[0])))
         else:
             title, italic = next(targets)
             if anchor:
                 links.append(Link(begin, length, title, italic))
-    return "".join(parts) + marked[read:], tuple(links), tuple(sections)
+    return "".join(parts) + marked[read:], tuple(links), tuple(sections), tuple(items)
