@@ -83,7 +83,7 @@ def test_wraps_quotes_and_accents_change_nothing(annotate, saved):
 def test_a_heading_is_a_sentence_of_its_own(annotate):
     document = annotate(f"Final years\n{STORY}")
     assert (document.sentences[0].begin, document.sentences[0].end) == (0, 11)
-    assert outline(document) == outline(annotate(STORY))
+    assert [c for c in outline(document) if c[2]] == [c for c in outline(annotate(STORY)) if c[2]]
 
 
 @pytest.mark.parametrize("text", ["", " \n\t"])

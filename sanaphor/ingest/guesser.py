@@ -117,7 +117,7 @@ class Guesser:
 
 
 def _is_outvoted(example: Example, context_margins: dict[str, float]) -> bool:
-    """A page can be misread or wrongly titled, and WordNet may know a namesake. Many links outweigh either."""
+    """A page can be misread or mistitled, and WordNet may know a namesake. Many links outweigh either."""
     return (
         example.links >= _MANY_LINKS
         and context_margins.get(example.evidence.coarse or "", 0) < -_SURE

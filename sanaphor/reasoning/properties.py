@@ -1,6 +1,7 @@
 """What the working graph says of a mention: one function for each property, giving its values as Turtle."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -12,6 +13,7 @@ from sanaphor.rdf.terms import quoted
 Property = Callable[[Document, Mention], Iterable[str]]
 
 _WORD = re.compile(r"[^\W_]+")
+_UNSPELLED = re.compile(r"[.\u0300-\u036f]")
 _FUNCTION_WORDS = frozenset(("the", "a", "an", "of", "and", "s", "for", "in", "on", "at", "to"))
 _DATE = re.compile(r"(?:(?:\d\d?\s+)?[A-Z][a-z]+\.?\s+(?:\d\d?\s*,?\s+)?)?\d{4}")
 _CAPITAL_FOLLOWS = re.compile(r'\s[“"]?[A-Z]')
@@ -21,8 +23,8 @@ _TRUE = ("true",)
 
 @lru_cache(maxsize=20_000)
 def _words(phrase: str) -> tuple[str, ...]:
-    """Lower-case words that carry content. "U.S." gives "us"."""
-    found = _WORD.findall(plain(phrase).replace(".", "").lower())
+    """Lower-case words that carry content. "U.S." gives "us", and "Fauré" gives "faure"."""
+    found = _WORD.findall(_UNSPELLED.sub("", unicodedata.normalize("NFD", plain(phrase))).lower())
     return tuple(word for word in found if word not in _FUNCTION_WORDS)[:_MOST_WORDS]
 
 
@@ -70,6 +72,13 @@ def _gender(_: Document, mention: Mention) -> Iterable[str]:
 def _initials(document: Document, mention: Mention) -> Iterable[str]:
     words = _name_words(document, mention)
     return (f'"{"".join(word[0] for word in words)}"',) if len(words) > 1 else ()
+
+
+def _acts_as(document: Document, mention: Mention) -> Iterable[str]:
+    """The name of a person who is a grammatical subject. "The President" is an office, and no such name."""
+    is_subject = document.tokens[mention.head or 0].relation == "nsubj"
+    is_person = mention.category == "person" and not mention.text.lower().startswith("the ")
+    return _joined(_name_words(document, mention)) if is_subject and is_person else ()
 
 
 def _is_acronym(document: Document, mention: Mention) -> Iterable[str]:
@@ -141,6 +150,7 @@ PROPERTIES: dict[str, Property] = {
     "sana:properName": lambda d, m: _joined(_name_words(d, m)),
     "sana:firstWord": lambda d, m: _joined(_name_words(d, m)[:-1][:1]),
     "sana:lastWord": lambda d, m: _joined(_name_words(d, m)[1:][-1:]),
+    "sana:actsAs": _acts_as,
     "sana:initials": _initials,
     "sana:acronym": _is_acronym,
     "sana:date": _date,

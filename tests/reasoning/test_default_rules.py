@@ -48,6 +48,11 @@ def test_relatives_part(annotate):
     assert texts(document) == [["Michael Foot", "He"]]
 
 
+def test_strangers_part_but_a_pen_name_stays(annotate):
+    assert texts(annotate("[Ada]1 sang. [Tom]1 said that [he]1 would leave.")) == [["Tom", "he"]]
+    assert annotate("[Charles Dodgson]1 wrote as [Lewis Carroll]1.").decisions == ()
+
+
 def test_a_list_parts_from_its_member(annotate):
     document = annotate("[France and Spain]1 signed. [They]1 agreed. [France]1 left.")
     assert texts(document) == [["France and Spain", "They"], ["France", "France"]]
