@@ -1,11 +1,10 @@
 """The time of "which sentences mention a politician?" over many stored documents.
 
-A document is four of GAP's Wikipedia passages, about 290 words. Each is stored under several names.
+The documents are WikiCoref, which is rich in politicians, cut into texts of 300 words. Each is stored under
+several names, so there are fewer distinct rows than mentions.
 """
 
 import argparse
-import csv
-import io
 import shutil
 import time
 from dataclasses import replace
@@ -17,18 +16,19 @@ from sanaphor.rdf.iris import named_iri
 from sanaphor.store.examples import example_queries
 from training.data import DATA, text_of
 
-_PASSAGES = 4
+_WORDS = 300
+_MENTIONS = "SELECT DISTINCT ?m { ?m itsrdf:taClassRef/sana:ancestor dbo:Politician }"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=1000)
-    parser.add_argument("--distinct", type=int, default=100, help="how many texts to annotate")
     parser.add_argument("--kb", type=Path, help="start from a copy of this store, not from the starter KB")
     arguments = parser.parse_args()
-    table = io.StringIO(text_of(next((DATA / "gap").glob("*development*"))))
-    passages = [row["Text"] for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)]
-    texts = ("\n\n".join(passages[i * _PASSAGES : (i + 1) * _PASSAGES]) for i in range(arguments.distinct))
+    words = [
+        word for file in sorted((DATA / "wikicoref" / "text").iterdir()) for word in text_of(file).split()
+    ]
+    texts = (" ".join(words[start : start + _WORDS]) for start in range(0, len(words), _WORDS))
     with TemporaryDirectory() as folder:
         store = Path(folder, "store")
         if arguments.kb:
@@ -43,6 +43,7 @@ def main() -> None:
                 rows = nlp.query(example_queries()["politicians"])
                 seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
                 print(f"{run} run: {len(rows):,} distinct rows in {seconds:.2f} s ({cpu:.2f} s of CPU)")
+            print(f"{len(nlp.query(_MENTIONS)):,} mentions of a politician")
 
 
 if __name__ == "__main__":
