@@ -1,4 +1,7 @@
-"""Reads a web page: the text of its main content, its title, and its links to Wikipedia."""
+"""Reads a web page: the text of its main content, its title, and its links to Wikipedia.
+
+A page of the English Wikipedia, such as Parsoid gives, is read as that article.
+"""
 
 from __future__ import annotations
 
@@ -11,6 +14,8 @@ from urllib.parse import urljoin
 from rdflib import URIRef
 
 from sanaphor.document import Document, Hyperlink
+from sanaphor.wikipedia.article import Article, Link, Section
+from sanaphor.wikipedia.prose import NoArticle, prose_of
 from sanaphor.wikipedia.titles import article_title, dbpedia_iri
 
 if TYPE_CHECKING:
@@ -25,6 +30,9 @@ _WIKIPEDIA_FURNITURE = frozenset(
     """ambox catlinks hatnote infobox metadata mw-editsection mw-ref navbox noprint printfooter refbegin
     reference references reflist sidebar toc vector-dropdown""".split()
 )
+_BESIDE_PROSE = frozenset("figure figcaption h1 pre table".split())
+_BESIDE_PROSE_CLASSES = frozenset("IPA gallery geo-default mw-empty-elt mwe-math-element thumb".split())
+_LEVELS = {f"h{level}": level for level in range(2, 7)}
 _BLOCKS = frozenset(
     """address article blockquote caption center dd details div dl dt fieldset figcaption figure form h1 h2 h3
     h4 h5 h6 header hr legend li main ol p pre section summary table td th tr ul""".split()
@@ -47,7 +55,7 @@ def read(text: str) -> Iterator[Document]:
     if root is None:
         yield Document("")
         return
-    page = _Page(_base(root))
+    page, article = _Page(_base(root)), _article_title(root)
     walk = etree.iterwalk(content := _content(root), events=("start", "end"))
     unread = None
     for event, element in walk:
@@ -55,14 +63,42 @@ def read(text: str) -> Iterator[Document]:
             if element is not unread:
                 page.close(element)
             page.add(element.tail if element is not content else "")
-        elif element is not content and _is_unread(element):
+        elif element is not content and (_is_unread(element) or (article and _is_beside_prose(element))):
             unread = element
             walk.skip_subtree()
         else:
             page.open(element)
+    if article:
+        yield prose_of(page.article(article))
+        return
     title = " ".join((root.findtext("head/title") or "").split())
-    links = tuple(page.links)
+    links = tuple(Hyperlink(link.begin, link.end, URIRef(dbpedia_iri(link.title))) for link in page.links)
     yield Document("".join(page.parts), hyperlinks=links, columns={"title": title} if title else {})
+
+
+def _article_title(root: Element) -> str | None:
+    """The title, if the page says that it is Wikipedia's. Raises NoArticle for its other pages."""
+    stated = (
+        *root.iterfind("head/link[@rel='dc:isVersionOf']"),
+        *root.iterfind("head/link[@rel='canonical']"),
+    )
+    if not (stated and (address := _WIKIPEDIA.match(stated[0].get("href", "")))):
+        return None
+    if root.find(".//link[@rel='mw:PageProp/redirect']") is not None:
+        raise NoArticle("it is a redirect, and no article")
+    if root.find(".//meta[@property='mw:PageProp/disambiguation']") is not None:
+        raise NoArticle("it is a disambiguation page, and no article")
+    if not (title := article_title(address[1])):
+        raise NoArticle("it is a page of another namespace, and no article")
+    return title
+
+
+def _is_beside_prose(element: Element) -> bool:
+    return (
+        element.tag in _BESIDE_PROSE
+        or element.get("id") == "coordinates"
+        or not _BESIDE_PROSE_CLASSES.isdisjoint(element.get("class", "").split())
+    )
 
 
 def _content(root: Element) -> Element:
@@ -99,11 +135,13 @@ def _is_unread(element: Element) -> bool:
 class _Page:
     def __init__(self, base: str) -> None:
         self.parts: list[str] = []
-        self.links: list[Hyperlink] = []
+        self.links: list[Link] = []
+        self._marked: list[tuple[str, int, int]] = []
+        # Where the open elements begin, once they have any text.
+        self._begins: dict[Element, int | None] = {}
         self._base = base
         self._length = self._preformatted = 0
         self._gap = ""
-        self._link_begin: int | None = None
 
     def open(self, element: Element) -> None:
         self._preformatted += element.tag == "pre"
@@ -111,17 +149,34 @@ class _Page:
             self._gap = "\n\n"
         elif element.tag == "br":
             self._gap = "\n\n" if "\n" in self._gap else "\n"
-        elif element.tag == "a":
-            self._link_begin = None
+        if element.tag in ("a", "b", "li", *_LEVELS):
+            self._begins[element] = None
         self.add(element.text)
 
     def close(self, element: Element) -> None:
         self._preformatted -= element.tag == "pre"
         if element.tag in _BLOCKS:
             self._gap = "\n\n"
-        elif element.tag == "a" and self._link_begin is not None and (target := self._target(element)):
-            self.links.append(Hyperlink(self._link_begin, self._length, target))
-            self._link_begin = None
+        if (begin := self._begins.pop(element, None)) is None:
+            return
+        if element.tag != "a":
+            self._marked.append((element.tag, begin, self._length))
+        elif target := self._target(element):
+            self.links.append(Link(begin, self._length, target))
+
+    def article(self, title: str) -> Article:
+        text = "".join(self.parts)
+        sections = [Section(b, text[b:e], _LEVELS[tag]) for tag, b, e in self._marked if tag in _LEVELS]
+        lead_end = sections[0].begin if sections else len(text)
+        bold = [(begin, end) for tag, begin, end in self._marked if tag == "b" and end <= lead_end]
+        return Article(
+            title,
+            text,
+            tuple(self.links),
+            tuple(sections),
+            bold_names=tuple(text[b:e] for b, e in bold if "\n\n" not in text[bold[0][0] : b]),
+            items=tuple(begin for tag, begin, _ in self._marked if tag == "li"),
+        )
 
     def add(self, text: str | None) -> None:
         if not text:
@@ -131,17 +186,18 @@ class _Page:
             self._gap = self._gap or text[0]
         if words := text.strip():
             gap = self._gap if self.parts else ""
-            if self._link_begin is None:
-                self._link_begin = self._length + len(gap)
+            for element in reversed(self._begins):
+                if self._begins[element] is not None:
+                    break
+                self._begins[element] = self._length + len(gap)
             self.parts += gap, words
             self._length += len(gap) + len(words)
             self._gap = text[-1] if text[-1].isspace() else ""
 
-    def _target(self, anchor: Element) -> URIRef | None:
+    def _target(self, anchor: Element) -> str | None:
         """A link to a section is about something else than its article, and is left out."""
         address = anchor.get("href", "").strip()
         with suppress(ValueError):
             page = address and "#" not in address and _WIKIPEDIA.match(urljoin(self._base, address))
-            if page and (title := article_title(page[1])):
-                return URIRef(dbpedia_iri(title))
+            return article_title(page[1]) if page else None
         return None

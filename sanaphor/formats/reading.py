@@ -1,26 +1,37 @@
 """Documents from files, folders and standard input, each with an IRI of its own."""
 
 import logging
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from io import BytesIO
+from io import BufferedIOBase, BytesIO
 from os import PathLike
 from pathlib import Path
+from typing import cast
 from urllib.parse import unquote
 
 from rdflib import URIRef
 
 from sanaphor.document import Document
-from sanaphor.formats.compression import DAMAGE, through_codec, uncompressed_name, with_extension
+from sanaphor.formats import mediawiki
+from sanaphor.formats.compression import DAMAGE, through_codec, with_extension
 from sanaphor.formats.rows import Columns
 from sanaphor.formats.sources import STANDARD_STREAM, Source, find_sources
-from sanaphor.formats.table import BRAT, format_of, reader_for
+from sanaphor.formats.table import BRAT, DUMP, MMAX2, format_of, reader_for
 from sanaphor.rdf.iris import DEFAULT_BASE, check_iri, hashed_iri, named_iri
 from sanaphor.rdf.reader import OnBadSpan
+from sanaphor.wikipedia.dump import Page
+from sanaphor.wikipedia.prose import NoArticle
+from sanaphor.wikipedia.titles import article_title
 
+Piece = Document | Page
+"""A dump's page stays unparsed, so that a worker can do the parsing."""
+
+_CONLL_ID = re.compile(r"\((.*)\); part \d+")
 _log = logging.getLogger(__name__)
 
 
@@ -64,15 +75,34 @@ class Inputs:
         id_column: str | None = None,
         skip_folder: Callable[[Path], bool] | None = None,
         on_bad_span: OnBadSpan | None = None,
+        title: str | None = None,
+        titles_from_id: bool = False,
     ) -> None:
         base = DEFAULT_BASE if base is None else base
         check_iri(base)
         self._sources = find_sources(paths, format=format, skip_folder=skip_folder)
         columns = Columns(text_column, id_column)
-        self._readers = {
-            source: reader_for(source.path, format, columns=columns, beside=partial(self._beside, source))
+        self._dumps = {
+            source
             for source in self._sources
+            if (format_of(source.path, format) is DUMP if format else mediawiki.is_dump(source.path))
         }
+        self._readers = {
+            source: reader_for(
+                source.path,
+                format,
+                columns=columns,
+                beside=partial(self._beside, source),
+                stem=source.stem,
+                part=partial(self._part, source),
+            )
+            for source in self._sources
+            if source not in self._dumps
+        }
+        if title is not None and (titles_from_id or self.has_dump or not title.strip()):
+            raise ValueError("--title takes the title of one article; give it no dump and no --titles-from")
+        self._title, self._titles_from_id = title, titles_from_id
+        self._skipped: set[Source] = set()
         self._format = format
         self._encoding = encoding
         self._base = base
@@ -83,15 +113,51 @@ class Inputs:
     def files(self) -> list[Path]:
         return [source.path for source in self._sources if source.path != STANDARD_STREAM]
 
+    @property
+    def has_dump(self) -> bool:
+        """A dump is streamed, and is too long to be gone through twice."""
+        return bool(self._dumps)
+
     def __iter__(self) -> Iterator[Document]:
+        documents = (mediawiki.document_of(p) if isinstance(p, Page) else p for p in self.pieces())
+        return filter(None, documents)
+
+    def pieces(self, on_position: Callable[[int], object] = lambda _: None) -> Iterator[Piece]:
+        """`on_position` hears how many bytes of the files have been read."""
         seen: dict[URIRef | None, Source] = {}
+        position = 0
         for source in self._sources:
+            if source in self._dumps:
+                yield from self._pages(source, position, on_position)
+                position += _size(source)
+                continue
             for document in self._documents(source):
                 if (first := seen.setdefault(document.iri, source)) != source:
                     raise ValueError(
                         f"{first} and {source} both hold <{document.iri}>; give only one of them"
                     )
-                yield document
+                if self._title and len(seen) > 1:
+                    raise ValueError("--title names one document, and there are more; use --titles-from id")
+                yield self._titled(document, source)
+            position += _size(source)
+            on_position(position)
+
+    def _pages(self, source: Source, before: int, on_position: Callable[[int], object]) -> Iterator[Page]:
+        with ExitStack() as stack:
+            is_piped = source.path == STANDARD_STREAM
+            file = sys.stdin.buffer if is_piped else stack.enter_context(source.path.open("rb"))
+            xml = stack.enter_context(through_codec(cast(BufferedIOBase, file), source.path, "rb"))
+            for page in mediawiki.pages(xml, str(source)):
+                on_position(before + (file.tell() if file.seekable() else 0))
+                yield page
+
+    def _titled(self, document: Document, source: Source) -> Document:
+        title = self._title
+        if self._titles_from_id and not document.title:
+            title = _CONLL_ID.sub(r"\1", document.id) or source.stem
+            if not title:
+                raise ValueError(f"{source} has no id and no name to take a title from; use --title")
+        return replace(document, title=article_title(title) or title) if title else document
 
     def _documents(self, source: Source) -> Iterator[Document]:
         uses: Counter[URIRef] = Counter()
@@ -101,6 +167,11 @@ class Inputs:
                 iri = document.iri or self._iri(document, source)
                 uses[iri] += 1
                 yield replace(document, iri=iri if uses[iri] == 1 else URIRef(f"{iri}~{uses[iri]}"))
+        except NoArticle as reason:
+            if source not in self._skipped:
+                _log.warning("%s: skipped, since %s", source, reason)
+            self._skipped.add(source)
+            return
         except ValueError as error:
             raise ValueError(f"{source}: {error}") from error
         if not uses and text.strip():
@@ -130,14 +201,23 @@ class Inputs:
         path = with_extension(source.path, "txt")
         if source.path == STANDARD_STREAM or not path.is_file():
             raise ValueError("brat keeps the text in a .txt file of the same name; put it beside this one")
-        name = unquote(Path(uncompressed_name(path)).stem)
-        return Document(decode(self._bytes(Source(path, "")), self._encoding), id=name)
+        return Document(decode(self._bytes(Source(path, "")), self._encoding), id=unquote(source.stem))
+
+    def _part(self, source: Source, pattern: str) -> str | None:
+        path = source.path.parent / pattern.format(source.stem)
+        return (
+            decode(self._bytes(Source(path, "")), self._encoding) if source.stem and path.is_file() else None
+        )
 
     def _iri(self, document: Document, source: Source) -> URIRef:
-        # The id of a brat document is its file's name already.
-        is_brat = format_of(source.path, self._format) is BRAT
-        name = source.name if is_brat else "/".join(filter(None, (source.name, document.id)))
+        # The id of such a document is its file's name already.
+        is_named = format_of(source.path, self._format) in (BRAT, MMAX2)
+        name = source.name if is_named else "/".join(filter(None, (source.name, document.id)))
         return named_iri(name, self._base) if name else hashed_iri(document.text, self._base)
+
+
+def _size(source: Source) -> int:
+    return 0 if source.path == STANDARD_STREAM else source.path.stat().st_size
 
 
 def decode(content: bytes, encoding: str) -> str:

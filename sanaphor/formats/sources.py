@@ -7,10 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sanaphor.formats.compression import with_extension
-from sanaphor.formats.table import BRAT, format_of
+from sanaphor.formats.compression import uncompressed_name, with_extension
+from sanaphor.formats.mediawiki import is_dump
+from sanaphor.formats.table import BRAT, MMAX2, format_of
 
 STANDARD_STREAM = Path("-")
+RUN_FILE = "sanaphor-run.json"
+"""Marks a folder of shards."""
 _log = logging.getLogger(__name__)
 
 
@@ -19,6 +22,10 @@ class Source:
     path: Path
     name: str
     """The end of the path, never all of an absolute one. Standard input has none."""
+
+    @property
+    def stem(self) -> str:
+        return "" if self.path == STANDARD_STREAM else Path(uncompressed_name(self.path)).stem
 
     def __str__(self) -> str:
         return "standard input" if self.path == STANDARD_STREAM else str(self.path)
@@ -49,6 +56,10 @@ def find_sources(
 
 def _walk(folder: Path, format: str | None, skip_folder: Callable[[Path], bool] | None) -> Iterator[Path]:
     paths = sorted(folder.iterdir(), key=lambda path: path.name)
+    if (folder / RUN_FILE).is_file():
+        paths = [path for path in paths if path.name.endswith(".nq.gz")]
+    # All else in an MMAX2 project's folder is a part of it.
+    paths = [path for path in paths if format_of(path) is format_of(path, format) is MMAX2] or paths
     annotations = {path for path in paths if format_of(path) is format_of(path, format) is BRAT}
     # brat's texts are read with their annotations, and its settings are no documents.
     read_with_them = {with_extension(path, "txt") for path in annotations}
@@ -59,7 +70,7 @@ def _walk(folder: Path, format: str | None, skip_folder: Callable[[Path], bool] 
             # A link to a folder can lead round in a circle.
             if not path.is_symlink() and not (skip_folder and skip_folder(path)):
                 yield from _walk(path, format, skip_folder)
-        elif format or format_of(path):
+        elif format or format_of(path) or is_dump(path):
             yield path
         else:
             _log.warning("%s: skipped, since its extension names no known format", path)

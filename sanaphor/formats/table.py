@@ -18,7 +18,10 @@ from sanaphor.formats import (
     csv_table,
     html_page,
     jsonl,
+    main_concept,
+    mediawiki,
     mention_csv,
+    mmax2,
     nif,
     resolved,
     text,
@@ -48,6 +51,8 @@ def _nif(name: str, extensions: tuple[str, ...], syntax: RdfFormat, write: Write
 
 
 BRAT = Format("brat", ("ann",), brat.read, brat.write, ("on_bad_span", "beside"))
+DUMP = Format("mediawiki", (), mediawiki.read_export)
+MMAX2 = Format("mmax2", ("mmax",), mmax2.read, None, ("stem", "part"))
 FORMATS = (
     Format("text", ("", "txt", "text", "md"), text.read),
     _nif("turtle", ("ttl",), RdfFormat.TURTLE, nif.write_turtle),
@@ -66,10 +71,15 @@ FORMATS = (
     Format("html", ("html", "htm", "xhtml"), html_page.read, html.page),
     Format("corenlp", ("xml",), corenlp.read),
     BRAT,
+    MMAX2,
+    Format("wikitext", ("wiki", "wikitext"), mediawiki.read_wikitext, None, ("stem",)),
+    DUMP,
     Format("resolved", ("txt",), None, resolved.write),
 )
+# Apart from the others, which can be written of any text.
+_CONCEPTS = Format("concepts", ("jsonl",), None, main_concept.write)
 _READ = [entry for entry in FORMATS if entry.read]
-_WRITTEN = [entry for entry in FORMATS if entry.write]
+_WRITTEN = [entry for entry in (*FORMATS, _CONCEPTS) if entry.write]
 
 # "Roe v. Wade" and "Apollo 1.5" have no extension; OntoNotes has ".v4_gold_conll".
 _EXTENSION = re.compile(r"\.(?:v\d_)?([a-z]\w*|7z)$", re.ASCII)
@@ -91,17 +101,21 @@ def reader_for(
     *,
     columns: Columns | None = None,
     beside: Callable[[], Document] | None = None,
+    stem: str = "",
+    part: mmax2.Part | None = None,
 ) -> Reader:
     """The reader of the format called `name`, or else of the file's. Raises ValueError if there is none.
 
-    It opens no file: brat's text comes from `beside`.
+    It opens no file: brat's text comes from `beside`, and an MMAX2 project's files from `part`.
+    `stem` is the file's name without its extensions.
     """
     entry = format_of(path, name)
     if entry is None or (read := entry.read) is None:
         problem = f"there is no format {name!r}" if name else f"{path}: its extension names no known format"
         raise ValueError(f"{problem}; choose one with --from: {', '.join(f.name for f in _READ)}")
     return lambda content, on_bad_span: read(
-        content, **_taken(entry, on_bad_span=on_bad_span, columns=columns, beside=beside)
+        content,
+        **_taken(entry, on_bad_span=on_bad_span, columns=columns, beside=beside, stem=stem, part=part),
     )
 
 

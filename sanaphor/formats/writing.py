@@ -17,6 +17,7 @@ from sanaphor.formats.table import BRAT, format_of, output_format_of, writer_for
 from sanaphor.rdf.iris import short_name
 from sanaphor.rdf.writer import NifVersion
 
+PARTIAL_FILES = ".sanaphor-*.partial"
 _LONGEST_STEM = 200
 
 
@@ -98,20 +99,21 @@ def _check_text_file(path: Path, text: str) -> None:
 
 
 def _save(chunks: Iterable[str], path: Path) -> None:
-    with _replacing(path) as file, through_codec(file, path, "wb") as stream:
+    with replacing(path) as file, through_codec(file, path, "wb") as stream:
         for chunk in chunks:
             stream.write(chunk.encode())
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BufferedIOBase]:
+def replacing(path: Path) -> Iterator[BufferedIOBase]:
+    """Open a file that takes its name only if the block ends well."""
     if path.exists() and not path.is_file():
         # A device or a pipe is written to, never replaced.
         with path.open("wb") as file:
             yield file
         return
     target = path.resolve()
-    partial = target.with_name(f".sanaphor-{secrets.token_hex(6)}.partial")
+    partial = target.with_name(PARTIAL_FILES.replace("*", secrets.token_hex(6)))
     try:
         file = partial.open("xb")
     except OSError as error:

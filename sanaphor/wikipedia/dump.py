@@ -6,9 +6,7 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any
 from xml.etree.ElementTree import ParseError
@@ -46,18 +44,20 @@ def read_dump(path: Path, on_position: Callable[[int], object] | None = None) ->
     Raises OSError if the file cannot be opened, and ValueError if it is no dump, damaged or cut short.
     """
     with path.open("rb") as file:
-        for page in read_pages(file, str(path)):
+        start = file.peek()
+        decompress = next((open_ for magic, open_ in _DECOMPRESSORS.items() if start.startswith(magic)), None)
+        for page in read_pages(decompress(file) if decompress else file, str(path)):
             if on_position:
                 on_position(file.tell())
             yield page
 
 
-def read_pages(file: BufferedReader, name: str) -> Iterator[Page]:
-    """As `read_dump`, from an open file that errors call `name`."""
+def read_pages(xml: IO[bytes], name: str) -> Iterator[Page]:
+    """As `read_dump`, from a stream of plain XML that errors call `name`."""
     from mwxml.errors import MalformedXML
 
     try:
-        yield from _pages(_decompressed(file))
+        yield from _pages(xml)
     except _NotADump:
         raise ValueError(
             f"{name} is not a MediaWiki XML dump; give a file such as enwiki-pages-articles.xml.bz2"
@@ -66,21 +66,9 @@ def read_pages(file: BufferedReader, name: str) -> Iterator[Page]:
         raise ValueError(f"{name} is damaged or cut short ({error}); download it again") from error
 
 
-def is_dump(path: Path) -> bool:
-    """Whether a file opens as a MediaWiki export does."""
-    with path.open("rb") as file, suppress(*_DAMAGE):
-        return b"<mediawiki" in _decompressed(file).read(1024)
-    return False
-
-
 def redirect_target(wikitext: str) -> str | None:
     written = _REDIRECT.match(wikitext)
     return written[1] if written else None
-
-
-def _decompressed(file: BufferedReader) -> IO[bytes]:
-    start = file.peek()
-    return next((open_(file) for magic, open_ in _DECOMPRESSORS.items() if start.startswith(magic)), file)
 
 
 def _pages(xml: IO[bytes]) -> Iterator[Page]:

@@ -17,6 +17,7 @@ _APPENDIX = re.compile(
 )
 _PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?!\n))*")
 _BEFORE_LAST_SENTENCE = re.compile(r".*\w\w[.!?][\"”)]?(?= [A-Z])", re.DOTALL)
+_SENTENCE_ENDS = tuple('.!?"”')
 _GAP = "\n\n"
 
 
@@ -68,12 +69,22 @@ def _paragraphs(article: Article) -> Iterator[tuple[int, int, int]]:
             number += 1
             if appendix_level is None or heading.level <= appendix_level:
                 appendix_level = heading.level if _APPENDIX.fullmatch(heading.heading.strip()) else None
-        elif appendix_level is None and begin not in items and any(map(str.isalpha, paragraph[0])):
-            if paragraph[0].endswith(":") and end + len(_GAP) in items:
+        elif appendix_level is None and begin not in items and _is_prose(paragraph[0]):
+            following = end + len(_GAP)
+            # Where a heading follows a colon, a table stood between them.
+            leads_to_table = paragraph[0].endswith(":") and (
+                following in headings or end == len(article.text)
+            )
+            if leads_to_table or (following in items and not paragraph[0].endswith(_SENTENCE_ENDS)):
                 rest = _BEFORE_LAST_SENTENCE.match(paragraph[0])
                 end = begin + (rest.end() if rest else 0)
             if begin < end:
                 yield number, begin, end
+
+
+def _is_prose(paragraph: str) -> bool:
+    """The rows of a table that is broken stay in an article's text."""
+    return any(map(str.isalpha, paragraph)) and not paragraph.startswith(("{|", "|", "!"))
 
 
 def _found_in_turn(names: tuple[str, ...], lead: str) -> Iterator[Span]:

@@ -23,7 +23,6 @@ _PATTERNS = {
         "{0}-class {1}": "sclass|sclass-|sclass2",
         "{all}": "flatlist|hlist|plainlist|ubl|unbulleted list",
         "\n\n{0}\n\n": "quote|blockquote|cquote|bquote|quotation",
-        "c. {0}": "circa|c.",
         "fl. {0}": "floruit|fl.",
         "US${0}": "us$|usd",
         "£{0}": "gbp",
@@ -97,6 +96,7 @@ _WRITERS: dict[str, Callable[[list[str]], str]] = {
         for event in ("birth", "death", "start", "end")
         for age in ("", " and age")
     },
+    **dict.fromkeys(("circa", "c."), lambda values: "c. " + " – c. ".join(values)),
     "dts": _date,
     "date": lambda values: _date(values[:1]),
     "oldstyledate": lambda values: " ".join(values[:2]),

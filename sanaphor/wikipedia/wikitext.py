@@ -54,7 +54,7 @@ _TIDYING: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"\((?:[\s,;:]*\) ?|[\s,;:]+)"), lambda bracket: "" if ")" in bracket[0] else "("),
     (re.compile(f"{_ITEM}[^\\S\n]*+(?:(\n|\\Z)|)"), lambda item: _ITEM if item[1] is None else item[1]),
     (re.compile(r"\s\s+|[^\S ]"), lambda space: "\n\n" if space[0].count("\n") > 1 else " "),
-    (re.compile(r" (?=[,.;)](?:\s|\Z))"), ""),
+    (re.compile(r" (?=[,.;](?:\s|\Z)|\))"), ""),
 ]
 
 

@@ -1,0 +1,72 @@
+"""Wikipedia's own formats: one page of wikitext, and XML dumps of any size."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from io import BufferedIOBase, BytesIO
+from pathlib import Path
+from typing import IO, cast
+
+from sanaphor.document import Document
+from sanaphor.formats.compression import DAMAGE, through_codec
+from sanaphor.formats.xml_entities import refuse_entities
+from sanaphor.wikipedia.dump import Page, read_pages, redirect_target
+from sanaphor.wikipedia.prose import NoArticle, prose_of
+from sanaphor.wikipedia.titles import article_title, capitalised, split_qualifier
+
+
+def read_wikitext(text: str, stem: str = "") -> Iterator[Document]:
+    """Wikitext does not hold its title: that is the file's name, or else the first name in bold."""
+    from sanaphor.wikipedia.wikitext import parse_article
+
+    if redirect_target(text):
+        raise NoArticle("it is a redirect, and no article")
+    article = parse_article(article_title(stem) or "", text)
+    # A file's name may have hyphens for spaces, and no capitals: "royal-cinema.wiki".
+    if split_qualifier(article.title)[0].lower() not in article.text.lower():
+        article = replace(article, title=article.title.replace("-", " "))
+    spellings = (name for name in article.bold_names if not stem or _letters(name) == _letters(article.title))
+    yield prose_of(replace(article, title=capitalised(next(spellings, article.title))))
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def read_export(text: str) -> Iterator[Document]:
+    return filter(None, map(document_of, pages(BytesIO(text.encode()), "it")))
+
+
+def is_dump(path: Path) -> bool:
+    """By how the file opens: ".xml" is CoreNLP's too, and a part of a dump ends in ".xml-p1p41242"."""
+    if ".xml" in path.name.lower() and path.is_file():
+        with path.open("rb") as file, suppress(*DAMAGE), through_codec(file, path, "rb") as xml:
+            return b"<mediawiki" in xml.read(1024)
+    return False
+
+
+def pages(xml: BufferedIOBase, name: str) -> Iterator[Page]:
+    """The pages that may be articles, not yet parsed."""
+    stream = cast(IO[bytes], _WithoutEntities(xml))
+    return (page for page in read_pages(stream, name) if page.redirect is None)
+
+
+def document_of(page: Page) -> Document | None:
+    """None for a page that proves to be no article."""
+    from sanaphor.wikipedia.wikitext import parse_article
+
+    with suppress(NoArticle):
+        return prose_of(parse_article(page.title, page.wikitext))
+    return None
+
+
+class _WithoutEntities:
+    def __init__(self, xml: BufferedIOBase) -> None:
+        self._xml, self._last = xml, b""
+
+    def read(self, size: int) -> bytes:
+        # A declaration may straddle two reads.
+        tail, self._last = self._last[-8:], self._xml.read(size)
+        refuse_entities((tail + self._last).decode("latin-1"))
+        return self._last

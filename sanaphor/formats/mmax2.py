@@ -1,0 +1,103 @@
+"""MMAX2 projects as WikiCoref lays them out: words, sentences, and markables with their types and topics."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+from rdflib import URIRef
+
+from sanaphor.document import Document, Kind, Mention, Sentence, Span, Token
+from sanaphor.formats.conll import PENN_ESCAPES
+from sanaphor.formats.mentions import given_mention, with_given_clusters
+from sanaphor.formats.xml_entities import refuse_entities
+
+Part = Callable[[str], str | None]
+"""Takes a path from the project's folder, with "{}" for the project's name. Returns that file's text."""
+_Row = Mapping[str, str]
+
+_WORDS = "Basedata/{}_words.xml"
+_SENTENCES = "Markables/{}_sentence_level.xml"
+_ALL_MARKABLES = "Markables/{}_coref_level.xml"
+_KEY = "Markables/{}_coref_level_OntoNotesScheme.xml"
+_KINDS = {"ne": Kind.NAME, "np": Kind.DESCRIPTION, "pro": Kind.PRONOUN}
+_NOT_IDENTICAL = {"atr": "attributive", "cop": "copular"}
+# The others are "nan", or notes such as "m.date".
+_TOPIC = re.compile(r"http://rdf\.freebase\.com/ns/[mg]\.\d[\da-z_]+")
+
+
+def read(_project: str, stem: str = "", part: Part = lambda _: None) -> Iterator[Document]:
+    """The parts are found by the project's name: no path that a file states is followed.
+
+    Clusters hold the identical mentions. The attributive and the copular ones are listed in two columns.
+    """
+    words = _rows(part, _WORDS, "word")
+    if not words:
+        raise ValueError(f"MMAX2 keeps the words in {_WORDS.format(stem)}; put that beside this file")
+    numbers = {word.get("id", ""): number for number, word in enumerate(words)}
+    sentences = sorted(_words_of(row, numbers) for row in _rows(part, _SENTENCES))
+    text, tokens = _laid_out(words, {last for _, last in sentences})
+
+    def span(words: Span) -> Span:
+        return tokens[words[0]].begin, tokens[words[1]].end
+
+    markables = _rows(part, _ALL_MARKABLES)
+    key = _rows(part, _KEY) or [row for row in markables if row.get("coreftype") not in _NOT_IDENTICAL]
+    columns: dict[str, list[object]] = {}
+    for row in markables:
+        if column := _NOT_IDENTICAL.get(row.get("coreftype", "")):
+            begin, end = span(_words_of(row, numbers))
+            columns.setdefault(column, []).append({"begin": begin, "end": end, "cluster": _cluster(row)})
+    document = Document(
+        text,
+        id=stem,
+        sentences=tuple(Sentence(*span(sentence)) for sentence in sentences),
+        tokens=tuple(tokens),
+        token_source="mmax2",
+        columns=columns,
+    )
+    yield with_given_clusters(document, (_mention(text, span(_words_of(row, numbers)), row) for row in key))
+
+
+def _rows(part: Part, path: str, tag: str = "markable") -> list[_Row]:
+    from lxml import etree
+
+    if (xml := part(path)) is None:
+        return []
+    refuse_entities(xml)
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
+    try:
+        elements = etree.fromstring(xml.encode(), parser).iter(f"{{*}}{tag}")
+    except etree.XMLSyntaxError as error:
+        raise ValueError(f"{path.format('*')} is not valid XML ({error.msg}); mend it") from None
+    return [{str(k): str(v) for k, v in e.items()} | {"text": e.text or ""} for e in elements]
+
+
+def _words_of(markable: _Row, numbers: Mapping[str, int]) -> Span:
+    """The first and the last word. A discontinuous markable covers its gaps."""
+    try:
+        ends = [numbers[word] for word in re.split(r"\.\.|,", markable.get("span", ""))]
+    except KeyError as error:
+        raise ValueError(f"{markable.get('id')} spans {error}, which is no word; mend its span") from None
+    return min(ends), max(ends)
+
+
+def _laid_out(words: list[_Row], sentence_ends: set[int]) -> tuple[str, list[Token]]:
+    """As in CoNLL: spaces between the words, and a line for each sentence."""
+    parts, tokens, length = [], [], 0
+    for number, row in enumerate(words):
+        word = PENN_ESCAPES.get(row["text"], row["text"])
+        tokens.append(Token(length, length + len(word)))
+        parts += [word, "\n" if number in sentence_ends else " "]
+        length += len(word) + 1
+    return "".join(parts), tokens
+
+
+def _cluster(markable: _Row) -> str | None:
+    name = markable.get("coref_class", "empty")
+    return None if name in ("", "empty") else name.removeprefix("set_")
+
+
+def _mention(text: str, span: Span, markable: _Row) -> Mention:
+    topic = _TOPIC.fullmatch(markable.get("topic", "").strip())
+    mention = given_mention(text, span, _cluster(markable), link=URIRef(topic[0]) if topic else None)
+    return replace(mention, kind=_KINDS.get(markable.get("mentiontype", "")))
