@@ -17,27 +17,39 @@ def map_ahead(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Itera
     Results and errors come in the order in which `map` would give them.
     """
     ahead = usable_cores() + 1
-    pending: deque[Future[_Result]] = deque()
     threads = ThreadPoolExecutor(ahead, "sanaphor-document")
     try:
-        for taken, future in enumerate(_submitted(threads, work, items)):
-            pending.append(future)
-            # The first results do not wait for later input.
-            if len(pending) > min(ahead, taken // 2):
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from in_order(lambda item: threads.submit(work, item).result, items, ahead, ease_in=True)
     finally:
         threads.shutdown(cancel_futures=True)
 
 
+def in_order(
+    submit: Callable[[_Item], Callable[[], _Result]],
+    items: Iterable[_Item],
+    ahead: int,
+    *,
+    ease_in: bool = False,
+) -> Iterator[_Result]:
+    """`submit` starts an item, and returns what waits for its result.
+
+    With `ease_in`, the first results do not wait for later input.
+    """
+    pending: deque[Callable[[], _Result]] = deque()
+    for taken, wait in enumerate(_submitted(submit, items)):
+        pending.append(wait)
+        if len(pending) > (min(ahead, taken // 2) if ease_in else ahead):
+            yield pending.popleft()()
+    while pending:
+        yield pending.popleft()()
+
+
 def _submitted(
-    threads: ThreadPoolExecutor, work: Callable[[_Item], _Result], items: Iterable[_Item]
-) -> Iterator[Future[_Result]]:
+    submit: Callable[[_Item], Callable[[], _Result]], items: Iterable[_Item]
+) -> Iterator[Callable[[], _Result]]:
     try:
-        for item in items:
-            yield threads.submit(work, item)
+        yield from map(submit, items)
     except Exception as error:
         failed: Future[_Result] = Future()
         failed.set_exception(error)
-        yield failed
+        yield failed.result

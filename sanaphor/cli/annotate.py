@@ -1,9 +1,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
@@ -13,6 +16,7 @@ from sanaphor.cli.output import Destination, counted, note, print_view
 if TYPE_CHECKING:
     from sanaphor.api import Sanaphor
     from sanaphor.document import Document
+    from sanaphor.formats.reading import Inputs, Piece
 
 
 def annotate(
@@ -41,61 +45,148 @@ def annotate(
     model: options.Model = None,
     frontend: options.Frontend = "builtin",
     endpoint: options.Endpoint = None,
+    title: options.Title = None,
+    titles_from: Annotated[
+        Literal["id"] | None, Option(help="Each document's id, or its file's name, is a Wikipedia title.")
+    ] = None,
+    jobs: Annotated[
+        int | None, Option(metavar="N", min=1, help="Annotate in N processes, of one core each.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Annotate on the workers of this Dask scheduler.")
+    ] = None,
+    shard_size: Annotated[
+        int, Option(metavar="N", min=1, help="Pages in a shard. For other input than dumps: --to shards.")
+    ] = 100,
 ) -> None:
     """Find who is who in texts: clusters, links and types.
 
-    With no -o and no --store, a terminal gets a coloured view and a pipe gets Turtle.
+    With no -o and no --store, a terminal gets a coloured view and a pipe gets Turtle. A Wikipedia dump goes
+    to a folder of shards, and a run that was stopped resumes there.
     """
-    from sanaphor.api import Sanaphor
+    from dataclasses import asdict
+
+    from sanaphor.batch.job import outcomes
+    from sanaphor.batch.worker import versions_of
+    from sanaphor.cli.workers import open_workers
+    from sanaphor.document import Document
     from sanaphor.formats.reading import Inputs
-    from sanaphor.formats.table import with_words
-    from sanaphor.pipeline import check_text
     from sanaphor.store.folder import is_store
     from sanaphor.views.progress import tracked
 
-    documents = Inputs(
-        inputs,
-        format=from_,
-        encoding=encoding,
-        base=base,
-        text_column=text_column,
-        id_column=id_column,
-        skip_folder=is_store,
-    )
-    destination = Destination(output, to, documents.files, nif)
-    # Reading is cheap beside annotating, so every input is read once before any work is done.
+    if jobs and scheduler:
+        raise ValueError("give --jobs or --scheduler, not both: a cluster has its own workers")
+    reading: dict[str, Any] = {
+        "format": from_,
+        "encoding": encoding,
+        "base": base,
+        "text_column": text_column,
+        "id_column": id_column,
+        "title": title,
+        "titles_from_id": bool(titles_from),
+    }
+    settings = {
+        "rules": rules,
+        "add_rules": add_rules,
+        "linker": linker,
+        "recluster": recluster,
+        "model": model,
+        "frontend": frontend,
+        "endpoint": endpoint,
+    }
+    documents = Inputs(inputs, skip_folder=is_store, **reading)
+    folder = _shard_folder(documents, output, to, store)
+    destination = None if folder else Destination(output, to, documents.files, nif)
+    sizes = None if documents.has_dump else _checked_sizes(documents)
+    with open_workers(store, kb, not no_starter, settings, jobs, scheduler) as (nlp, executor, work):
+        work = partial(_with_words, work) if words else work
+        if folder:
+            from sanaphor.batch.shards import write_shards
+
+            versions = versions_of(nlp)
+            run = {
+                "inputs": [(file.name, file.stat().st_size) for file in documents.files],
+                "versions": versions and asdict(versions),
+                "options": reading | {"linker": linker, "recluster": recluster, "words": words},
+            }
+            with _pieces(documents, True) as pieces:
+                tally = write_shards(folder, pieces, executor, work, settings=run, size=shard_size, nif=nif)
+            note(_summary(tally, folder))
+            return
+        with nlp.store.undo_on_error(), _pieces(documents, sizes is None and bool(output or store)) as pieces:
+            if store and not replace and sizes is not None:
+                for document in documents:
+                    nlp.store.check_replaceable(document)
+            results: Iterator[Document] = (
+                outcome for outcome in outcomes(executor, work, pieces) if isinstance(outcome, Document)
+            )
+            results = _stored(nlp, results, replace) if store else results
+            if destination and (output or to or not (store or sys.stdout.isatty())):
+                destination.send(results, "Annotating", sizes)
+            elif store:
+                for _ in results if sizes is None else tracked(results, "Annotating", sizes):
+                    pass
+            else:
+                _show(results)
+    if store:
+        note(f"Stored {'the articles' if sizes is None else counted(len(sizes), 'document')} in {store}.")
+
+
+def _shard_folder(documents: Inputs, output: Path | None, to: str | None, store: Path | None) -> Path | None:
+    """Where the shards go, if shards are what is asked for."""
+    if output:
+        is_implied = str(output) != "-" and (output.is_dir() or output.suffix in ("", ".shards"))
+    else:
+        is_implied = not store
+    if to != "shards" and not (documents.has_dump and is_implied and not to):
+        return None
+    if store:
+        raise ValueError(
+            f"shards go into no store as they come; afterwards, use: documents add --store {store}"
+        )
+    if not documents.files:
+        # Nothing tells one pipe from another, so a rerun would take another dump's shards for its own.
+        raise ValueError(
+            "shards cannot resume from standard input; name the file, or write with -o FILE.nq.gz"
+        )
+    return output or Path(f"{documents.files[0].name.partition('.')[0]}.shards")
+
+
+def _checked_sizes(documents: Inputs) -> list[int]:
+    """Reading is cheap beside annotating, so every input is read once before any work is done."""
+    from sanaphor.pipeline import check_text
+
     sizes = []
     for document in documents:
         check_text(document)
         sizes.append(len(document.text))
-    nlp = Sanaphor(
-        store,
-        kb=kb,
-        starter=not no_starter,
-        rules=rules,
-        add_rules=add_rules,
-        linker=linker,
-        recluster=recluster,
-        model=model,
-        frontend=frontend,
-        endpoint=endpoint,
-    )
-    with nlp, nlp.store.undo_on_error():
-        if store and not replace:
-            for document in documents:
-                nlp.store.check_replaceable(document)
-        results = nlp.annotate_many(documents)
-        results = map(with_words, results) if words else results
-        results = _stored(nlp, results, replace) if store else results
-        if output or to or not (store or sys.stdout.isatty()):
-            destination.send(results, "Annotating", sizes)
-        elif store:
-            for _ in tracked(results, "Annotating", sizes):
-                pass
-        else:
-            _show(results)
-    if store:
-        note(f"Stored {counted(len(sizes), 'document')} in {store}.")
+    return sizes
+
+
+@contextmanager
+def _pieces(documents: Inputs, with_bar: bool) -> Iterator[Iterator[Piece]]:
+    from sanaphor.views.progress import progress
+
+    if with_bar:
+        with progress("Annotating", sum(file.stat().st_size for file in documents.files) or None) as reach:
+            yield documents.pieces(reach)
+    else:
+        yield documents.pieces()
+
+
+def _with_words(annotate: Callable[[Document], Document], document: Document) -> Document:
+    from sanaphor.formats.table import with_words
+
+    return with_words(annotate(document))
+
+
+def _summary(tally: Counter[str], folder: Path) -> str:
+    summary = f"Wrote {counted(tally['written'], 'document')} to {folder}."
+    if tally["done"]:
+        summary += f" An earlier run had done {tally['done']:,}."
+    if tally["failed"]:
+        summary += f" {counted(tally['failed'], 'page')} failed: see {folder / 'failures-*.tsv'}."
+    return summary
 
 
 def _stored(nlp: Sanaphor, results: Iterable[Document], replace: bool) -> Iterator[Document]:

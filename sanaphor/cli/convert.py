@@ -27,4 +27,5 @@ def convert(
         skip_folder=is_store,
     )
     destination = Destination(output, to, documents.files, nif)
-    destination.send(documents, "Converting", [len(document.text) for document in documents])
+    sizes = None if documents.has_dump else [len(document.text) for document in documents]
+    destination.send(documents, "Converting", sizes)

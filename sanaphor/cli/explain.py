@@ -20,6 +20,7 @@ def explain(
     encoding: options.Encoding = "utf-8",
     text_column: options.TextColumn = "text",
     id_column: options.IdColumn = None,
+    title: options.Title = None,
     kb: options.Kb = None,
     rules: options.Rules = "default",
     add_rules: options.AddRules = None,
@@ -32,14 +33,19 @@ def explain(
     endpoint: options.Endpoint = None,
 ) -> None:
     """Say why a mention has its link, or why two mentions are together or apart."""
+    from dataclasses import replace
+
     from sanaphor.api import Sanaphor
     from sanaphor.formats.reading import read
     from sanaphor.views import explanation
     from sanaphor.views.pointing import document_named
     from sanaphor.views.progress import progress
+    from sanaphor.wikipedia.titles import article_title
 
     documents = read(input, format=from_, encoding=encoding, text_column=text_column, id_column=id_column)
     chosen = document_named(documents, document)
+    if title:
+        chosen = replace(chosen, title=article_title(title) or title)
     nlp = Sanaphor(
         kb=kb,
         rules=rules,

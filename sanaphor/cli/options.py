@@ -16,7 +16,7 @@ To = Annotated[
         "--to",
         metavar="FORMAT",
         help="Write turtle, ntriples, nquads, trig, jsonld, rdfxml, conll, conllu, jsonl, json, csv, html, "
-        "brat, or resolved text.",
+        "brat, resolved text, or articles' main concepts.",
     ),
 ]
 Nif = Annotated[Literal["2.0", "2.1"], Option("--nif", help="The version of NIF to write.")]
@@ -27,7 +27,7 @@ From = Annotated[
         "--from",
         metavar="FORMAT",
         help="Read text, turtle, ntriples, nquads, trig, jsonld, rdfxml, conll, conllu, jsonl, json, csv, "
-        "tsv, html, corenlp or brat.",
+        "tsv, html, corenlp, brat, mmax2, wikitext, or a mediawiki dump.",
     ),
 ]
 TextColumn = Annotated[str, Option("--text-column", metavar="NAME", help="A table's column of texts.")]
@@ -43,6 +43,9 @@ Base = Annotated[
     Option(
         "--base", metavar="IRI", help="What the IRIs of documents start with, in place of urn:sanaphor:doc:"
     ),
+]
+Title = Annotated[
+    str | None, Option("--title", metavar="TITLE", help="The text is the Wikipedia article of this title.")
 ]
 
 Store = Annotated[Path, Option("--store", metavar="DIR", help="The store's folder.")]

@@ -75,15 +75,15 @@ class Destination:
             check_output(self._file, inputs, to)
         self._writer = writer_for(self._file, to, nif=nif)
 
-    def send(self, documents: Iterable[Document], activity: str, sizes: list[int]) -> None:
-        """Write the documents, which have these sizes, under a progress bar."""
+    def send(self, documents: Iterable[Document], activity: str, sizes: list[int] | None) -> None:
+        """Write the documents, under a progress bar if their sizes are known."""
         from sanaphor.formats.writing import write
         from sanaphor.views.progress import tracked
 
+        # In a terminal the results themselves show the progress, and a bar would be drawn over them.
+        if sizes is not None and (self._file or not sys.stdout.isatty()):
+            documents = tracked(documents, activity, sizes)
         if self._file:
-            write(tracked(documents, activity, sizes), self._file, format=self._format, nif=self._nif)
+            write(documents, self._file, format=self._format, nif=self._nif)
         else:
-            # In a terminal the results themselves show the progress, and a bar would be drawn over them.
-            print_text(
-                self._writer(documents if sys.stdout.isatty() else tracked(documents, activity, sizes))
-            )
+            print_text(self._writer(documents))

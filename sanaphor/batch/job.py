@@ -1,0 +1,57 @@
+"""Documents and a dump's pages, annotated on an executor. A page that fails does not stop the rest."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar, cast
+
+from sanaphor.batch.executors import Executor, Lost
+from sanaphor.document import Document
+from sanaphor.formats.mediawiki import document_of
+from sanaphor.formats.reading import Piece
+from sanaphor.rdf.iris import short_name
+from sanaphor.wikipedia.dump import Page
+
+_Result = TypeVar("_Result")
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    title: str
+    cause: str
+
+
+def outcomes(
+    executor: Executor, work: Callable[[Document], _Result], pieces: Iterable[Piece]
+) -> Iterator[_Result | Failure | None]:
+    """Yield one outcome for each piece: None for a page that is no article.
+
+    Only a dump's page can be a `Failure`. Any other document's error is raised.
+    """
+    for outcome in executor.map(partial(_attempt, work), pieces):
+        outcome = _lost(cast(Piece, outcome.item)) if isinstance(outcome, Lost) else outcome
+        if isinstance(outcome, Failure):
+            _log.warning("the page %r is left out: %s", outcome.title, outcome.cause)
+        yield outcome
+
+
+def _attempt(work: Callable[[Document], _Result], piece: Piece) -> _Result | Failure | None:
+    if not isinstance(piece, Page):
+        return work(piece)
+    try:
+        document = document_of(piece)
+        return work(document) if document else None
+    except OSError:
+        # A disk, an endpoint or the worker is at fault, and would fail every later page too.
+        raise
+    except Exception as error:
+        return Failure(piece.title, " ".join(f"{type(error).__name__}: {error}".split()))
+
+
+def _lost(piece: Piece) -> Failure:
+    cause = "every worker that took it died, perhaps for lack of memory"
+    if isinstance(piece, Page):
+        return Failure(piece.title, cause)
+    raise OSError(f"{short_name(piece)}: {cause}; cut it into parts, or run fewer workers")

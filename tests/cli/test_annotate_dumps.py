@@ -1,0 +1,156 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+import psutil
+import pytest
+
+from sanaphor import Document, Sanaphor, read
+from sanaphor.batch.cluster import Cluster
+from sanaphor.batch.worker import UnfitWorker, Worker
+from sanaphor.cli import main
+from sanaphor.document import LinkSource, Versions
+from sanaphor.vocabulary import DBR
+from tests.wikipedia.dumps import export
+
+NAMES = [f"Ada {name}" for name in "King Byron Lee Cole Ford Hill Moss Reed".split()]
+PAGES = {name: f"'''{name}''' is a poet. She lives in [[Paris, Texas|Paris]]." for name in NAMES}
+PAGES |= {"Ada": "It may be: {{disambig}}", "A. King": "#REDIRECT [[Ada King]]"}
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).glob("[!.]*")}
+
+
+def arguments(dump, output, *more):
+    return ["annotate", str(dump), "-o", str(output), "--shard-size", "3", *more]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+@contextmanager
+def started(*command, **options):
+    with subprocess.Popen([sys.executable, "-m", *command], stderr=subprocess.DEVNULL, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def dump(tmp_path_factory):
+    path = tmp_path_factory.mktemp("dump") / "poets.xml"
+    path.write_bytes(export(PAGES))
+    return path
+
+
+@pytest.fixture(scope="module")
+def shards(dump):
+    assert main(arguments(dump, dump.with_name("shards"))) == 0
+    return dump.with_name("shards")
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
+    distributed = pytest.importorskip("distributed")
+    folder = tmp_path_factory.mktemp("dask")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    address = f"tcp://127.0.0.1:{port}"
+    loopback = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+    start = partial(started, "dask", cwd=folder, env=os.environ | {"DASK_TEMPORARY_DIRECTORY": str(folder)})
+    with ExitStack() as stack:
+        stack.enter_context(start("scheduler", "--port", str(port), *loopback))
+        for _ in range(2):
+            stack.enter_context(start("worker", address, "--nthreads", "1", "--no-nanny", *loopback))
+        with distributed.Client(address, timeout=90) as client:
+            client.wait_for_workers(2, timeout=90)
+        yield address
+
+
+def test_a_dump_goes_to_shards_and_the_resource(shards):
+    documents = list(read(shards))
+    assert [document.title for document in documents] == NAMES
+    paris = next(mention for mention in documents[0].mentions if mention.text == "Paris")
+    assert (paris.own_link, paris.link_source) == (DBR["Paris,_Texas"], LinkSource.HYPERLINK)
+    lines = (shards / "main-concepts-000000.jsonl").read_text().splitlines()
+    assert [json.loads(line)["mentions"][0]["text"] for line in lines] == NAMES[:3]
+
+
+def test_the_store_takes_the_shards(run, shards, stored):
+    assert run("documents", "add", str(shards), "--store", "db").status == 0
+    assert "https://en.wikipedia.org/wiki/Ada_Reed" in stored()
+
+
+def test_the_folder_is_named_after_the_dump(run, dump):
+    assert run("annotate", str(dump)).err == "Wrote 8 documents to poets.shards.\n"
+    assert "An earlier run had done" in run("annotate", str(dump)).err
+    run("annotate", str(dump), "--rules", "none").fails_with("poets.shards", "differs in its versions")
+
+
+def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_bytes(dump, shards, tmp_path):
+    with started("sanaphor", *arguments(dump, tmp_path, "--jobs", "2")) as process:
+        wait_until((tmp_path / "part-000000.nq.gz").exists)
+        workers = psutil.Process(process.pid).children()
+    wait_until(lambda: not any(map(is_working, workers)))
+    assert main(arguments(dump, tmp_path)) == 0
+    assert contents(tmp_path) == contents(shards)
+
+
+def is_working(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_workers_read_a_snapshot_of_the_store_that_is_written(run, stored):
+    files = ("a.txt", "story.conll")
+    assert run("annotate", *files, "--store", "db", "--jobs", "1", "-o", "jobs.ttl").status == 0
+    assert "a.txt" in stored() and not list(Path("db").glob(".snapshot*"))
+    assert run("annotate", *files, "--kb", "db").out == Path("jobs.ttl").read_text(encoding="utf-8")
+
+
+def test_a_cluster_gives_the_same_bytes(dump, shards, scheduler, tmp_path):
+    assert main(arguments(dump, tmp_path, "--scheduler", scheduler)) == 0
+    assert contents(tmp_path) == contents(shards)
+
+
+def test_a_worker_with_another_kb_is_refused(scheduler):
+    worker = Worker(Sanaphor, Versions("a model", "rules", "another KB"))
+    with closing(Cluster(scheduler, worker.close)) as cluster, pytest.raises(UnfitWorker, match="another KB"):
+        list(cluster.map(worker.annotate, [Document("Bo sang.")]))
+
+
+def test_a_cluster_that_loses_a_worker_loses_nothing(scheduler, tmp_path):
+    def work(number):
+        if number == 3 and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(1)
+        return number
+
+    with closing(Cluster(scheduler, int)) as cluster:
+        assert list(cluster.map(work, range(9))) == list(range(9))
+    assert (tmp_path / "died").exists()
+
+
+def test_titles_come_from_the_option_or_from_names(run):
+    assert (
+        json.loads(run("annotate", "a.txt", "--title", "Ada_King", "--to", "jsonl").out)["title"]
+        == "Ada King"
+    )
+    Path("a.txt").rename("Ada_King.txt")
+    outcome = run("annotate", "Ada_King.txt", "--titles-from", "id", "--to", "concepts")
+    assert json.loads(outcome.out)["title"] == "Ada King"
+    run("annotate", "Ada_King.txt", "story.conll", "--title", "Ada").fails_with("--titles-from id")
