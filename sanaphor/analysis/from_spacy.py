@@ -22,6 +22,8 @@ def from_spacy(doc: Doc) -> Document:
         for sentence in (doc.sents if doc.has_annotation("SENT_START") else ())
         if (words := [tokens[token.i] for token in sentence if token.i in tokens])
     )
-    document = Document(doc.text, sentences=tuple(sentences), tokens=tuple(tokens.values()))
+    document = Document(
+        doc.text, sentences=tuple(sentences), tokens=tuple(tokens.values()), token_source="spacy"
+    )
     labels = {(ent.start_char, ent.end_char): ent.label_ for ent in doc.ents if ent.text.strip()}
     return with_mentions(document, labels)

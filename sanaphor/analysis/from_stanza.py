@@ -38,7 +38,9 @@ def from_stanza(doc: stanza.Document) -> Document:
         ]
         for chain in doc.coref
     )
-    document = Document(text, sentences=tuple(sentences), tokens=tuple(tokens.values()))
+    document = Document(
+        text, sentences=tuple(sentences), tokens=tuple(tokens.values()), token_source="stanza"
+    )
     return with_mentions(document, labels, chains)
 
 

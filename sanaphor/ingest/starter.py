@@ -1,15 +1,13 @@
 """The starter KB, unpacked once into the user's cache."""
 
 import lzma
-import os
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pyoxigraph as ox
-from platformdirs import user_cache_path
 
-from sanaphor.resources import TRIPLESTORE
+from sanaphor.resources import TRIPLESTORE, cache_folder
 from sanaphor.store.folder import FORMAT
 from sanaphor.store.version import fingerprint, set_kb_version
 from sanaphor.views.progress import progress
@@ -31,7 +29,7 @@ def unpacked_starter(archive: Path = STARTER) -> Path:
 
     The folder gets its name only when it is whole. Of two first runs at once, one waits for the other.
     """
-    cache = Path(os.environ.get("SANAPHOR_CACHE") or user_cache_path("sanaphor"))
+    cache = cache_folder()
     version = f"starter-{fingerprint([archive])}"
     folder = cache / f"{version}-format{FORMAT}"
     if folder.is_dir():

@@ -1,12 +1,22 @@
 """What the pipeline asks of a knowledge base. Each call is one batch, and omits what is unknown."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 
 from pyoxigraph import Quad
 from rdflib import URIRef
 
 from sanaphor.document import Candidate, Entity, Sense
+
+_MOST_CANDIDATES = 8
+_MOST_EXACT = 4
+"""Beyond those. Freebase has thousands of songs of one name."""
+
+
+def shortlist(ranked: Sequence[Candidate]) -> tuple[Candidate, ...]:
+    """The candidates that a KB gives for a name: its first few, and a few more that have it as their label."""
+    exact = [candidate for candidate in ranked[_MOST_CANDIDATES:] if candidate.exact]
+    return (*ranked[:_MOST_CANDIDATES], *exact[:_MOST_EXACT])
 
 
 class KnowledgeBase(Protocol):

@@ -10,14 +10,12 @@ import pyoxigraph as ox
 from rdflib import OWL, RDFS, URIRef
 
 from sanaphor.document import Candidate, Entity, Gender, Sense
+from sanaphor.knowledge.kb import shortlist
 from sanaphor.knowledge.manifests import is_vocabulary
 from sanaphor.resources import QUERIES
 from sanaphor.vocabulary import LEARNED, PREFIXES, SANA
 
 _OWN_LAYER = ox.NamedNode(SANA.ownLayer)
-_MOST_CANDIDATES = 8
-_MOST_EXACT = 4
-"""Beyond those. Freebase has thousands of songs of one name."""
 _GENDERS = {str(SANA.Male): Gender.MALE, str(SANA.Female): Gender.FEMALE}
 _LABEL, _OTHER_LABEL, _LINK_COUNT = map(str, (RDFS.label, SANA.label, SANA.linkCount))
 _TYPE, _GENDER, _COMMON_NOUN = map(str, (SANA.type, SANA.gender, SANA.commonNoun))
@@ -141,9 +139,7 @@ class _Meanings:
         for (entity, _), count in self._tallies.items():
             uses[entity] = max(uses[entity], count)
         ranked = sorted(uses, key=lambda e: (-uses[e], e not in self._exact, -self._totals[e], e))
-        exact = [entity for entity in ranked[_MOST_CANDIDATES:] if entity in self._exact]
-        kept = ranked[:_MOST_CANDIDATES] + exact[:_MOST_EXACT]
-        return tuple(Candidate(_iri(entity), uses[entity], exact=entity in self._exact) for entity in kept)
+        return shortlist([Candidate(_iri(entity), uses[entity], entity in self._exact) for entity in ranked])
 
 
 def _disjoint(schema: dict[str, dict[str, set[str]]]) -> dict[URIRef, frozenset[URIRef]]:

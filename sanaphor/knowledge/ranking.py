@@ -7,7 +7,7 @@ from functools import lru_cache
 from rdflib import URIRef
 
 from sanaphor.document import Cluster, Document
-from sanaphor.knowledge.classes import ancestors
+from sanaphor.knowledge.classes import ancestors, coarse_types
 from sanaphor.knowledge.topics import Vectors, shipped_topics, topic_words
 
 _NEARBY_CHARACTERS = 150
@@ -31,7 +31,9 @@ def ranked_types(document: Document, cluster: Cluster, classes: Sequence[URIRef]
     def fit(class_: URIRef) -> float:
         name, vector = _name_and_topic(class_)
         is_described = not described.isdisjoint(ancestors(document.facts, (class_,)))
-        return is_described + len(name & stems) / (len(name) + 1) + float(vector @ topic)
+        # Sources have classes for their own housekeeping, which lie under no upper class.
+        is_placed = bool(coarse_types(document.facts, (class_,)))
+        return is_described + is_placed + len(name & stems) / (len(name) + 1) + float(vector @ topic)
 
     return sorted(classes, key=fit, reverse=True)
 

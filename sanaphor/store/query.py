@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import Any
 
 import pyoxigraph as ox
@@ -16,6 +17,9 @@ _SERVICE_CLAUSE = re.compile(r"(?<![\w?$:/#])service\s*(silent\b|[<?$]|[\w-]*:)"
 _UPDATE = re.compile(
     r"(^|[>;]\s)\s*(insert|delete|load|clear|drop|create|with|copy|move|add)\b", re.IGNORECASE | re.MULTILINE
 )
+_BRACKET = re.compile(r"[{}()\[\]]")
+# The parser recurses, and a stack overflow would kill the process.
+_DEEPEST = 200
 _PLACE = re.compile(r"error at (\d+):(\d+)")
 _PREFIXED_NAME = re.compile(r"(?<![\w:/#?$-])([A-Za-z][\w-]*):[\w-]*$")
 
@@ -30,6 +34,8 @@ def run_query(
     """Run a SELECT, ASK, CONSTRUCT or DESCRIBE. Raises ValueError for anything else, and for SERVICE."""
     sparql = sparql.removeprefix("\ufeff")
     known = dict(prefixes)
+    if max(accumulate(1 if b in "{([" else -1 for b in _BRACKET.findall(sparql)), default=0) > _DEEPEST:
+        raise ValueError(f"the query nests more than {_DEEPEST} brackets; write it flatter")
     if error := _syntax_error(disguised(sparql, "service"), known):
         raise ValueError(_explanation(error, sparql))
     names_graphs = _syntax_error(disguised(sparql, "from"), known) is not None

@@ -224,7 +224,7 @@ def _check_replaceable(stored: Document | None, document: Document) -> None:
         )
     if not _given(stored) <= _given(document):
         raise ValueError(
-            f"the stored <{stored.iri}> has mentions, clusters or links from its input that this one lacks; "
+            f"the stored <{stored.iri}> has mentions, links or other data from its input that this one lacks; "
             "overwrite it with --replace"
         )
 
@@ -236,4 +236,8 @@ def _given(document: Document) -> set[tuple[object, ...]]:
         *((m.span,) for m in mentions if m.given),
         *((m.span, "cluster", m.given_cluster) for m in mentions if m.given_cluster is not None),
         *((m.span, "link", m.own_link) for m in mentions if m.link_source == LinkSource.INPUT),
+        *(("column", name, repr(value)) for name, value in document.columns.items()),
+        *(("hyperlink", link) for link in document.hyperlinks),
+        *(("token", token.begin, token.end) for token in document.tokens if document.token_source),
+        *([("title", document.title)] if document.title else []),
     }

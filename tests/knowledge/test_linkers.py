@@ -51,6 +51,10 @@ def test_a_surname_of_an_unknown_person_gets_no_link(small_pipeline):
     assert [m.entity for m in document.mentions] == [None] * 3
 
 
+def test_a_users_own_entity_beats_a_public_namesake(small_pipeline):
+    assert small_pipeline().link("Phoenix", "Phoenix hired new pilots.").entity == EX.Phoenix
+
+
 def test_a_capitalised_common_noun_gets_no_link(small_pipeline):
     assert (
         find(small_pipeline().annotate(marked("Then [the Government]1 fell.")), "the Government").entity

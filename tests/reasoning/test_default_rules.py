@@ -53,6 +53,11 @@ def test_strangers_part_but_a_pen_name_stays(annotate):
     assert annotate("[Charles Dodgson]1 wrote as [Lewis Carroll]1.").decisions == ()
 
 
+def test_he_is_no_organisation(annotate):
+    document = annotate("[Air Canada]1 lost [its]1 route. A pilot said that [he]1 was sorry.")
+    assert texts(document) == [["Air Canada", "its"]]
+
+
 def test_a_list_parts_from_its_member(annotate):
     document = annotate("[France and Spain]1 signed. [They]1 agreed. [France]1 left.")
     assert texts(document) == [["France and Spain", "They"], ["France", "France"]]

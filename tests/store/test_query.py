@@ -130,3 +130,8 @@ def test_each_example_answers_its_question(store, name):
     country = Mention(0, 11, "the country", Kind.DESCRIPTION, DBR.Egypt)
     store.add(Document("the country").grouped([[country]]))
     assert rows(store, example_queries()[name])[0] == FIRST_ROWS[name]
+
+
+def test_a_query_nested_deep_enough_to_crash_the_parser_is_refused(store):
+    with pytest.raises(ValueError, match="nests more than"):
+        run_query(store.database, "ASK " + "{" * 50_000 + "}" * 50_000)

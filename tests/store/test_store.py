@@ -47,6 +47,13 @@ def test_changing_the_text_or_dropping_what_was_given_needs_replace(store, chang
     assert store.get(store.add(changed, replace=True)) == changed
 
 
+@pytest.mark.parametrize("given", [{"columns": {"author": "Quill"}}, {"title": "Canada"}])
+def test_dropping_a_column_or_a_title_needs_replace(store, given):
+    store.add(replace(one_word(), **given), replace=True)
+    with pytest.raises(ValueError, match="--replace"):
+        store.add(one_word())
+
+
 def test_removing_takes_one_document_and_leaves_the_kb(store):
     store.remove("a.txt")
     store.remove("urn:sanaphor:doc:b.txt")

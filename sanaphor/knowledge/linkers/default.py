@@ -11,13 +11,17 @@ from sanaphor.document import Candidate, Document, LinkSource, Mention, Span
 from sanaphor.knowledge.classes import Fit, fit
 from sanaphor.knowledge.descriptions import with_described_types
 from sanaphor.knowledge.evidence import FEATURES, Evidence, Name, is_demonym, weigh
+from sanaphor.knowledge.manifests import is_entity
 from sanaphor.knowledge.topics import shipped_topics
 from sanaphor.models import LINKER_MODEL
 
 _LEAST_PROBABILITY = 0.5
 _MOST_REASONS = 4
 _FIRST_TOPIC_FEATURE = FEATURES.index("its topic is known")
-_REASONS = (*FEATURES[1:_FIRST_TOPIC_FEATURE], "how its topic fits the context")
+_REASONS = (*FEATURES[1:_FIRST_TOPIC_FEATURE], "how its topic fits the context", "your own KB has the name")
+_TYPE_CLASHES = FEATURES.index("its type clashes")
+_OWN_ENTITY = 4.0
+"""In log odds: for the user's own entity, and against its public namesakes."""
 
 
 def link(document: Document) -> Document:
@@ -47,10 +51,17 @@ def link(document: Document) -> Document:
 
 def _ranked(evidence: Evidence) -> tuple[Candidate, ...]:
     name = evidence.name
-    terms = np.array(evidence.rows) * _weights()[evidence.form]
-    probabilities = shared_out(terms.sum(axis=1)).tolist()
+    rows = np.array(evidence.rows)
+    terms = rows * _weights()[evidence.form]
+    # No public text links to a user's own entities, so counts cannot speak for them.
+    is_own = np.array([entity in name.exact and not is_entity(entity) for entity in name.counts])
+    is_own &= rows[:, _TYPE_CLASHES] == 0
+    ownership = _OWN_ENTITY * (2 * is_own - 1) * is_own.any()
+    probabilities = shared_out(terms.sum(axis=1) + ownership).tolist()
     # The topic's features mean something only together.
-    terms = np.column_stack((terms[:, 1:_FIRST_TOPIC_FEATURE], terms[:, _FIRST_TOPIC_FEATURE:].sum(axis=1)))
+    terms = np.column_stack(
+        (terms[:, 1:_FIRST_TOPIC_FEATURE], terms[:, _FIRST_TOPIC_FEATURE:].sum(axis=1), ownership)
+    )
     weightiest = np.argsort(-np.abs(terms), axis=1)[:, :_MOST_REASONS]
     candidates = (
         Candidate(

@@ -1,16 +1,14 @@
 """An endpoint's answers on disk, one for each key, so that any later batch can use them."""
 
 import json
-import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
+from sanaphor.resources import cache_folder
 
 _LIFETIME = 24 * 3600
 _LOCK_PATIENCE = 60
@@ -20,7 +18,7 @@ class AnswerCache:
     """Threads and processes may share it. Questions are kept as hashes: they hold the user's names."""
 
     def __init__(self) -> None:
-        self._file = Path(os.environ.get("SANAPHOR_CACHE") or user_cache_path("sanaphor"), "endpoints.sqlite")
+        self._file = cache_folder() / "endpoints.sqlite"
         with self._opened() as database:
             database.execute(
                 "CREATE TABLE IF NOT EXISTS answers (hash BLOB PRIMARY KEY, time REAL, json TEXT)"

@@ -9,11 +9,11 @@ from sanaphor.knowledge.remote.pages import (
     article_address,
     article_entity,
     predicates,
-    title_key,
     titled_iris,
 )
 from sanaphor.knowledge.remote.questions import Questions
 from sanaphor.vocabulary import SANA
+from sanaphor.wikipedia.freebase_keys import title_key
 from sanaphor.wikipedia.titles import dbpedia_iri, title_of
 
 _MOST_HOPS = 6

@@ -8,7 +8,7 @@ import pyoxigraph as ox
 from rdflib import URIRef
 
 from sanaphor.document import Candidate, Entity, Sense
-from sanaphor.knowledge.kb import KnowledgeBase
+from sanaphor.knowledge.kb import KnowledgeBase, shortlist
 from sanaphor.knowledge.manifests import Role
 from sanaphor.knowledge.remote.cache import AnswerCache
 from sanaphor.knowledge.remote.endpoint import Endpoint
@@ -20,7 +20,6 @@ from sanaphor.knowledge.remote.taxonomy import Taxonomy
 from sanaphor.wikipedia.titles import title_of
 
 # As in a local KB: the best few, and beyond those a few more that have the name for their label.
-_MOST_CANDIDATES, _MOST_EXACT = 8, 4
 _NAMES = predicates(Role.LABEL, Role.REDIRECT_NAME, Role.ALIAS, Role.LINK_TEXT)
 
 
@@ -93,8 +92,7 @@ class RemoteKB:
         known = self._local.entities([candidate.entity for candidate in candidates])
         links = {iri: entity.link_count for iri, entity in known.items()}
         ranked = sorted(candidates, key=lambda c: (-c.count, not c.exact, -links.get(c.entity, 0), c.entity))
-        exact = [candidate for candidate in ranked[_MOST_CANDIDATES:] if candidate.exact]
-        return (*ranked[:_MOST_CANDIDATES], *exact[:_MOST_EXACT])
+        return shortlist(ranked)
 
 
 def _merged(candidates: Iterable[Candidate], entity_of: Mapping[str, str]) -> list[Candidate]:

@@ -7,14 +7,12 @@ from urllib.parse import quote, unquote
 from sanaphor.document import Gender
 from sanaphor.knowledge.manifests import OWN, Manifest, Role, is_vocabulary, manifests
 from sanaphor.knowledge.remote.questions import Row
+from sanaphor.wikipedia.freebase_keys import key_title
 from sanaphor.wikipedia.titles import dbpedia_iri, title_of
 
 _ARTICLES = "https://en.wikipedia.org/wiki/"
 _ARTICLE = re.compile(r"https?://en\.wikipedia\.org/wiki/(.+)")
 _SCHEMA_TYPE = re.compile(r"http://www\.w3\.org/.*(Class|Property|Ontology|ConceptScheme)")
-# Freebase writes a title as a key, with units of UTF-16 as its escapes: "Denton$002C_Texas".
-_KEY_ESCAPES = re.compile(r"(?:\$[0-9A-F]{4})+")
-_ESCAPED_IN_KEY = re.compile(r"[^A-Za-z0-9_-]")
 
 
 def predicates(*roles: Role) -> set[str]:
@@ -77,20 +75,6 @@ def article_entity(address: str) -> str:
 
 def article_address(title: str) -> str:
     return _ARTICLES + quote(title.replace(" ", "_"), safe="!$()*,/:;@~")
-
-
-def key_title(key: str) -> str:
-    def decoded(escapes: re.Match[str]) -> str:
-        return bytes.fromhex(escapes[0].replace("$", "")).decode("utf-16-be", "replace")
-
-    return _KEY_ESCAPES.sub(decoded, key).replace("_", " ")
-
-
-def title_key(title: str) -> str:
-    def encoded(character: re.Match[str]) -> str:
-        return "$" + character[0].encode("utf-16-be", "replace").hex("$", 2).upper()
-
-    return _ESCAPED_IN_KEY.sub(encoded, title.replace(" ", "_"))
 
 
 def titled_iris(title: str) -> set[str]:
