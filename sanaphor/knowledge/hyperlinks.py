@@ -25,6 +25,7 @@ _DATE = re.compile(
     r"(?:\d+,? )?(?:January|February|March|April|May|June|July|August|September|October|November|December)"
     r"[\d ,]*|\d+ (?:BCE?|AD|CE)|AD \d+"
 )
+_NO_LETTER = re.compile(r"\W")
 _PARTICULAR = re.compile(r"\d|.[A-Z]")
 
 
@@ -85,6 +86,10 @@ def _short(title: str) -> str:
     return split_qualifier(title)[0].partition(", ")[0]
 
 
+def _opening(name: str) -> str:
+    return _NO_LETTER.split(name, 1)[0]
+
+
 def _refers(anchor: _Anchor, entity: Entity, text: "_Text") -> bool:
     """Whether the words stand for the one thing that the article is about."""
     title = title_of(anchor.entity) or anchor.title
@@ -124,8 +129,10 @@ class _Text:
                 self._over[word].append(mention)
 
     def words_in(self, span: Span) -> WordSpan | None:
-        """The whole words of a span, less its quotes, its article and its possessive mark."""
-        first, last = bisect_left(self._begins, span[0]), bisect_right(self._ends, span[1]) - 1
+        """The words of a span, less its quotes, its article and its possessive mark. None if it cuts one."""
+        first, last = bisect_right(self._ends, span[0]), bisect_left(self._begins, span[1]) - 1
+        if first <= last and (self._begins[first] < span[0] or self._ends[last] > span[1] + len(".")):
+            return None
         while first <= last and (self._words[first] in _QUOTES or self._words[first] == "the"):
             first += 1
         while first <= last and self._words[last] in _QUOTES | POSSESSIVE_MARKS:
@@ -151,12 +158,12 @@ class _Text:
 
     def free_uses(self, names: dict[str, URIRef]) -> Iterator[tuple[WordSpan, str]]:
         """Where the names stand with no link so far, and as no part of a longer name."""
-        longest = max(map(len, names), default=0)
-        openings = {name[:2] for name in names}
+        longest = {_opening(name): len(name) for name in sorted(names, key=len)}
         for first, word in enumerate(self._words):
-            if word[:2] not in openings:
+            if word.islower() or not (length := longest.get(_opening(word))):
                 continue
-            stop = bisect_right(self._ends, self._begins[first] + longest)
+            # Given tokens have spaces around their punctuation.
+            stop = bisect_right(self._ends, self._begins[first] + length + 4)
             for last in reversed(range(first, stop)):
                 if (name := self.phrase((first, last))) in names and self._is_free((first, last)):
                     yield (first, last), name
@@ -168,14 +175,18 @@ class _Text:
         for mention in self._touching(words):
             if mention.begin > begin or mention.end < end:
                 self._changed[mention.span] = replace(mention, inside_name=True)
-        whole = next((m for m in self._headed_in(words) if self._stands_for(m, words)), None)
-        if whole is None:
+        # All of them, since the resolver has yet to choose between "Ada King" and "the poet Ada King".
+        wholes = [mention for mention in self._touching(words) if self._stands_for(mention, words)]
+        if not any(mention.given or mention.likelihood > 0.5 for mention in wholes):
             # "President" in "President Obama" is no mention, but "Ontario" in "Toronto, Ontario" is one.
             if self._in_longer_name(words) and self._runs_on(words):
                 return
-            whole = _mention_of(self._document, self._words, words, self.category(words))
-            whole = next((m for m in self._touching(words) if m.span == whole.span and m.given), whole)
-        self._link(replace(whole, kind=Kind.NAME, name=name, coordinated=False, inside_name=False), entity)
+            added = _mention_of(self._document, self._words, words, self.category(words))
+            wholes.append(next((m for m in self._touching(words) if m.span == added.span and m.given), added))
+        for whole in wholes:
+            self._link(
+                replace(whole, kind=Kind.NAME, name=name, coordinated=False, inside_name=False), entity
+            )
 
     def link_description(self, words: WordSpan, entity: URIRef) -> None:
         """Only "the 2008 election" is one thing; "a general election" is any."""
@@ -201,7 +212,7 @@ class _Text:
         return self._begins[words[0]], self._ends[words[1]]
 
     def _touching(self, words: WordSpan) -> Iterator[Mention]:
-        return (mention for word in range(words[0], words[1] + 1) for mention in self._over[word])
+        return iter({m.span: m for word in range(words[0], words[1] + 1) for m in self._over[word]}.values())
 
     def _headed_in(self, words: WordSpan) -> Iterator[Mention]:
         return (m for m in self._touching(words) if m.head is not None and words[0] <= m.head <= words[1])
@@ -209,10 +220,12 @@ class _Text:
     def _stands_for(self, mention: Mention, words: WordSpan) -> bool:
         """As "the poet Ada King" does for her name, and "northern Canada" or "Ada and Bo" does not."""
         begin, end = self._span(words)
-        if mention.begin > begin or mention.end < end or not (mention.given or mention.likelihood > 0.5):
+        if mention.begin > begin or mention.end < end:
             return False
         if bare(mention.text) == bare(self.phrase(words)):
             return True
+        if mention.name != (begin, end) and not words[0] <= (mention.head or 0) <= words[1]:
+            return False
         opening = bisect_right(self._ends, mention.begin)
         is_narrowed = opening < words[0] and narrows(
             self._words[opening], self._tokens[opening], mention.category

@@ -59,8 +59,8 @@ def is_prose(template: str, parameter: str) -> bool:
 
 def prose_writer(name: str) -> Callable[[list[str]], str] | None:
     """For a template that carries prose, return what makes that prose of its parameters."""
-    if name.startswith("formatnum:"):
-        return lambda _: name.removeprefix("formatnum:")
+    if number := re.fullmatch(r"formatnum: ?([-\d,.]+)", name):
+        return lambda _: number[1]
     if pattern := _PATTERNS.get("nowrap" if name.startswith("lang-") else name):
         return lambda values: pattern.format(
             *values, "", "", "", all="\n\n".join(values), last="".join(values[-1:])

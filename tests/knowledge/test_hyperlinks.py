@@ -95,6 +95,11 @@ def test_a_linked_name_is_added_and_never_cut(links):
     assert found == [("Dreams from My Father", "Dreams from My Father")] * 2
 
 
+def test_each_span_that_the_resolver_may_choose_has_the_link(links):
+    found = links("He met the poet [[Ada King]]", "the poet Ada King", "Ada King", category="person")
+    assert found == [("the poet Ada King", "Ada King"), ("Ada King", "Ada King")]
+
+
 def test_the_inputs_own_link_stays(small_kb):
     read = as_read("In York")
     given = given_mention(read.text, (3, 7), None, link=DBR.Aspen)
