@@ -14,7 +14,7 @@ _MOST_EXACT = 4
 
 
 def shortlist(ranked: Sequence[Candidate]) -> tuple[Candidate, ...]:
-    """The candidates that a KB gives for a name: its first few, and a few more that have it as their label."""
+    """What a KB gives for a name: its first few candidates, and a few more whose label it is."""
     exact = [candidate for candidate in ranked[_MOST_CANDIDATES:] if candidate.exact]
     return (*ranked[:_MOST_CANDIDATES], *exact[:_MOST_EXACT])
 

@@ -224,8 +224,8 @@ def _check_replaceable(stored: Document | None, document: Document) -> None:
         )
     if not _given(stored) <= _given(document):
         raise ValueError(
-            f"the stored <{stored.iri}> has mentions, links or other data from its input that this one lacks; "
-            "overwrite it with --replace"
+            f"the stored <{stored.iri}> has mentions, links or other data from its input "
+            "that this one lacks; overwrite it with --replace"
         )
 
 
