@@ -10,12 +10,16 @@ from rdflib import URIRef
 from sanaphor.analysis.frontend import FrontEnd, front_end_named
 from sanaphor.document import Cluster, Document, Mention, Versions
 from sanaphor.given import as_given, only_given
+from sanaphor.knowledge.hyperlinks import with_hyperlinks
 from sanaphor.knowledge.kb import KnowledgeBase
 from sanaphor.knowledge.linkers import Linker, linker_named
 from sanaphor.knowledge.lookup import Lookup
 from sanaphor.knowledge.names import correct_spans
+from sanaphor.knowledge.profile import with_profile
 from sanaphor.knowledge.results import with_results
 from sanaphor.reasoning.engine import apply_rules
+from sanaphor.reasoning.main_concept.classifier import shipped_classifier
+from sanaphor.reasoning.main_concept.sieve import marked_by_name, sieve
 from sanaphor.reasoning.properties import without_idle_mentions
 from sanaphor.reasoning.rules import load_rules
 
@@ -61,23 +65,43 @@ class Pipeline:
 
     def annotate(self, document: Document) -> Document:
         """Raises ValueError for a text of more than `LONGEST_TEXT` characters."""
-        return self._annotate(document, self._settings.recluster)
+        return self.conclude(self._sieved(self.prepare(document)))
 
-    def _annotate(self, document: Document, recluster: bool) -> Document:
+    def prepare(self, document: Document) -> Document:
+        """The stages before the sieve: mentions, clusters, links, and the main concept's profile."""
+        return self._prepare(document, self._settings.recluster)
+
+    def _prepare(self, document: Document, recluster: bool) -> Document:
         check_text(document)
         document = as_given(document, recluster)
         has_clusters = any(mention.given_cluster is not None for mention in document.mentions)
         reading = self._front_end.read(document)
-        document = reading.document
+        document = with_hyperlinks(reading.document, self._lookup)
         if self._settings.rules == "default":
             document = correct_spans(document, self._lookup)
+        found = document
         if has_clusters:
             document = only_given(document, and_missed_names=self._settings.rules != "paper")
         else:
             document = reading.resolve(document)
         if self._skips_idle_mentions:
             document = without_idle_mentions(document)
-        document = self._link(self._lookup.with_facts(document))
+        if not document.title.strip():
+            return self._link(self._lookup.with_facts(document))
+        held = {mention.span for mention in document.mentions}
+        spare = tuple(mention for mention in found.mentions if mention.span not in held)
+        document = replace(document, facts=self._lookup.with_facts(found).facts, spare_mentions=spare)
+        return with_profile(self._link(document), self._lookup, self._kb)
+
+    def _sieved(self, document: Document) -> Document:
+        if document.main_concept is None:
+            return document
+        if self._settings.rules == "none":
+            return marked_by_name(document, document.main_concept)
+        return sieve(document, document.main_concept, shipped_classifier(self._settings.rules))
+
+    def conclude(self, document: Document) -> Document:
+        """The stages after the sieve: the rules, and each cluster's entity and types."""
         document = with_results(apply_rules(document, self._rules, self._kb.statements))
         return replace(
             document, versions=Versions(self._front_end.version, self._rules.version, self._kb.version)
@@ -96,7 +120,9 @@ class Pipeline:
         found = next((use for use in uses if not _continues_name(use)), uses[0] if uses else None)
         whole, begin = (found.string, found.start()) if found else (f"{phrase}\n\n{context or ''}", 0)
         given = Mention(begin, begin + len(phrase), phrase, given=True)
-        document = self._annotate(Document(whole, clusters=(Cluster((given,)),)), recluster=False)
+        document = self.conclude(
+            self._prepare(Document(whole, clusters=(Cluster((given,)),)), recluster=False)
+        )
         return next(mention for mention in document.mentions if mention.span == given.span)
 
     def types(self, text: str, context: str | None = None) -> tuple[URIRef, ...]:
@@ -111,6 +137,7 @@ def _continues_name(use: re.Match[str]) -> bool:
 def check_text(document: Document) -> None:
     """Raise the ValueError that annotating this text would raise, before any work is done."""
     _check(document.text, LONGEST_TEXT, str(document.iri or "the text"))
+    _check(document.title, LONGEST_PHRASE, "the title")
 
 
 def _check(text: str, limit: int, name: str) -> None:

@@ -17,16 +17,30 @@ _TRUST_IN_RULES = 0.85
 
 def with_results(document: Document) -> Document:
     """Keeps the mentions that are given, linked, named or in a cluster of two or more."""
+    main = document.main_cluster
     kept = (
         cluster
         for cluster in document.clusters
-        if len(cluster.mentions) > 1 or any(m.given or m.own_link or m.name for m in cluster.mentions)
+        if cluster is main
+        or len(cluster.mentions) > 1
+        or any(m.given or m.own_link or m.name for m in cluster.mentions)
     )
-    return replace(document, clusters=tuple(_concluded(document, cluster) for cluster in kept))
+    return replace(
+        document,
+        clusters=tuple(_concluded(document, cluster, cluster is main) for cluster in kept),
+        spare_mentions=(),
+    )
 
 
-def _concluded(document: Document, cluster: Cluster) -> Cluster:
+def _concluded(document: Document, cluster: Cluster, is_main: bool) -> Cluster:
     entity, confidence = _voted_entity(cluster)
+    # The title says what the article is about more surely than the linker can.
+    if (
+        is_main
+        and document.main_concept
+        and all(m.link_source is not LinkSource.INPUT for m in cluster.mentions)
+    ):
+        entity, confidence = document.main_concept.entity, 1.0
     types = _types(document, cluster, entity)
     belonging = _belonging(cluster) if entity else {}
 

@@ -22,7 +22,9 @@ def apply_rules(document: Document, rule_set: RuleSet, statements: Statements) -
     if not rule_set.rules or len(mentions) < 2:
         return document
     number_of = {m.span: number for number, cluster in enumerate(document.clusters) for m in cluster.mentions}
-    partition = Partition([number_of[mention.span] for mention in mentions])
+    main = document.main_cluster
+    locked = number_of[main.mentions[0].span] if main else None
+    partition = Partition([number_of[mention.span] for mention in mentions], locked)
     graph = WorkingGraph(document, mentions, rule_set.terms)
     graph.set_clusters(partition.cluster_of)
     subjects = {str(mention.own_link) for mention in mentions if mention.own_link}
@@ -35,7 +37,9 @@ def apply_rules(document: Document, rule_set: RuleSet, statements: Statements) -
         for rule, a, b, evidence in _changes(rule_set, graph, partition)
     )
     groups = ([mentions[index] for index in members] for members in partition.members.values())
-    return replace(document.grouped(groups), decisions=decisions) if decisions else document
+    if not decisions:
+        return document
+    return replace(document.grouped(groups), decisions=(*document.decisions, *decisions))
 
 
 def _changes(rule_set: RuleSet, graph: WorkingGraph, partition: Partition) -> Iterator[Proposal]:

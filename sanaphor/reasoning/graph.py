@@ -1,5 +1,6 @@
 """The working graph: a document's mentions, their clusters and the KB facts about them, in memory."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -14,6 +15,7 @@ from sanaphor.reasoning.speakers import speakers
 from sanaphor.vocabulary import PREFIXES, SANA
 
 _RECENT_SENTENCES = 5
+_DIGITS = 7
 _IN_CLUSTER = ox.NamedNode(SANA.inCluster)
 
 
@@ -24,18 +26,29 @@ def _is_part_of(part: Any, whole: Any) -> ox.Literal | None:
     return ox.Literal(set(part.value.split()) < set(whole.value.split()))
 
 
-FUNCTIONS: dict[ox.NamedNode, Any] = {ox.NamedNode(SANA.isPartOf): _is_part_of}
+FUNCTIONS: dict[ox.NamedNode, Any] = {
+    ox.NamedNode(SANA.isPartOf): _is_part_of,
+    ox.NamedNode(SANA.log): lambda number: ox.Literal(math.log(float(number.value))),
+}
 
 
 class WorkingGraph:
     """Holds only the terms that the rules use. A mention's IRI sorts by its place in the text."""
 
-    def __init__(self, document: Document, mentions: Sequence[Mention], terms: Collection[str]) -> None:
+    def __init__(
+        self,
+        document: Document,
+        mentions: Sequence[Mention],
+        terms: Collection[str],
+        functions: Mapping[URIRef, Any] | None = None,
+    ) -> None:
+        self._functions = FUNCTIONS | {ox.NamedNode(iri): run for iri, run in (functions or {}).items()}
         self._document, self._mentions, self._terms = document, mentions, terms
         self._store = ox.Store()
         self._cluster_of: list[int] = []
-        self._load(self._mention_triples())
-        self._load(self._kb_triples())
+        if terms:
+            self.load(self._mention_triples())
+            self.load(self._kb_triples())
 
     def add(self, quads: Iterable[ox.Quad]) -> None:
         self._store.extend(quads)
@@ -46,38 +59,47 @@ class WorkingGraph:
             moved = [index for index in moved if cluster_of[index] != self._cluster_of[index]]
             for index in moved:
                 cluster = ox.NamedNode(_cluster(self._cluster_of[index])[1:-1])
-                self._store.remove(ox.Quad(ox.NamedNode(_mention(index)[1:-1]), _IN_CLUSTER, cluster))
-        self._load(f"{_mention(index)} sana:inCluster {_cluster(cluster_of[index])} ." for index in moved)
+                self._store.remove(ox.Quad(ox.NamedNode(mention_node(index)[1:-1]), _IN_CLUSTER, cluster))
+        self.load(f"{mention_node(index)} sana:inCluster {_cluster(cluster_of[index])} ." for index in moved)
         self._cluster_of = list(cluster_of)
 
     def note_splits(self, former_cluster_of: Mapping[int, int], left_over: Collection[int]) -> None:
         """Say where the mentions of split clusters came from, and the model's choices for those left over."""
-        lines = [f"{_mention(m)} sana:formerCluster {_cluster(c)} ." for m, c in former_cluster_of.items()]
+        lines = [
+            f"{mention_node(m)} sana:formerCluster {_cluster(c)} ." for m, c in former_cluster_of.items()
+        ]
         index_of = {self._mentions[index].span: index for index in former_cluster_of}
         for index in left_over:
-            lines.append(f"{_mention(index)} sana:leftOver true .")
+            lines.append(f"{mention_node(index)} sana:leftOver true .")
             lines += (
-                f"{_mention(index)} sana:mayFollow [ sana:mention {_mention(index_of[span])} ; "
+                f"{mention_node(index)} sana:mayFollow [ sana:mention {mention_node(index_of[span])} ; "
                 f"sana:probability {chance:.3f} ] ."
                 for span, chance in self._mentions[index].antecedents
                 if span in index_of
             )
-        self._load(lines)
+        self.load(lines)
 
     def has(self, name: str) -> bool:
         return any(self._store.quads_for_pattern(None, ox.NamedNode(PREFIXES["sana"] + name), None))
 
     def update(self, sparql: str) -> None:
-        self._store.update(sparql, prefixes=PREFIXES, custom_functions=FUNCTIONS)
+        self._store.update(sparql, prefixes=PREFIXES, custom_functions=self._functions)
 
     def proposals(self, sparql: str) -> list[tuple[int, int, str]]:
         """Run a rule. Raises ValueError if it returns something that is no mention."""
-        solutions: Any = self._store.query(sparql, prefixes=PREFIXES, custom_functions=FUNCTIONS)
+        solutions: Any = self._store.query(sparql, prefixes=PREFIXES, custom_functions=self._functions)
         return [
             (self._index(row["a"]), self._index(row["b"]), getattr(row["evidence"], "value", ""))
             for row in solutions
             if row["a"] and row["b"]
         ]
+
+    def features(self, sparql: str) -> list[tuple[int, str, float]]:
+        """Run a SELECT of a mention, a feature's name and perhaps its value, which is otherwise 1."""
+        solutions: Any = self._store.query(sparql, prefixes=PREFIXES, custom_functions=self._functions)
+        if len(solutions.variables) == 2:
+            return [(int(m.value[-_DIGITS:]), name.value, 1.0) for m, name in solutions]
+        return [(int(m.value[-_DIGITS:]), name.value, float(value.value)) for m, name, value in solutions]
 
     def _index(self, node: Any) -> int:
         prefix, _, number = node.value.rpartition(":")
@@ -85,7 +107,7 @@ class WorkingGraph:
             raise ValueError(f"?a and ?b must be mentions, and {node} is none")
         return int(number)
 
-    def _load(self, lines: Iterable[str]) -> None:
+    def load(self, lines: Iterable[str]) -> None:
         prefixes = "".join(f"@prefix {name}: <{PREFIXES[name]}> .\n" for name in ("sana", "nif", "owl"))
         self._store.load(prefixes + "\n".join(lines), ox.RdfFormat.TURTLE, lenient=True)
 
@@ -101,10 +123,11 @@ class WorkingGraph:
             if "sana:recentSentence" in self._terms and definite_noun(document, mention):
                 said += (f"sana:recentSentence {sentence - back}" for back in range(_RECENT_SENTENCES))
             if said:
-                yield f"{_mention(index)} {' ; '.join(said)} ."
+                yield f"{mention_node(index)} {' ; '.join(said)} ."
         if "sana:saidBy" in self._terms:
             yield from (
-                f"{_mention(a)} sana:saidBy {_mention(b)} ." for a, b in speakers(document, self._mentions)
+                f"{mention_node(a)} sana:saidBy {mention_node(b)} ."
+                for a, b in speakers(document, self._mentions)
             )
 
     def _kb_triples(self) -> Iterator[str]:
@@ -117,7 +140,7 @@ class WorkingGraph:
             for index, mention in enumerate(self._mentions):
                 senses = facts.senses.get(definite_noun(document, mention) or "", ())
                 wanted.update(sense.type for sense in senses)
-                yield from (f"{_mention(index)} sana:mayMean <{s.type}> ." for s in senses if s.is_label)
+                yield from (f"{mention_node(index)} sana:mayMean <{s.type}> ." for s in senses if s.is_label)
         for iri in {mention.own_link for mention in self._mentions} & facts.entities.keys():
             entity = facts.entities[iri]
             classes.update(entity.types)
@@ -135,8 +158,8 @@ class WorkingGraph:
         yield from (f"<{a}> owl:disjointWith <{b}> ." for a in uppers for b in facts.disjoint[a] & uppers)
 
 
-def _mention(index: int) -> str:
-    return f"<urn:mention:{index:07}>"
+def mention_node(index: int) -> str:
+    return f"<urn:mention:{index:0{_DIGITS}}>"
 
 
 def _cluster(number: int) -> str:

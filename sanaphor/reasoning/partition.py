@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 
 
 class Partition:
-    def __init__(self, cluster_of: Sequence[int]) -> None:
+    def __init__(self, cluster_of: Sequence[int], locked: int | None = None) -> None:
+        """The cluster `locked` neither loses a mention nor gains one."""
+        self._locked = locked
         self.cluster_of = list(cluster_of)
         self.members: dict[int, list[int]] = defaultdict(list)
         for mention, cluster in enumerate(cluster_of):
@@ -26,7 +28,7 @@ class Partition:
         together = {
             (a, b)
             for a, b in pairs
-            if cluster_of[a] == cluster_of[b] and len(self.members[cluster_of[a]]) > 1
+            if cluster_of[a] == cluster_of[b] != self._locked and len(self.members[cluster_of[a]]) > 1
         }
         leaving = {a for a, b in together if a == b}
         for mention in sorted(leaving):
@@ -43,9 +45,9 @@ class Partition:
         return {(a, b) for a, b in together if a == b or b in opposed.get(a, ())}
 
     def join(self, a: int, b: int) -> bool:
-        """Join the clusters of two mentions, unless they are one already or a split parted them."""
+        """Join the clusters of two mentions, unless they are one already, or parted by a split, or locked."""
         small, large = sorted((self.cluster_of[a], self.cluster_of[b]), key=lambda c: len(self.members[c]))
-        if small == large or small in self._apart[large]:
+        if small == large or small in self._apart[large] or self._locked in (small, large):
             return False
         for mention in self.members[small]:
             self.cluster_of[mention] = large

@@ -1,0 +1,126 @@
+"""Read an article's opening: "NAME, also known as OTHER NAME, is a NOUN and NOUN that..."."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from sanaphor.document import Document, Kind, Mention
+from sanaphor.english import bare
+
+_COPULAS = frozenset(("is", "was", "are", "were"))
+# "A species of frog" is a frog, and "one of the rivers" a river.
+_EMPTY_NOUNS = frozenset("one type kind form sort species genus variety name term part".split())
+_SENTENCES_READ = 3
+_LONGEST_OPENING = 1_500
+_ALIAS_CUE = re.compile(
+    r"(?:\b(?:(?:known|referred to|abbreviated|styli[sz]ed)(?: \w+)? as|called|titled|named|abbreviated|born"
+    r"|formerly|officially|simply|or)|\()[\s\"“]*$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    subject: Mention | None = None
+    aliases: tuple[str, ...] = ()
+    nouns: tuple[int, ...] = ()
+    """The tokens that say what the subject is."""
+    is_plural: bool = False
+
+
+def read_definition(document: Document, mentions: list[Mention], title: str) -> Definition:
+    """Read the first sentence whose subject may be the title. A text that has none has no definition."""
+    title_words = set(re.findall(r"\w+", title.lower())) - {"the", "of", "and", "in"}
+    tokens = [(i, t) for i, t in enumerate(document.tokens[:_LONGEST_OPENING]) if t.end <= _LONGEST_OPENING]
+    for sentence in document.sentences[:_SENTENCES_READ]:
+        words = [i for i, token in tokens if sentence.begin <= token.begin < sentence.end]
+        verb = next(_finite_verbs(document, words), None)
+        if verb is None:
+            continue
+        before = [
+            m
+            for m in mentions
+            if sentence.begin <= m.begin
+            and m.end <= document.tokens[verb].begin
+            and m.kind is not Kind.PRONOUN
+        ]
+        likely = [mention for mention in before if mention.likelihood > 0.5]
+        subject = next((m for m in likely if _is_named(document, m, title_words)), None)
+        if subject:
+            is_copula = _word(document, verb) in _COPULAS
+            return Definition(
+                subject,
+                tuple(_aliases(document, subject, likely)),
+                tuple(_predicate_nouns(document, verb, words[-1])) if is_copula else (),
+                _word(document, verb) in ("are", "were") or document.tokens[verb].tag == "VBP",
+            )
+    return Definition()
+
+
+def _word(document: Document, index: int) -> str:
+    token = document.tokens[index]
+    return document.text[token.begin : token.end]
+
+
+def _outside_brackets(document: Document, words: Iterable[int]) -> Iterator[int]:
+    depth = 0
+    for index in words:
+        depth = max(depth + {"(": 1, ")": -1}.get(_word(document, index), 0), 0)
+        if not depth:
+            yield index
+
+
+def _finite_verbs(document: Document, words: list[int]) -> Iterator[int]:
+    """A copula comes first: "born" and "known" are often mistaken for finite."""
+    outside = list(_outside_brackets(document, words))
+    yield from (index for index in outside if _word(document, index) in _COPULAS)
+    yield from (index for index in outside if document.tokens[index].tag in ("VBD", "VBZ", "VBP"))
+
+
+def _is_named(document: Document, mention: Mention, title_words: set[str]) -> bool:
+    is_bold = any(mention.begin < end and begin < mention.end for begin, end in document.bold_names)
+    return is_bold or not title_words.isdisjoint(re.findall(r"\w+", mention.text.lower()))
+
+
+def _aliases(document: Document, subject: Mention, mentions: list[Mention]) -> Iterator[str]:
+    for mention in mentions:
+        cue = _ALIAS_CUE.search(document.text, max(mention.begin - 40, 0), mention.begin)
+        if not (cue and mention.name and mention.begin > subject.begin):
+            continue
+        name = bare(document.text[slice(*mention.name)])
+        # A bracket also opens on a birthplace or a language.
+        if name.isupper() or not cue[0].startswith("("):
+            yield name
+
+
+def _predicate_nouns(document: Document, copula: int, last: int) -> Iterator[int]:
+    tokens = document.tokens
+    noun = _next_noun(document, copula + 1, last)
+    while (
+        noun and _word(document, noun) in _EMPTY_NOUNS and noun < last and _word(document, noun + 1) == "of"
+    ):
+        noun = _next_noun(document, noun + 2, last)
+    if noun:
+        yield noun
+        joined = (
+            i for i in range(noun + 1, last + 1) if tokens[i].relation == "conj" and tokens[i].head == noun
+        )
+        yield from (index for index in joined if tokens[index].pos == "NOUN")
+
+
+def _next_noun(document: Document, first: int, last: int) -> int | None:
+    """The head of the noun phrase that starts here: its first noun that modifies no later one."""
+    tokens, found = document.tokens, None
+    for index in _outside_brackets(document, range(first, last + 1)):
+        token, word = tokens[index], _word(document, index)
+        is_passive = token.pos == "VERB" and all(t.pos == "ADV" for t in tokens[first:index])
+        if is_passive or (token.pos in ("ADP", "SCONJ") and _word(document, index - 1) != "-"):
+            break
+        if word == "one" and index < last and _word(document, index + 1) == "of":
+            return index
+        if token.pos in ("NOUN", "PROPN"):
+            found = index
+            modifies = index < (token.head or 0) and token.relation in ("compound", "nmod:poss", "amod")
+            runs_on = index < last and (tokens[index + 1].pos == "NOUN" or _word(document, index + 1) == "-")
+            if token.pos == "NOUN" and not modifies and not runs_on:
+                break
+    return found

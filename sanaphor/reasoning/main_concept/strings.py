@@ -1,0 +1,78 @@
+"""The strings of the profile and of the mentions, and how near in WordNet two of them are."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import pyoxigraph as ox
+from rdflib import URIRef
+
+from sanaphor.document import Document, Facts, MainConcept, Mention
+from sanaphor.english import bare
+from sanaphor.rdf.class_names import class_noun, is_wordnet
+from sanaphor.wikipedia.titles import split_qualifier
+
+_WORD = re.compile(r"[^\W_]+")
+_GRAMMATICAL = frozenset("the a an of and or s for in on at to by with from".split())
+_LONGEST_STRING = 200
+
+
+@lru_cache(maxsize=20_000)
+def spelled(phrase: str) -> str:
+    """The words alone, with no leading article or possessive mark, and one space between them."""
+    return " ".join(_WORD.findall(bare(phrase[:_LONGEST_STRING]).replace(".", "")))
+
+
+@lru_cache(maxsize=20_000)
+def content_words(phrase: str) -> frozenset[str]:
+    return frozenset(spelled(phrase).lower().split()) - _GRAMMATICAL
+
+
+def fields(title: str, concept: MainConcept) -> Iterator[tuple[str, str]]:
+    """Each string of the profile, after the property that holds it."""
+    yield "sana:title", split_qualifier(title)[0]
+    yield "sana:inferredType", concept.inferred_type
+    yield from (("sana:nameVariant", name) for name in concept.names)
+    nouns = {*concept.professions, *map(class_noun, concept.types)}
+    yield from (("sana:entityType", noun) for noun in sorted(nouns))
+
+
+def parts(document: Document, mention: Mention) -> tuple[str, str, str]:
+    """The span, the head word, and the span up to the head. A name counts as headed by its last word."""
+    head = document.tokens[head_index(document, mention)]
+    return mention.text, document.text[head.begin : head.end], document.text[mention.begin : head.end]
+
+
+def head_index(document: Document, mention: Mention) -> int:
+    """The model makes "Ada" the head of "Ada King", and the thesis's parser "King"."""
+    index, tokens = mention.head or 0, document.tokens
+    while index + 1 < len(tokens) and tokens[index + 1].end <= mention.end:
+        if not tokens[index].pos == tokens[index + 1].pos == "PROPN":
+            break
+        index += 1
+    return index
+
+
+class Similarity:
+    """Wu and Palmer's measure on two nouns, as a SPARQL function. Its best pair of senses counts."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self._paths: dict[str, list[frozenset[URIRef]]] = {}
+
+    def paths(self, noun: str) -> list[frozenset[URIRef]]:
+        """For each sense, the synsets from it up to the root."""
+        if noun not in self._paths:
+            senses = (s.type for s in self._facts.senses.get(noun, ()) if is_wordnet(s.type))
+            self._paths[noun] = [_synsets(self._facts.ancestors.get(s) or frozenset((s,))) for s in senses]
+        return self._paths[noun]
+
+    def __call__(self, one: Any, other: Any) -> ox.Literal:
+        pairs = ((a, b) for a in self.paths(one.value) for b in self.paths(other.value))
+        return ox.Literal(max((2 * len(a & b) / (len(a) + len(b)) for a, b in pairs), default=0.0))
+
+
+@lru_cache(maxsize=20_000)
+def _synsets(classes: frozenset[URIRef]) -> frozenset[URIRef]:
+    return frozenset(filter(is_wordnet, classes))
