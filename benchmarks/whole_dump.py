@@ -58,7 +58,7 @@ def annotate(dump: Path, jobs: int) -> Run:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--articles", type=int, default=1000)
+    parser.add_argument("--articles", type=int, default=200)
     count = parser.parse_args().articles
     sample = chain.from_iterable(map(read_dump, sorted(DATA.glob("wikipedia/sample/*.bz2"))))
     pages: list[Page] = list(islice((page for page in sample if not page.redirect), count))

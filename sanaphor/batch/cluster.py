@@ -4,7 +4,8 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
+from weakref import WeakSet
 
 from sanaphor.batch.executors import Lost
 from sanaphor.batch.threads import in_order
@@ -35,6 +36,7 @@ class Cluster:
                 f"no Dask scheduler answers at {address} ({error}); start one with: dask scheduler"
             ) from None
         self._address, self._clean_up = address, clean_up
+        self._pending = WeakSet[Any]()
         if not self._client.nthreads():
             _log.warning("waiting for a worker; start one with: dask worker %s --nthreads 1", address)
 
@@ -44,6 +46,7 @@ class Cluster:
         def submit(item: _Item) -> Callable[[], _Result | Lost]:
             # In a closure, or else Dask would search every field of the item for tasks.
             future = self._client.submit(lambda: work(item), pure=False)
+            self._pending.add(future)
 
             def result() -> _Result | Lost:
                 try:
@@ -62,5 +65,6 @@ class Cluster:
     def close(self) -> None:
         with suppress(OSError):
             if self._client.status == "running":
+                self._client.cancel(list(self._pending))
                 self._client.run(self._clean_up, on_error="ignore")
         self._client.close()

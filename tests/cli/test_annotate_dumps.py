@@ -39,6 +39,11 @@ def wait_until(condition):
         time.sleep(0.005)
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @contextmanager
 def started(*command, **options):
     with subprocess.Popen([sys.executable, "-m", *command], stderr=subprocess.DEVNULL, **options) as process:
@@ -72,6 +77,8 @@ def scheduler(tmp_path_factory):
     start = partial(started, "dask", cwd=folder, env=os.environ | {"DASK_TEMPORARY_DIRECTORY": str(folder)})
     with ExitStack() as stack:
         stack.enter_context(start("scheduler", "--port", str(port), *loopback))
+        # Whoever comes too early backs off for many seconds.
+        wait_until(partial(is_listening, port))
         for _ in range(2):
             stack.enter_context(start("worker", address, "--nthreads", "1", "--no-nanny", *loopback))
         with distributed.Client(address, timeout=90) as client:
@@ -146,10 +153,8 @@ def test_a_cluster_that_loses_a_worker_loses_nothing(scheduler, tmp_path):
 
 
 def test_titles_come_from_the_option_or_from_names(run):
-    assert (
-        json.loads(run("annotate", "a.txt", "--title", "Ada_King", "--to", "jsonl").out)["title"]
-        == "Ada King"
-    )
+    run("annotate", "a.txt", "--title", "Ada_King", "-o", "a.ttl")
+    assert next(read("a.ttl")).title == "Ada King"
     Path("a.txt").rename("Ada_King.txt")
     outcome = run("annotate", "Ada_King.txt", "--titles-from", "id", "--to", "concepts")
     assert json.loads(outcome.out)["title"] == "Ada King"
