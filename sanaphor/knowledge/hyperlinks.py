@@ -26,6 +26,7 @@ _DATE = re.compile(
     r"[\d ,]*|\d+ (?:BCE?|AD|CE)|AD \d+"
 )
 _NO_LETTER = re.compile(r"\W")
+_ASPECT_OF = [f" {word} {article}" for word in ("of", "in", "at") for article in ("", "the ")]
 _PARTICULAR = re.compile(r"\d|.[A-Z]")
 
 
@@ -99,7 +100,7 @@ def _refers(anchor: _Anchor, entity: Entity, text: "_Text") -> bool:
         return " " in anchor.text and bool(_PARTICULAR.search(split_qualifier(title)[0]))
     is_adjective = text.is_adjective(anchor.words) and (anchor.text != title or not entity.types)
     # "France" for "Cinema of France" is still the country.
-    is_aspect = not entity.types and re.search(rf" (?:of|in|at) (?:the )?{re.escape(anchor.text)}$", title)
+    is_aspect = not entity.types and title.endswith(tuple(word + anchor.text for word in _ASPECT_OF))
     return not (is_adjective or is_aspect or is_demonym(anchor.text, title))
 
 
