@@ -34,7 +34,7 @@ def open_workers(
         return
     with ExitStack() as stack:
         if store:
-            from sanaphor.server.snapshot import snapshot
+            from sanaphor.store.snapshot import snapshot
 
             # Opening creates a store that is missing. Nobody may read one while it is written.
             open_owner().close()

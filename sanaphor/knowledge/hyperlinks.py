@@ -17,7 +17,7 @@ from sanaphor.document import Candidate, Document, Entity, Kind, LinkSource, Men
 from sanaphor.english import POSSESSIVE_MARKS, bare, narrows, plain, untitled
 from sanaphor.knowledge.evidence import is_demonym
 from sanaphor.knowledge.lookup import Lookup
-from sanaphor.knowledge.names import WordSpan, _mention_of
+from sanaphor.knowledge.names import WordSpan, name_mention
 from sanaphor.wikipedia.titles import split_qualifier, title_of
 
 _QUOTES = frozenset("\"“”‘’',")
@@ -182,7 +182,7 @@ class _Text:
             # "President" in "President Obama" is no mention, but "Ontario" in "Toronto, Ontario" is one.
             if self._in_longer_name(words) and self._runs_on(words):
                 return
-            added = _mention_of(self._document, self._words, words, self.category(words))
+            added = name_mention(self._document, self._words, words, self.category(words))
             wholes.append(next((m for m in self._touching(words) if m.span == added.span and m.given), added))
         for whole in wholes:
             self._link(

@@ -44,7 +44,7 @@ def correct_spans(document: Document, lookup: Lookup) -> Document:
     added = []
     for name in names:
         if name not in covered:
-            whole = _mention_of(document, words, name, categories.get(name, ""))
+            whole = name_mention(document, words, name, categories.get(name, ""))
             if whole.span not in current:
                 added.append([whole])
             elif not current[whole.span].given:
@@ -119,7 +119,7 @@ def _capitalised_runs(document: Document, words: Sequence[str]) -> Iterator[Word
                 break
 
 
-def _mention_of(document: Document, words: Sequence[str], name: WordSpan, category: str) -> Mention:
+def name_mention(document: Document, words: Sequence[str], name: WordSpan, category: str) -> Mention:
     tokens, span = document.tokens, range(name[0], name[1] + 1)
     first, last = with_article_and_possessive(words, tokens, *name)
     begin, end = tokens[first].begin, tokens[last].end

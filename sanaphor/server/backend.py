@@ -14,7 +14,7 @@ from sanaphor.ingest.starter import unpacked_starter
 from sanaphor.server.admission import Admission
 from sanaphor.server.limits import Limits
 from sanaphor.server.query_pool import QueryPool
-from sanaphor.server.snapshot import snapshot
+from sanaphor.store.snapshot import snapshot
 
 _Result = TypeVar("_Result")
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from sanaphor.server.snapshot import snapshot
+from sanaphor.store.snapshot import snapshot
 from sanaphor.store.store import Store
 from tests.samples import mubarak
 
