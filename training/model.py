@@ -19,7 +19,7 @@ def main() -> None:
     parser.add_argument(
         "--run", type=Path, default=Path("training/runs/model"), help="folder for checkpoints"
     )
-    parser.add_argument("--steps", type=int, default=6000)
+    parser.add_argument("--steps", type=int, default=5400)
     arguments = parser.parse_args()
     arguments.run.mkdir(parents=True, exist_ok=True)
     tokenizer_file = arguments.run / "tokenizer.json"
