@@ -11,14 +11,21 @@ from benchmarks.main_concept_baselines import BASELINES, baseline
 from sanaphor.document import Document, Span
 from sanaphor.english import PRONOUNS
 from sanaphor.evaluation.documents import score_documents
-from sanaphor.reasoning.main_concept.classifier import Classifier, group_of
+from sanaphor.reasoning.main_concept.classifier import BIAS, METHOD_OF, Classifier, classifier_name, group_of
 from sanaphor.reasoning.main_concept.sieve import accepted_of, gathered
-from training.main_concept import GROUPS, add_options, cross_validated, training_sets
-from training.main_concept_examples import Examples, WikiCoref, examples, main_spans
+from training.main_concept import (
+    FOLDS,
+    GROUPS,
+    RESOLVERS,
+    add_options,
+    cross_validated,
+    trained,
+    training_set,
+)
+from training.main_concept_examples import Article, Examples, WikiCoref, examples, main_spans
 
 Found = dict[Span, str]
 
-RESOLVERS = ("dcoref", "scoref")
 FAMILIES = {
     "pronouns": ("base", "main", "position", "tag", "distance"),
     "others": ("base", "title", "inferred-type", "name-variants", "entity-type", "tag", "main"),
@@ -46,13 +53,9 @@ def scores(pairs: Iterable[tuple[Found, Found]]) -> dict[str, str]:
 
 
 def decided(articles: Sequence[Examples], classifiers: Sequence[Classifier]) -> Iterator[tuple[Found, Found]]:
-    """The published classifiers judge each candidate alone. Ours accepts one span for each head."""
     for of, classifier in zip(articles, classifiers, strict=True):
-        if classifier.method == "paper" and of.article.listed:
-            found = [m for m, row in zip(of.mentions, of.rows, strict=True) if classifier.score(m, row) > 0]
-        else:
-            found = [verdict.mention for verdict in accepted_of(classifier, of.mentions, of.rows)]
-        yield of.article.gold, {mention.span: mention.text for mention in found}
+        accepted = accepted_of(of.article.concept, classifier, of.mentions, of.rows)
+        yield of.article.gold, {verdict.mention.span: verdict.mention.text for verdict in accepted}
 
 
 def print_row(*cells: str) -> None:
@@ -62,20 +65,17 @@ def print_row(*cells: str) -> None:
 class Benchmark:
     def __init__(self, corpus: WikiCoref) -> None:
         self._corpus = corpus
-        self._sets = cache(lambda method: training_sets(corpus, method))
-        self._folds = cache(lambda method: cross_validated(method, self._sets(method).values()))
+        self._sets = cache(lambda name: training_set(corpus, name))
+        self._folds = cache(lambda name: cross_validated(METHOD_OF[name], self._sets(name)))
 
     def classifiers(self) -> None:
         """P / R / F1 of pronouns, other mentions, and all."""
-        published, ours = (
-            self._sets("paper")["listed"],
-            [examples(a, "default") for a in self._corpus.listed()],
-        )
+        published, ours = self._sets("paper"), [examples(a, "default") for a in self._corpus.listed()]
         print(f"{sum(len(of.mentions) for of in published):,} candidates")
         rows = {
             "The thesis's candidates, as published": decided(published, self._folds("paper")),
-            "The thesis's candidates, our default": decided(ours, cross_validated("default", [ours])),
-            "Raw text, our default": decided(self._sets("default")["raw"], self._folds("default")),
+            "The thesis's candidates, our default": decided(ours, cross_validated("default", ours)),
+            "Raw text, our default": decided(self._sets("default"), self._folds("default")),
         }
         for name, pairs in rows.items():
             print_row(name, *scores(pairs).values())
@@ -91,11 +91,27 @@ class Benchmark:
     def ablation(self) -> None:
         """P / R / F1 of the published classifiers, as each family is added."""
         for count in range(1, len(FAMILIES["others"]) + 1):
-            articles = [_with_families(of, count) for of in self._sets("paper")["listed"]]
-            figures = scores(decided(articles, cross_validated("paper", [articles])))
+            articles = [_with_families(of, count) for of in self._sets("paper")]
+            figures = scores(decided(articles, cross_validated("paper", articles)))
             for group, families in FAMILIES.items():
                 if count <= len(families):
                     print_row(group, families[count - 1], figures[group])
+
+    def differences(self) -> None:
+        """P / R / F1 of the published classifiers, as each possible difference from the thesis is added."""
+        pruned = [
+            examples(_pruned(*pair), "paper")
+            for pair in zip(self._corpus.listed(), self._corpus.keys, strict=True)
+        ]
+        rows = {
+            f"{sum(len(of.mentions) for of in pruned):,} candidates": decided(
+                pruned, cross_validated("paper", pruned)
+            ),
+            "The weight of 2 on the positive class": decided(pruned, cross_validated("paper", pruned, True)),
+            "Folds of mentions, not of articles": _decided_in_folds_of_mentions(pruned),
+        }
+        for name, pairs in rows.items():
+            print_row(name, *scores(pairs).values())
 
     def coreference(self) -> None:
         """CoNLL F1 with titles: after the sieve alone, and after the rules too."""
@@ -103,8 +119,8 @@ class Benchmark:
         inputs = [("our model", "default", corpus.tokens())]
         inputs += [(r, rules, corpus.resolved(r, rules)) for r in RESOLVERS for rules in ("paper", "default")]
         for name, rules, articles in inputs:
-            sieved = []
-            for article, classifier in zip(articles, self._folds(rules), strict=True):
+            sieved, folds = [], self._folds(classifier_name(rules, articles[0].document))
+            for article, classifier in zip(articles, folds, strict=False):
                 of = examples(article, rules)
                 sieved.append(gathered(article.document, article.concept, classifier, of.mentions, of.rows))
             stages = (sieved, map(corpus.pipeline(rules).conclude, sieved))
@@ -112,6 +128,30 @@ class Benchmark:
 
     def _conll(self, documents: Iterable[Document]) -> float:
         return score_documents(self._corpus.keys, map(without_singletons, documents)).conll
+
+
+def _pruned(article: Article, key: Document) -> Article:
+    """The thesis's mention detector keeps only the longest phrase of each head."""
+    listed = article.listed or ()
+    longest = {m.head: m.span for m in sorted(listed, key=lambda m: m.end - m.begin)}
+    kept = {*longest.values(), *(mention.span for mention in key.mentions)}
+    return replace(article, listed=tuple(mention for mention in listed if mention.span in kept))
+
+
+def _decided_in_folds_of_mentions(articles: Sequence[Examples]) -> Iterator[tuple[Found, Found]]:
+    """Not a fair measure: a classifier has seen nine tenths of the article that it judges."""
+
+    def without(of: Examples, fold: int) -> Examples:
+        kept = [n for n in range(len(of.mentions)) if n % FOLDS != fold]
+        return replace(of, mentions=[of.mentions[n] for n in kept], rows=[of.rows[n] for n in kept])
+
+    def scored(of: Examples) -> Examples:
+        pairs = enumerate(zip(of.mentions, of.rows, strict=True))
+        return replace(of, rows=[{"score": folds[n % FOLDS].score(*pair)} for n, pair in pairs])
+
+    folds = [trained("paper", (without(of, fold) for of in articles), True) for fold in range(FOLDS)]
+    as_scored = Classifier("paper", {group: {BIAS: 0.0, "score": 1.0} for group in GROUPS})
+    return decided(list(map(scored, articles)), [as_scored] * len(articles))
 
 
 def _with_families(of: Examples, count: int) -> Examples:
@@ -127,7 +167,7 @@ def _with_families(of: Examples, count: int) -> Examples:
 
 
 def main() -> None:
-    tables = ("classifiers", "baselines", "ablation", "coreference")
+    tables = ("classifiers", "baselines", "ablation", "differences", "coreference")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=tables)
     add_options(parser)

@@ -1,4 +1,4 @@
-"""The thesis's baselines B1 to B4 (section 4.2): ways to pick the main concept among a resolver's clusters."""
+"""The thesis's baselines B1 to B4 (section 4.2): each picks the main concept among a resolver's clusters."""
 
 from collections.abc import Callable
 

@@ -18,7 +18,7 @@ from sanaphor.knowledge.names import correct_spans
 from sanaphor.knowledge.profile import with_profile
 from sanaphor.knowledge.results import with_results
 from sanaphor.reasoning.engine import apply_rules
-from sanaphor.reasoning.main_concept.classifier import shipped_classifier
+from sanaphor.reasoning.main_concept.classifier import classifier_name, shipped_classifier
 from sanaphor.reasoning.main_concept.sieve import marked_by_name, sieve
 from sanaphor.reasoning.properties import without_idle_mentions
 from sanaphor.reasoning.rules import load_rules
@@ -98,7 +98,8 @@ class Pipeline:
             return document
         if self._settings.rules == "none":
             return marked_by_name(document, document.main_concept)
-        return sieve(document, document.main_concept, shipped_classifier(self._settings.rules))
+        classifier = shipped_classifier(classifier_name(self._settings.rules, document))
+        return sieve(document, document.main_concept, classifier)
 
     def conclude(self, document: Document) -> Document:
         """The stages after the sieve: the rules, and each cluster's entity and types."""

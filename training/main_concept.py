@@ -2,30 +2,36 @@
 
 import argparse
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from sanaphor.reasoning.main_concept.classifier import BIAS, MAIN_CONCEPT_MODEL, Classifier, group_of
+from sanaphor.reasoning.main_concept.classifier import (
+    BIAS,
+    MAIN_CONCEPT_MODEL,
+    METHOD_OF,
+    Classifier,
+    group_of,
+)
 from training.main_concept_examples import Examples, WikiCoref, examples
 
 GROUPS = ("pronouns", "others")
+RESOLVERS = ("dcoref", "scoref")
 FOLDS = 10
 
 
-def learner(method: str) -> LinearSVC | LogisticRegression:
-    """The thesis's settings, and scikit-learn's own for ours: none was tuned."""
+def learner(method: str, heavy_class: bool = False) -> LinearSVC | LogisticRegression:
+    """The thesis's settings with liblinear's tolerance, and scikit-learn's own for ours: none was tuned."""
     if method == "paper":
-        return LinearSVC(
-            C=1.0, loss="hinge", class_weight={False: 2.0, True: 1.0}, max_iter=5_000, random_state=0
-        )
+        weights = {heavy_class: 2.0, not heavy_class: 1.0}
+        return LinearSVC(C=1.0, loss="hinge", class_weight=weights, tol=0.1, max_iter=50_000, random_state=0)
     return LogisticRegression(C=1.0, max_iter=1_000)
 
 
-def trained(method: str, articles: Iterable[Examples]) -> Classifier:
+def trained(method: str, articles: Iterable[Examples], heavy_class: bool = False) -> Classifier:
     labelled = [
         (group_of(mention), row, mention.span in of.article.gold)
         for of in articles
@@ -35,32 +41,35 @@ def trained(method: str, articles: Iterable[Examples]) -> Classifier:
     for group in GROUPS:
         vectorizer = DictVectorizer()
         matrix = vectorizer.fit_transform([row for of, row, _ in labelled if of == group])
+        # liblinear takes no 64-bit indices.
         matrix.indices, matrix.indptr = matrix.indices.astype("int32"), matrix.indptr.astype("int32")
-        model = learner(method).fit(matrix, [label for of, _, label in labelled if of == group])
+        model = learner(method, heavy_class).fit(matrix, [label for of, _, label in labelled if of == group])
         named = zip([BIAS, *vectorizer.feature_names_], [*model.intercept_, *model.coef_[0]], strict=True)
         weights[group] = {name: round(float(w), 4) for name, w in named if name == BIAS or abs(w) >= 5e-5}
     return Classifier(method, weights)
 
 
-def cross_validated(method: str, settings: Collection[Sequence[Examples]]) -> list[Classifier]:
-    """For each article, the classifier that saw it in no setting. Article n of the 30 is in fold n mod 10."""
+def cross_validated(method: str, articles: Sequence[Examples], heavy_class: bool = False) -> list[Classifier]:
+    """For each article, a classifier that never saw it, in any resolver's version.
+
+    In the order of their titles, article n is in fold n mod 10.
+    """
+    titles = sorted({of.article.document.title for of in articles})
+    folds = [titles.index(of.article.document.title) % FOLDS for of in articles]
     of_fold = [
-        trained(method, (of for setting in settings for n, of in enumerate(setting) if n % FOLDS != fold))
+        trained(method, (of for of, own in zip(articles, folds, strict=True) if own != fold), heavy_class)
         for fold in range(FOLDS)
     ]
-    return [of_fold[n % FOLDS] for n in range(max(map(len, settings)))]
+    return [of_fold[fold] for fold in folds]
 
 
-def training_sets(corpus: WikiCoref, method: str) -> dict[str, list[Examples]]:
-    """Ours learns from what the product meets: raw text, and the clusters of other resolvers."""
-    if method == "paper":
-        settings = {"listed": corpus.listed()}
+def training_set(corpus: WikiCoref, name: str) -> list[Examples]:
+    """Ours learn from what the product meets: raw text, or the clusters of other resolvers."""
+    if name == "given":
+        articles = [article for resolver in RESOLVERS for article in corpus.resolved(resolver, "default")]
     else:
-        settings = {
-            "raw": corpus.raw(),
-            **{name: corpus.resolved(name, method) for name in ("dcoref", "scoref")},
-        }
-    return {name: [examples(article, method) for article in articles] for name, articles in settings.items()}
+        articles = corpus.listed() if name == "paper" else corpus.raw()
+    return [examples(article, METHOD_OF[name]) for article in articles]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -73,11 +82,9 @@ def main() -> None:
     add_options(parser)
     arguments = parser.parse_args()
     corpus = WikiCoref(arguments.kb, arguments.cache)
-    for method in ("paper", "default"):
-        classifier = trained(
-            method, (of for setting in training_sets(corpus, method).values() for of in setting)
-        )
-        (MAIN_CONCEPT_MODEL / f"{method}.json").write_text(json.dumps(classifier.weights, indent=1) + "\n")
+    for name, method in METHOD_OF.items():
+        weights = trained(method, training_set(corpus, name)).weights
+        (MAIN_CONCEPT_MODEL / f"{name}.json").write_text(json.dumps(weights, indent=1) + "\n")
 
 
 if __name__ == "__main__":

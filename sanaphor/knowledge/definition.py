@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sanaphor.document import Document, Kind, Mention
-from sanaphor.english import bare
+from sanaphor.english import bare, plain
 
 _COPULAS = frozenset(("is", "was", "are", "were"))
 # "A species of frog" is a frog, and "one of the rivers" a river.
@@ -29,22 +30,23 @@ class Definition:
 
 def read_definition(document: Document, mentions: list[Mention], title: str) -> Definition:
     """Read the first sentence whose subject may be the title. A text that has none has no definition."""
-    title_words = set(re.findall(r"\w+", title.lower())) - {"the", "of", "and", "in"}
+    title_words = {word.removesuffix("s") for word in re.findall(r"\w+", title.lower())} - {"the"}
     tokens = [(i, t) for i, t in enumerate(document.tokens[:_LONGEST_OPENING]) if t.end <= _LONGEST_OPENING]
+    # "The mayor of Paris is..." does not define Paris.
+    governed = {after.begin for (_, before), (_, after) in pairwise(tokens) if before.pos == "ADP"}
+    held = {mention.span for cluster in document.clusters for mention in cluster.mentions}
     for sentence in document.sentences[:_SENTENCES_READ]:
         words = [i for i, token in tokens if sentence.begin <= token.begin < sentence.end]
         verb = next(_finite_verbs(document, words), None)
         if verb is None:
             continue
-        before = [
-            m
-            for m in mentions
-            if sentence.begin <= m.begin
-            and m.end <= document.tokens[verb].begin
-            and m.kind is not Kind.PRONOUN
-        ]
-        likely = [mention for mention in before if mention.likelihood > 0.5]
-        subject = next((m for m in likely if _is_named(document, m, title_words)), None)
+        stop = document.tokens[verb].begin
+        before = [m for m in mentions if sentence.begin < m.end <= stop and m.kind is not Kind.PRONOUN]
+        likely = [m for m in before if m.likelihood > 0.5 or m.span in held or bare(m.text) == title]
+        named = [m for m in likely if m.begin not in governed and _is_named(document, m, title_words)]
+        # Of the ways to draw the first one, the resolver's is taken.
+        drawings = (m for m in named if m.begin == named[0].begin)
+        subject = max(drawings, key=lambda m: (m.span in held, m.end), default=None)
         if subject:
             is_copula = _word(document, verb) in _COPULAS
             return Definition(
@@ -78,7 +80,13 @@ def _finite_verbs(document: Document, words: list[int]) -> Iterator[int]:
 
 def _is_named(document: Document, mention: Mention, title_words: set[str]) -> bool:
     is_bold = any(mention.begin < end and begin < mention.end for begin, end in document.bold_names)
-    return is_bold or not title_words.isdisjoint(re.findall(r"\w+", mention.text.lower()))
+    head = document.tokens[mention.head or 0]
+    core = document.text[mention.begin : mention.name[1] if mention.name else head.end].lower()
+    words = {word.removesuffix("s") for word in re.findall(r"\w+", core)}
+    is_possessed = "'s " in plain(core)
+    return is_bold or (
+        not is_possessed and 2 * len(words & title_words) >= len(words - {"the", "a", "an"}) > 0
+    )
 
 
 def _aliases(document: Document, subject: Mention, mentions: list[Mention]) -> Iterator[str]:

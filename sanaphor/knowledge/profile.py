@@ -6,10 +6,21 @@ from dataclasses import replace
 
 from rdflib import URIRef
 
-from sanaphor.document import Document, Entity, Facts, Gender, Kind, MainConcept, Mention, text_order
+from sanaphor.document import (
+    Document,
+    Entity,
+    Facts,
+    Gender,
+    Kind,
+    LinkSource,
+    MainConcept,
+    Mention,
+    text_order,
+)
 from sanaphor.english import PRONOUNS, bare, plain, singulars, untitled
 from sanaphor.knowledge.classes import UPPER_CLASS_OF, ancestors
 from sanaphor.knowledge.definition import Definition, read_definition
+from sanaphor.knowledge.evidence import is_demonym
 from sanaphor.knowledge.kb import KnowledgeBase
 from sanaphor.knowledge.lookup import Lookup
 from sanaphor.rdf.class_names import class_noun, is_wordnet
@@ -20,14 +31,19 @@ _MOST_NAMES = 50
 
 
 def with_profile(document: Document, lookup: Lookup, kb: KnowledgeBase) -> Document:
-    """Takes a linked document with a title, and adds the facts of the profile's nouns to its own."""
+    """Takes a linked document with a title, and adds the facts of the profile's nouns to its own.
+
+    Until the sieve has run, the concept's `first_mention` is the subject of the sentence that defines it.
+    """
     title = " ".join(document.title.replace("_", " ").split())
     name, qualifier = split_qualifier(title)
     mentions = sorted((*document.mentions, *document.spare_mentions), key=text_order)
     definition = read_definition(document, mentions, name)
-    iri = _entity(title, mentions, lookup)
+    iri = _given_link(name, definition, mentions) or _entity(title, mentions, lookup)
     entity = lookup.entities([iri])[iri]
     nouns = [_singular(document, index, kb) for index in definition.nouns] or qualifier.lower().split()[-1:]
+    # "The Battle of Hastings took place..." has no defining noun, but its title has.
+    nouns = nouns or [head.rpartition(" ")[2].lower() for head, of, _ in [name.partition(" of ")] if of]
     wanted = {*nouns, name.lower(), *filter(None, map(class_noun, entity.types))}
     facts = _with_nouns(document.facts, wanted, iri, entity, kb)
     coarse_type = _coarse_type(facts, entity, definition, mentions)
@@ -35,6 +51,8 @@ def with_profile(document: Document, lookup: Lookup, kb: KnowledgeBase) -> Docum
     names = {name, name.partition(", ")[0], *_names_on_page(document, definition, is_person)}
     if is_person and definition.subject and definition.subject.name:
         names.add(name.partition(", ")[0].partition(" of ")[0].rpartition(" ")[2])
+    if _is_a_kind(definition, name):
+        names.add(_plural(name))
     professions = {*nouns, *(class_noun(class_) for class_ in entity.types if is_wordnet(class_))}
     concept = MainConcept(
         iri,
@@ -45,8 +63,14 @@ def with_profile(document: Document, lookup: Lookup, kb: KnowledgeBase) -> Docum
         coarse_type=coarse_type,
         gender=_gender(mentions, entity) if is_person else None,
         plural=definition.is_plural,
+        first_mention=definition.subject.span if definition.subject else None,
     )
     return replace(document, facts=facts, main_concept=concept)
+
+
+def _given_link(name: str, definition: Definition, mentions: list[Mention]) -> URIRef | None:
+    linked = (mention for mention in mentions if mention.link_source is LinkSource.INPUT)
+    return next((m.own_link for m in linked if m is definition.subject or bare(m.text) == name), None)
 
 
 def _entity(title: str, mentions: list[Mention], lookup: Lookup) -> URIRef:
@@ -85,6 +109,8 @@ def _coarse_type(facts: Facts, entity: Entity, definition: Definition, mentions:
     votes = votes if len(votes) == 1 else []
     votes += [m.category for m in mentions if m.head in definition.nouns[:1]][:1]
     votes += [definition.subject.category] if definition.subject else []
+    # A text that never names its subject may open with "She".
+    votes = votes or [mention.category for mention in mentions[:1] if mention.kind is Kind.PRONOUN]
     return max(votes, key=votes.count, default="")
 
 
@@ -96,12 +122,26 @@ def _names_on_page(document: Document, definition: Definition, is_person: bool) 
         yield untitled(name) if is_person else name
 
 
+def _is_a_kind(definition: Definition, name: str) -> bool:
+    subject = definition.subject
+    is_common = subject and not subject.name and (name[1:].islower() and name[-1] != "s")
+    return bool(is_common) and " of " not in name
+
+
+def _plural(name: str) -> str:
+    """An article on a kind of thing speaks of "the otter" and of "otters" alike."""
+    if name.endswith("y") and name[-2:-1] not in "aeou":
+        return f"{name[:-1]}ies"
+    return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
+
+
 def _names_in_kb(facts: Facts, iri: URIRef) -> list[str]:
     """Of the KB's redirects, aliases and link texts for the entity, those that the page uses."""
     names = (
         name
         for name, found in facts.candidates.items()
         if any(c.entity == iri and (c.exact or c is found[0]) for c in found)
+        and not is_demonym(name, facts.entities[iri].label)
     )
     return sorted(names)[:_MOST_NAMES]
 

@@ -35,11 +35,7 @@ def with_results(document: Document) -> Document:
 def _concluded(document: Document, cluster: Cluster, is_main: bool) -> Cluster:
     entity, confidence = _voted_entity(cluster)
     # The title says what the article is about more surely than the linker can.
-    if (
-        is_main
-        and document.main_concept
-        and all(m.link_source is not LinkSource.INPUT for m in cluster.mentions)
-    ):
+    if is_main and document.main_concept:
         entity, confidence = document.main_concept.entity, 1.0
     types = _types(document, cluster, entity)
     belonging = _belonging(cluster) if entity else {}

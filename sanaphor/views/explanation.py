@@ -56,6 +56,7 @@ class Explainer:
 
     def __init__(self, document: Document) -> None:
         self._document, self._facts = document, document.facts
+        self._main = document.main_cluster
         self._mentions = {m.span: m for cluster in document.clusters for m in cluster.mentions}
         self._clusters = {m.span: cluster for cluster in document.clusters for m in cluster.mentions}
         self._decisions: dict[Span, list[Decision]] = defaultdict(list)
@@ -115,6 +116,9 @@ class Explainer:
         if mention.own_link and mention.link_source is not LinkSource.LINKER:
             source = "A hyperlink" if mention.link_source is LinkSource.HYPERLINK else "The input"
             yield f"{source} gave this link, and such a link is never overruled."
+            return
+        if cluster is self._main:
+            yield f"It is the main concept, whose link follows from the title “{self._document.title}”."
             return
         if mention.own_link:
             choice = f"The linker chose {abbreviated(mention.own_link)}"

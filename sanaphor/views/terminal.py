@@ -23,7 +23,13 @@ def document_view(document: Document) -> RenderableType:
     title = Text(one_line(unquote((document.iri or "").removeprefix(DEFAULT_BASE))), style="bold")
     text = Text.assemble(*_pieces(document.text, shown))
     text.rstrip()
-    return Group(title, text, "", _legend(shown) if shown else Text("No clusters or links.", "dim"), "")
+    return Group(
+        title,
+        text,
+        "",
+        _legend(shown, document.main_cluster) if shown else Text("No clusters or links.", "dim"),
+        "",
+    )
 
 
 def _colour(number: int) -> str:
@@ -55,7 +61,7 @@ def _subscript(number: int) -> str:
     return "".join(chr(ord("₀") + int(digit)) for digit in str(number))
 
 
-def _legend(clusters: list[Cluster]) -> Table:
+def _legend(clusters: list[Cluster], main: Cluster | None) -> Table:
     table = Table(box=None, pad_edge=False)
     for heading in ("#", "Cluster", "Mentions", "Entity", "Types"):
         table.add_column(
@@ -65,7 +71,7 @@ def _legend(clusters: list[Cluster]) -> Table:
         first = cluster.mentions[0]
         cells = (
             str(number),
-            cluster.label or first.text,
+            (cluster.label or first.text) + " (main concept)" * (cluster is main),
             str(len(cluster.mentions)),
             abbreviated(cluster.entity) if cluster.entity else "",
             " ".join(map(abbreviated, first.types)),

@@ -6,13 +6,18 @@ INSERT { ?m sana:anchor "name" } WHERE {
     LATERAL { { ?m sana:span ?string } UNION { ?m sana:nameString ?string } } }
   UNION { ?m sana:linked "to it" }
 } ;
-# "The college", where the concept is a college.
+# A definite noun with nothing else to it, which must refer back.
+INSERT { ?m sana:bareNoun ?head } WHERE {
+  VALUES ?opening { "the" "this" }
+  LATERAL { ?m sana:opening ?opening }
+  LATERAL { ?m sana:head ?head ; sana:sort "noun" }
+  FILTER NOT EXISTS { ?m sana:shape ?shape }
+} ;
+# "The college", where the concept is a college; "the book", where it is a novel.
 INSERT { ?m sana:anchor "type" } WHERE {
-  VALUES ?field { sana:inferredType sana:entityType sana:title }
-  LATERAL { ?result sana:field ?field LATERAL { ?result sana:test "ends it" } }
-  LATERAL { ?string sana:passes ?result }
-  LATERAL { ?m sana:span ?string LATERAL { ?m sana:opening ?opening ; sana:sort "noun" } }
-  FILTER (?opening IN ("the", "this"))
+  ?m sana:bareNoun ?head
+  FILTER (EXISTS { ?head sana:subsumes sana:Main } && EXISTS { ?m sana:grammaticalNumber "singular" }
+          || EXISTS { ?head sana:passes ?result LATERAL { ?result sana:test "ends it" } })
 } ;
 # What each cluster is made of.
 INSERT { ?cluster sana:size ?size ; sana:anchors ?anchors ; sana:otherNames ?others ; sana:nouns ?nouns } WHERE {

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from sanaphor.document import Mention
 from sanaphor import models
+from sanaphor.document import Document, Mention
 from sanaphor.reasoning.main_concept.features import Features
 from sanaphor.reasoning.main_concept.triples import personal_pronoun
 
 BIAS = "bias"
+METHOD_OF = {"paper": "paper", "default": "default", "given": "default"}
+"""For each shipped classifier, whose features it reads."""
 MAIN_CONCEPT_MODEL = Path(models.__file__).parent / "main_concept"
 
 
@@ -38,5 +40,11 @@ class Classifier:
 
 
 @cache
-def shipped_classifier(method: str) -> Classifier:
-    return Classifier(method, json.loads((MAIN_CONCEPT_MODEL / f"{method}.json").read_bytes()))
+def shipped_classifier(name: str) -> Classifier:
+    return Classifier(METHOD_OF[name], json.loads((MAIN_CONCEPT_MODEL / f"{name}.json").read_bytes()))
+
+
+def classifier_name(method: str, document: Document) -> str:
+    """Given clusters have weights of their own: they come with no antecedent scores, and other errors."""
+    is_given = any(m.given_cluster is not None for cluster in document.clusters for m in cluster.mentions)
+    return "given" if method == "default" and is_given else method

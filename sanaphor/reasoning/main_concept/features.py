@@ -14,8 +14,10 @@ Features = dict[str, float]
 """By name. A name starts with its family's and a colon."""
 
 _FOLDERS = {"paper": ("others", "pronouns"), "default": ("others", "pronouns", "added")}
+_LEFT_OUT = {"paper": (), "default": ("tag", "position")}
+"""Hundreds of rare features, which thirty articles cannot teach."""
 _DEFINITE = ("the ", "this ")
-_MOST_MODIFIERS = 1
+_MOST_MODIFIERS = 2
 
 
 def shortlist(document: Document, concept: MainConcept, mentions: Sequence[Mention]) -> list[Mention]:
@@ -27,7 +29,7 @@ def shortlist(document: Document, concept: MainConcept, mentions: Sequence[Menti
         return mention.own_link == concept.entity or not words.isdisjoint(content_words(name))
 
     def is_definite(mention: Mention) -> bool:
-        is_short = mention.kind is Kind.DESCRIPTION and mention.text.count(" ") <= _MOST_MODIFIERS + 2
+        is_short = mention.kind is Kind.DESCRIPTION and mention.text.count(" ") <= _MOST_MODIFIERS + 1
         return is_short and mention.text[:5].lower().startswith(_DEFINITE)
 
     in_company = {
@@ -41,8 +43,9 @@ def shortlist(document: Document, concept: MainConcept, mentions: Sequence[Menti
         for m in mentions
         if personal_pronoun(m)
         or m.span in in_company
+        or m.span == concept.first_mention
         or is_alike(m)
-        or (is_definite(m) and m.category == concept.coarse_type)
+        or is_definite(m)
     ]
 
 
@@ -76,7 +79,9 @@ def features(
 
 @cache
 def _files(method: str) -> tuple[tuple[str, bool, str], ...]:
-    return tuple(file for folder in _FOLDERS[method] for file in _files_in(folder))
+    return tuple(
+        file for folder in _FOLDERS[method] for file in _files_in(folder) if file[0] not in _LEFT_OUT[method]
+    )
 
 
 def _files_in(folder: str) -> Iterator[tuple[str, bool, str]]:

@@ -1,5 +1,6 @@
 """Gather the main concept's mentions into one cluster, before any rule runs (thesis, section 4.5.4)."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from sanaphor.document import Action, Decision, Document, LinkSource, MainConcep
 from sanaphor.reasoning.main_concept.classifier import Classifier
 from sanaphor.reasoning.main_concept.features import Features, features, shortlist
 from sanaphor.reasoning.main_concept.strings import spelled
+from sanaphor.reasoning.main_concept.triples import personal_pronoun
 
 _MOST_REASONS = 2
 
@@ -19,12 +21,14 @@ class Verdict(NamedTuple):
 
 
 def candidates(document: Document, concept: MainConcept, method: str) -> list[Mention]:
-    """A phrase that an editor linked to another article is none."""
-    mentions = [
-        mention
-        for mention in sorted((*document.mentions, *document.spare_mentions), key=text_order)
-        if mention.link_source is not LinkSource.HYPERLINK or mention.own_link == concept.entity
-    ]
+    """No phrase is one whose head a hyperlink or the input links to something else."""
+    mentions = sorted((*document.mentions, *document.spare_mentions), key=text_order)
+    taken = {
+        mention.head
+        for mention in mentions
+        if mention.own_link not in (None, concept.entity) and mention.link_source is not LinkSource.LINKER
+    }
+    mentions = [mention for mention in mentions if mention.head not in taken]
     return shortlist(document, concept, mentions) if method == "default" else mentions
 
 
@@ -43,9 +47,9 @@ def gathered(
     rows: Sequence[Features],
 ) -> Document:
     """The accepted mentions leave their clusters for one of their own. What they leave stays together."""
-    accepted = accepted_of(classifier, mentions, rows)
+    accepted = accepted_of(concept, classifier, mentions, rows)
     if not accepted:
-        return document
+        return marked_by_name(document, concept)
     main = {verdict.mention.span: verdict for verdict in accepted}
     heads = {(verdict.mention.head, verdict.mention.coordinated) for verdict in accepted}
 
@@ -62,24 +66,27 @@ def gathered(
 
 
 def accepted_of(
-    classifier: Classifier, mentions: Sequence[Mention], rows: Sequence[Features]
+    concept: MainConcept, classifier: Classifier, mentions: Sequence[Mention], rows: Sequence[Features]
 ) -> list[Verdict]:
-    """In the order of the text. Of spans that share a head or that cross, the best is accepted."""
-    verdicts = (Verdict(m, row, classifier.score(m, row)) for m, row in zip(mentions, rows, strict=True))
-    kept: list[Verdict] = []
-    for verdict in sorted((v for v in verdicts if v.score > 0), key=lambda v: text_order(v.mention)):
-        if not (kept and _are_rivals(kept[-1].mention, verdict.mention)):
-            kept.append(verdict)
-        elif verdict.score > kept[-1].score:
-            kept[-1] = verdict
-    return kept
+    """In the order of the text. Of spans that overlap, pronouns aside, only the best is accepted.
 
-
-def _are_rivals(earlier: Mention, later: Mention) -> bool:
-    is_same_name = earlier.name and later.begin < earlier.name[1]
-    return later.begin < earlier.end and bool(
-        earlier.head == later.head or is_same_name or later.end > earlier.end
+    Our default takes the subject of the defining sentence whatever its score.
+    """
+    sure = concept.first_mention if classifier.method == "default" else None
+    verdicts = (
+        Verdict(m, row, math.inf if m.span == sure else classifier.score(m, row))
+        for m, row in zip(mentions, rows, strict=True)
     )
+    pronouns: list[Verdict] = []
+    others: list[Verdict] = []
+    for verdict in sorted((v for v in verdicts if v.score > 0), key=lambda v: text_order(v.mention)):
+        if personal_pronoun(verdict.mention):
+            pronouns.append(verdict)
+        elif not others or others[-1].mention.end <= verdict.mention.begin:
+            others.append(verdict)
+        elif verdict.score > others[-1].score:
+            others[-1] = verdict
+    return sorted(pronouns + others, key=lambda verdict: text_order(verdict.mention))
 
 
 def _decisions(

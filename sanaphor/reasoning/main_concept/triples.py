@@ -73,24 +73,29 @@ class Triples:
                 yield f"{mention_node(index)} {' ; '.join(said)} ."
         for text, node in self._strings.items():
             if shared := content_words(text) & self._field_words:
-                yield f"{node} sana:spelling {quoted(f' {text} ')} ; sana:word {', '.join(map(quoted, shared))} ."
+                words = ", ".join(map(quoted, shared))
+                yield f"{node} sana:spelling {quoted(f' {text} ')} ; sana:word {words} ."
             if self.similarity.paths(text.lower()):
                 yield f"{node} sana:noun {quoted(text.lower())} ."
 
     def added(self) -> Iterator[str]:
         """What the front end, the resolver and the linker add. It follows `published`."""
         document, concept = self._document, self._concept
-        is_given = any(mention.given_cluster is not None for mention in self._held.values())
-        yield f'sana:Main sana:resolver "{"given" if is_given else "our"}" .'
+        yield from self._hypernyms()
         yield from (f'sana:Main sana:agreesWith "{subject}" .' for subject in _subjects(concept))
+        names = {spelled(name).lower() for name in concept.names}
         index_of = {mention.span: index for index, mention in enumerate(self._mentions)}
         cluster_of = {m.span: n for n, cluster in enumerate(document.clusters) for m in cluster.mentions}
         for index, mention in enumerate(self._mentions):
             # A span that no cluster holds speaks through the one that shares its head.
             held = self._standing_for(mention)
+            # In an article on a kind of thing, its common noun does the work of a name.
+            is_name = mention.name or spelled(mention.text).lower() in names
             said = [
-                f'sana:sort "{"pronoun" if personal_pronoun(mention) else "name" if mention.name else "noun"}"'
+                f'sana:sort "{"pronoun" if personal_pronoun(mention) else "name" if is_name else "noun"}"'
             ]
+            if mention.span == concept.first_mention:
+                said.append('sana:anchor "definition"')
             if held.span in cluster_of:
                 term = "sana:inCluster" if held.span == mention.span else "sana:nearCluster"
                 said.append(f"{term} <urn:cluster:{cluster_of[held.span]}>")
@@ -99,11 +104,22 @@ class Triples:
             if mention.span in self._asked:
                 said += self._shape(mention)
                 said += (
-                    f"sana:mayFollow [ sana:mention {mention_node(index_of[span])} ; sana:probability {chance:.3f} ]"
+                    f"sana:mayFollow [ sana:mention {mention_node(index_of[span])} ; "
+                    f"sana:probability {chance:.3f} ]"
                     for span, chance in held.antecedents
                     if span in index_of
                 )
             yield f"{mention_node(index)} {' ; '.join(said)} ."
+
+    def _hypernyms(self) -> Iterator[str]:
+        """The strings that name or describe a class of the concept: "book" for a novel."""
+        facts = self._document.facts
+        senses = facts.senses.get(self._concept.inferred_type, ())
+        classes = (*self._concept.types, *(sense.type for sense in senses if sense.is_label))
+        above = set(classes).union(*(facts.ancestors.get(class_, ()) for class_ in classes))
+        for text, node in self._strings.items():
+            if any(sense.type in above for sense in facts.senses.get(text.lower(), ())):
+                yield f"{node} sana:subsumes sana:Main ."
 
     def _key(self, mention: Mention) -> tuple[int | None, bool]:
         return mention.head, mention.coordinated
@@ -169,7 +185,9 @@ class Triples:
             return
         opening = self._text(first)
         has_article = opening in _DETERMINERS
-        yield f'sana:opening "{opening if has_article else "possessive" if self._tag(first) == "PRP$" else "bare"}"'
+        if not has_article:
+            opening = "possessive" if self._tag(first) == "PRP$" else "bare"
+        yield f'sana:opening "{opening}"'
         if mention.name:
             yield f"sana:nameString {self._string_of_name(mention.name)}"
         shapes = {
@@ -205,4 +223,6 @@ def _pronouns_for(coarse_type: str, gender: Gender | None, is_plural: bool) -> t
 
 
 def _subjects(concept: MainConcept) -> tuple[str, ...]:
-    return _pronouns_for(concept.coarse_type, concept.gender, concept.plural)
+    """A kind of thing, whose names hold its plural, may be "they" too."""
+    is_a_kind = any(f"{name}s" in concept.names for name in concept.names)
+    return (*_pronouns_for(concept.coarse_type, concept.gender, concept.plural), *("they",) * is_a_kind)
