@@ -31,6 +31,7 @@ FAMILIES = {
     "others": ("base", "title", "inferred-type", "name-variants", "entity-type", "tag", "main"),
 }
 """In the order of the thesis's tables 4.VI and 4.VII."""
+_AS_SCORED = Classifier("paper", {group: {BIAS: 0.0, "score": 1.0} for group in GROUPS})
 
 
 def scores(pairs: Iterable[tuple[Found, Found]]) -> dict[str, str]:
@@ -126,6 +127,15 @@ class Benchmark:
             stages = (sieved, map(corpus.pipeline(rules).conclude, sieved))
             print_row(name, rules, *(f"{self._conll(documents):.2f}" for documents in stages))
 
+    def ceiling(self) -> None:
+        """CoNLL F1 of the sieve alone on Dcoref's clusters, if it judged every candidate rightly."""
+        sieved = []
+        for article in self._corpus.resolved("dcoref", "default"):
+            document = article.document
+            gold = [m for m in (*document.mentions, *document.spare_mentions) if m.span in article.gold]
+            sieved.append(gathered(document, article.concept, _AS_SCORED, gold, [{"score": 1.0}] * len(gold)))
+        print_row("dcoref", f"{self._conll(sieved):.2f}")
+
     def _conll(self, documents: Iterable[Document]) -> float:
         return score_documents(self._corpus.keys, map(without_singletons, documents)).conll
 
@@ -150,8 +160,7 @@ def _decided_in_folds_of_mentions(articles: Sequence[Examples]) -> Iterator[tupl
         return replace(of, rows=[{"score": folds[n % FOLDS].score(*pair)} for n, pair in pairs])
 
     folds = [trained("paper", (without(of, fold) for of in articles), True) for fold in range(FOLDS)]
-    as_scored = Classifier("paper", {group: {BIAS: 0.0, "score": 1.0} for group in GROUPS})
-    return decided(list(map(scored, articles)), [as_scored] * len(articles))
+    return decided(list(map(scored, articles)), [_AS_SCORED] * len(articles))
 
 
 def _with_families(of: Examples, count: int) -> Examples:
@@ -167,7 +176,7 @@ def _with_families(of: Examples, count: int) -> Examples:
 
 
 def main() -> None:
-    tables = ("classifiers", "baselines", "ablation", "differences", "coreference")
+    tables = ("classifiers", "baselines", "ablation", "differences", "coreference", "ceiling")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", choices=tables)
     add_options(parser)

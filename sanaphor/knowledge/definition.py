@@ -44,9 +44,9 @@ def read_definition(document: Document, mentions: list[Mention], title: str) -> 
         before = [m for m in mentions if sentence.begin < m.end <= stop and m.kind is not Kind.PRONOUN]
         likely = [m for m in before if m.likelihood > 0.5 or m.span in held or bare(m.text) == title]
         named = [m for m in likely if m.begin not in governed and _is_named(document, m, title_words)]
-        # Of the ways to draw the first one, the resolver's is taken.
+        # Of the ways to draw the first one, that with the whole title is taken, and then the resolver's.
         drawings = (m for m in named if m.begin == named[0].begin)
-        subject = max(drawings, key=lambda m: (m.span in held, m.end), default=None)
+        subject = max(drawings, key=lambda m: (title in plain(m.text), m.span in held, m.end), default=None)
         if subject:
             is_copula = _word(document, verb) in _COPULAS
             return Definition(

@@ -48,7 +48,7 @@ def with_profile(document: Document, lookup: Lookup, kb: KnowledgeBase) -> Docum
     facts = _with_nouns(document.facts, wanted, iri, entity, kb)
     coarse_type = _coarse_type(facts, entity, definition, mentions)
     is_person = coarse_type == "person"
-    names = {name, name.partition(", ")[0], *_names_on_page(document, definition, is_person)}
+    names = {name, name.partition(", ")[0], *_names_on_page(document, name, definition, is_person)}
     if is_person and definition.subject and definition.subject.name:
         names.add(name.partition(", ")[0].partition(" of ")[0].rpartition(" ")[2])
     if _is_a_kind(definition, name):
@@ -114,12 +114,16 @@ def _coarse_type(facts: Facts, entity: Entity, definition: Definition, mentions:
     return max(votes, key=votes.count, default="")
 
 
-def _names_on_page(document: Document, definition: Definition, is_person: bool) -> Iterator[str]:
+def _names_on_page(document: Document, title: str, definition: Definition, is_person: bool) -> Iterator[str]:
     yield from (plain(document.text[begin:end]) for begin, end in document.bold_names[:_MOST_NAMES])
     yield from definition.aliases
     if definition.subject and definition.subject.name:
         name = plain(document.text[slice(*definition.subject.name)])
-        yield untitled(name) if is_person else name
+        if is_person:
+            yield untitled(name)
+        # "Jhimpir" is no name for what the page calls "Jhimpir railway station".
+        elif name not in title or title not in plain(definition.subject.text):
+            yield name
 
 
 def _is_a_kind(definition: Definition, name: str) -> bool:
@@ -140,7 +144,7 @@ def _names_in_kb(facts: Facts, iri: URIRef) -> list[str]:
     names = (
         name
         for name, found in facts.candidates.items()
-        if any(c.entity == iri and (c.exact or c is found[0]) for c in found)
+        if any(c.entity == iri and (c.exact or (c is found[0] and not name.islower())) for c in found)
         and not is_demonym(name, facts.entities[iri].label)
     )
     return sorted(names)[:_MOST_NAMES]

@@ -141,7 +141,7 @@ class WorkingGraph:
                 senses = facts.senses.get(definite_noun(document, mention) or "", ())
                 wanted.update(sense.type for sense in senses)
                 yield from (f"{mention_node(index)} sana:mayMean <{s.type}> ." for s in senses if s.is_label)
-        for iri in {mention.own_link for mention in self._mentions} & facts.entities.keys():
+        for iri in {m.own_link for m in self._mentions if m.own_link} & facts.entities.keys():
             entity = facts.entities[iri]
             classes.update(entity.types)
             yield from (f"<{iri}> sana:type <{class_}> ." for class_ in entity.types)

@@ -17,7 +17,7 @@ _FOLDERS = {"paper": ("others", "pronouns"), "default": ("others", "pronouns", "
 _LEFT_OUT = {"paper": (), "default": ("tag", "position")}
 """Hundreds of rare features, which thirty articles cannot teach."""
 _DEFINITE = ("the ", "this ")
-_MOST_MODIFIERS = 2
+_MOST_DEFINITE_WORDS = 4
 
 
 def shortlist(document: Document, concept: MainConcept, mentions: Sequence[Mention]) -> list[Mention]:
@@ -29,7 +29,7 @@ def shortlist(document: Document, concept: MainConcept, mentions: Sequence[Menti
         return mention.own_link == concept.entity or not words.isdisjoint(content_words(name))
 
     def is_definite(mention: Mention) -> bool:
-        is_short = mention.kind is Kind.DESCRIPTION and mention.text.count(" ") <= _MOST_MODIFIERS + 1
+        is_short = mention.kind is Kind.DESCRIPTION and mention.text.count(" ") < _MOST_DEFINITE_WORDS
         return is_short and mention.text[:5].lower().startswith(_DEFINITE)
 
     in_company = {

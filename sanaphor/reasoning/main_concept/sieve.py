@@ -21,7 +21,7 @@ class Verdict(NamedTuple):
 
 
 def candidates(document: Document, concept: MainConcept, method: str) -> list[Mention]:
-    """No phrase is one whose head a hyperlink or the input links to something else."""
+    """Every mention, held or spare, unless a hyperlink or the input links its head to something else."""
     mentions = sorted((*document.mentions, *document.spare_mentions), key=text_order)
     taken = {
         mention.head
@@ -92,7 +92,7 @@ def accepted_of(
 def _decisions(
     document: Document, classifier: Classifier, main: Mapping[Span, Verdict]
 ) -> Iterator[Decision]:
-    """One for each cluster that lost mentions, and one for each that brought some."""
+    """A split for each cluster that the sieve cut, and a merge for each that brought mentions."""
     rule, first = f"{classifier.method}/main-concept", next(iter(main))
     groups = [[mention.span for mention in cluster.mentions] for cluster in document.clusters]
     held = {span for group in groups for span in group}
@@ -100,7 +100,7 @@ def _decisions(
         if not (taken := [span for span in group if span in main]):
             continue
         evidence = _evidence(classifier, main[taken[0]])
-        if len(group) - len(taken) > 1 or (len(taken) < len(group) and len(taken) == 1):
+        if len(taken) < len(group):
             yield Decision(Action.SPLIT, rule, taken[0], taken[0], evidence)
         if first not in taken:
             yield Decision(Action.MERGE, rule, taken[0], first, evidence)

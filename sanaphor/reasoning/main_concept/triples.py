@@ -146,7 +146,7 @@ class Triples:
         link = self._standing_for(mention).own_link
         entity = self._document.facts.entities.get(link) if link else None
         is_plural = mention.coordinated or self._tag(head_index(self._document, mention)) in _PLURAL_TAGS
-        return mention.category, entity and entity.gender, is_plural
+        return mention.category, entity.gender if entity else None, is_plural
 
     def _place(self, mention: Mention, pronoun: Pronoun | None) -> Iterator[str]:
         yield f"sana:inSentence {bisect_right(self._sentence_begins, mention.begin)}"
