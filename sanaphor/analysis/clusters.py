@@ -11,8 +11,6 @@ from sanaphor.document import Mention
 
 _KEPT_ANTECEDENTS = 5
 _NEGLIGIBLE = 0.01
-_EAGERNESS = 1.0
-"""A mention joins a cluster whose probability, times this, exceeds that of having no antecedent."""
 
 
 def cluster(mentions: Sequence[Mention], antecedents: Ints, scores: Floats) -> list[list[Mention]]:
@@ -36,7 +34,7 @@ def cluster(mentions: Sequence[Mention], antecedents: Ints, scores: Floats) -> l
             for antecedent, chance in likely:
                 votes[group_of[antecedent]] += chance
             winner = max(votes, key=votes.__getitem__)
-            if votes[winner] * _EAGERNESS > alone[index]:
+            if votes[winner] > alone[index]:
                 group_of[index] = winner
             mention = replace(mention, antecedents=tuple((mentions[j].span, chance) for j, chance in likely))
         groups[group_of[index]].append(mention)

@@ -14,7 +14,7 @@ def score_documents(key: Iterable[Document], response: Iterable[Document]) -> Sc
     Documents are paired by id, or by IRI where they have none. Mentions are compared by token positions where
     both documents have tokens, and otherwise by offsets. Raises ValueError if the sides cannot be aligned.
     """
-    return score(_comparable(*pair) for pair in _paired(list(key), list(response)))
+    return score(comparable(*pair) for pair in _paired(list(key), list(response)))
 
 
 def _paired(key: list[Document], response: list[Document]) -> list[tuple[Document, Document]]:
@@ -45,7 +45,7 @@ def _name(document: Document) -> str:
     return document.id or str(document.iri or "")
 
 
-def _comparable(key: Document, response: Document) -> tuple[list[list[Span]], list[list[Span]]]:
+def comparable(key: Document, response: Document) -> tuple[list[list[Span]], list[list[Span]]]:
     if key.tokens and response.tokens:
         _check_tokens(key, response)
         return _token_spans(key), _token_spans(response)
