@@ -82,7 +82,7 @@ def _is_their_homeland(document: Document, name: Name, candidate: Candidate) -> 
     """Wikipedia links "the French" to France, but they are not the country."""
     entity = document.facts.entities[candidate.entity]
     return (
-        name.mentions[0].category != "place"
+        (name.mentions[0].category != "place" or name.text.endswith("ans"))
         and is_demonym(name.text, entity.label)
         and fit(document.facts, entity.types, "place") is Fit.MATCH
     )
