@@ -1,7 +1,7 @@
 """The baseline's side of `benchmarks.speed`. It runs in an environment of its own, with fastcoref 2.1.6.
 
 FCoref's weights are not needed: its time is that of its forward pass, so the same encoder
-with an untrained head stands in. Each line of input is a JSON list of texts; each answer is the seconds taken.
+with an untrained head stands in. Each line of input is a JSON list of texts, and the answer is in seconds.
 """
 
 import json

@@ -99,7 +99,7 @@ def _binary_loss(scores: Tensor, gold: np.ndarray) -> Tensor:
 
 
 class _Reading:
-    """What the model finds in a sample, decoded as the product does it. Words count from the sample's start."""
+    """What the model finds in a sample, decoded as the product does. Words count from its start."""
 
     def __init__(self, sample: Sample, scores: list[WordScores]) -> None:
         self.example, self.scores = sample.example, scores
