@@ -1,6 +1,6 @@
 import pytest
 
-from sanaphor.knowledge.remote.pages import key_title, title_key
+from sanaphor.wikipedia.freebase_keys import key_title, title_key
 
 
 @pytest.mark.parametrize(("title", "key"), [("Denton, Texas", "Denton$002C_Texas"), ("🎻", "$D83C$DFBB")])
