@@ -39,7 +39,10 @@ def from_stanza(doc: stanza.Document) -> Document:
         for chain in doc.coref
     )
     document = Document(
-        text, sentences=tuple(sentences), tokens=tuple(tokens.values()), token_source="stanza"
+        text,
+        sentences=tuple(sentences),
+        tokens=tuple(tokens.values()),
+        token_source="stanza" if tokens else "",
     )
     return with_mentions(document, labels, chains)
 

@@ -14,7 +14,7 @@ from sanaphor.english import POSSESSIVE_MARKS, PRONOUNS, narrows, with_article_a
 
 WordSpan = tuple[int, int]
 
-_ADDED_NAME_LIKELIHOOD = 0.6
+_ADDED_LIKELIHOOD = 0.6
 _NAME_POS = ("PROPN", "ADJ", "VERB")
 
 
@@ -28,7 +28,7 @@ class Mentions:
         }
 
     def found(self) -> list[Mention]:
-        """The model's likely spans, and one for each name that heads none of them."""
+        """The model's likely spans, and one for each name and each list of names that they miss."""
         spans = [(first, last) for first, last in self._parse.mentions.tolist()]
         likelihoods = (1 / (1 + np.exp(-self._parse.mention_scores))).tolist()
         mentions = dict(zip(spans, self._described(spans, likelihoods), strict=True))
@@ -40,12 +40,14 @@ class Mentions:
             if (begins[first], ends[last]) not in covered
         ]
         for span, name in zip(
-            missed, self._described(missed, [_ADDED_NAME_LIKELIHOOD] * len(missed)), strict=True
+            missed, self._described(missed, [_ADDED_LIKELIHOOD] * len(missed)), strict=True
         ):
             if name.kind is Kind.NAME and (
                 span not in mentions or mentions[span].likelihood < name.likelihood
             ):
                 mentions[span] = name
+        lists = self._missed_lists(mentions)
+        mentions.update(zip(lists, self._described(lists, [_ADDED_LIKELIHOOD] * len(lists)), strict=True))
         return [mention for mention in mentions.values() if not mention.inside_name]
 
     def given(self, mentions: Sequence[Mention]) -> list[Mention]:
@@ -63,6 +65,23 @@ class Mentions:
             )
             for mention, found in zip(mentions, self._described(spans, [1.0] * len(spans)), strict=True)
         ]
+
+    def _missed_lists(self, mentions: dict[WordSpan, Mention]) -> list[WordSpan]:
+        """Names that the parse joins with "and", where the model marks only the members."""
+        names = {m.head: span for span, m in mentions.items() if m.name and m.likelihood > 0.5}
+        listed = {m.head for m in mentions.values() if m.coordinated}
+        lists = []
+        for head, (first, last) in names.items():
+            token = self._tokens[head or 0]
+            is_last_member = token.relation == "conj" and self._segments.words[first - 1] == "and"
+            if (
+                is_last_member
+                and token.head in names
+                and token.head not in listed
+                and names[token.head][1] < first
+            ):
+                lists.append((names[token.head][0], last))
+        return [span for span in lists if span not in mentions]
 
     def _described(self, spans: Sequence[WordSpan], likelihoods: Sequence[float]) -> list[Mention]:
         firsts, lasts = np.array(spans, np.int64).reshape(-1, 2).T

@@ -126,7 +126,7 @@ def without_idle_mentions(document: Document) -> Document:
     """Drop the lone descriptions that the default rules cannot join to anything: half of all mentions."""
 
     def is_idle(mention: Mention) -> bool:
-        is_kept = mention.given or mention.kind is not Kind.DESCRIPTION
+        is_kept = mention.given or mention.coordinated or mention.kind is not Kind.DESCRIPTION
         return not (is_kept or definite_noun(document, mention) or _date(document, mention))
 
     kept = (c for c in document.clusters if len(c.mentions) > 1 or not is_idle(c.mentions[0]))

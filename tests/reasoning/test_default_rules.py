@@ -63,6 +63,11 @@ def test_a_list_parts_from_its_member(annotate):
     assert texts(document) == [["France and Spain", "They"], ["France", "France"]]
 
 
+def test_they_goes_from_a_member_to_its_list(annotate):
+    document = annotate("[[France]1 and Spain]2 signed. [They]1 agreed. [France]1 left.")
+    assert texts(document) == [["France and Spain", "They"], ["France", "France"]]
+
+
 def test_a_given_part_of_a_name_leaves_its_cluster_but_survives(annotate):
     document = annotate("She left [York]1 for New [York]1 University. [York]1 missed her.")
     assert texts(document) == [["York", "York"]]

@@ -21,7 +21,7 @@ _FIRST_TOPIC_FEATURE = FEATURES.index("its topic is known")
 _REASONS = (*FEATURES[1:_FIRST_TOPIC_FEATURE], "how its topic fits the context", "your own KB has the name")
 _TYPE_CLASHES = FEATURES.index("its type clashes")
 _OWN_ENTITY = 4.0
-"""In log odds: for the user's own entity, and against its public namesakes."""
+"""The least log odds of the user's own entity, and minus the most of its public namesakes."""
 
 
 def link(document: Document) -> Document:
@@ -53,10 +53,7 @@ def _ranked(evidence: Evidence) -> tuple[Candidate, ...]:
     name = evidence.name
     rows = np.array(evidence.rows)
     terms = rows * _weights()[evidence.form]
-    # No public text links to a user's own entities, so counts cannot speak for them.
-    is_own = np.array([entity in name.exact and not is_entity(entity) for entity in name.counts])
-    is_own &= rows[:, _TYPE_CLASHES] == 0
-    ownership = _OWN_ENTITY * (2 * is_own - 1) * is_own.any()
+    ownership = _ownership(name, terms.sum(axis=1), rows[:, _TYPE_CLASHES] > 0)
     probabilities = shared_out(terms.sum(axis=1) + ownership).tolist()
     # The topic's features mean something only together.
     terms = np.column_stack(
@@ -76,6 +73,17 @@ def _ranked(evidence: Evidence) -> tuple[Candidate, ...]:
         )
     )
     return tuple(sorted(candidates, key=lambda candidate: -(candidate.probability or 0.0)))
+
+
+def _ownership(name: Name, log_odds: NDArray[np.float64], clashes: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """What lifts a user's own entity over its namesakes: no public text links to it, so it has no counts."""
+    is_own = np.array([entity in name.exact and not is_entity(entity) for entity in name.counts])
+    if " " not in name.text:
+        is_own &= ~clashes
+    if not is_own.any():
+        return np.zeros(len(is_own))
+    lift = max(_OWN_ENTITY - log_odds[is_own].max(), 0.0)
+    return np.where(is_own, lift, np.minimum(-_OWN_ENTITY - log_odds, 0.0))
 
 
 def _is_their_homeland(document: Document, name: Name, candidate: Candidate) -> bool:
