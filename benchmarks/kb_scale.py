@@ -2,6 +2,7 @@
 
 Each copy of the benchmark KB has entities and names of its own; the taxonomies are not copied. The copies are
 loaded on top of the first, uncompressed. Ten times takes about 20 GB in TMPDIR.
+Annotation and the projections are in processor time.
 """
 
 import argparse
@@ -51,7 +52,7 @@ def annotate_seconds(store: Path, folder: Path, texts: int) -> float:
         "-o",
         folder / "out.ttl",
     )
-    return min(cost_of(*command).seconds for _ in range(_ANNOTATE_RUNS))
+    return min(cost_of(*command).cpu_seconds for _ in range(_ANNOTATE_RUNS))
 
 
 def seconds_per_unwanted_line(folder: Path) -> float:
@@ -60,7 +61,7 @@ def seconds_per_unwanted_line(folder: Path) -> float:
     seconds = []
     for copies in (1, _UNWANTED_COPIES + 1):
         (dump := folder / "unwanted.gz").write_bytes(gzip.compress(sample, 1) * copies)
-        seconds.append(load_cost([dump], folder / f"unwanted{copies}", "--no-starter").seconds)
+        seconds.append(load_cost([dump], folder / f"unwanted{copies}", "--no-starter").cpu_seconds)
     return (seconds[1] - seconds[0]) / (_UNWANTED_COPIES * sample.count(b"\n"))
 
 
@@ -88,7 +89,7 @@ def main() -> None:
         )
 
         lines, unwanted = sum(copies.values()), seconds_per_unwanted_line(folder)
-        seconds, size = more.seconds / lines, (disk - disk_once) / lines
+        seconds, size = more.cpu_seconds / lines, (disk - disk_once) / lines
         print(f"per line: {seconds * 1e6:.1f} µs, {size * 1e9:.0f} bytes; left out: {unwanted * 1e6:.1f} µs")
         for source, total, kept in (
             ("DBpedia", _DBPEDIA_LINES, _DBPEDIA_LINES),

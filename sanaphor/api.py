@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace as replaced
 from functools import cached_property
@@ -69,10 +70,11 @@ class Sanaphor:
             model=_path(model),
             frontend=frontend,
         )
+        self._settings, self._endpoint = settings, endpoint
         self.store = _open_store(_path(store), _path(kb), starter)
         try:
             with self.store.undo_on_error():
-                self._pipeline = Pipeline(settings, _knowledge(self.store, endpoint))
+                self._read_kb()
         except BaseException:
             self.store.close()
             raise
@@ -121,6 +123,32 @@ class Sanaphor:
     def remove(self, name: str) -> None:
         """Remove a stored document. Raises LookupError."""
         self.store.remove(name)
+
+    def load(self, *paths: str | PathLike[str], everything: bool = False, classify: bool = False) -> None:
+        """Load dumps or your own RDF files into the store's KB, as `sanaphor kb load` does.
+
+        Raises PermissionError without a `store`, and ValueError for a file that is mostly bad or cut short.
+        """
+        from sanaphor.ingest.load.files import load
+
+        try:
+            for report in load(self.store, paths, everything=everything, classify=classify):
+                if report.bad_places:
+                    warnings.warn(
+                        f"bad lines skipped: {report.bad_lines}, from {report.bad_places[0]}", stacklevel=2
+                    )
+        finally:
+            self._read_kb()
+
+    def unload(self, path: str | PathLike[str]) -> None:
+        """Take one of your own files out of the KB. Raises LookupError."""
+        from sanaphor.ingest.load.files import remove
+
+        remove(self.store, path)
+        self._read_kb()
+
+    def _read_kb(self) -> None:
+        self._pipeline = Pipeline(self._settings, _knowledge(self.store, self._endpoint))
 
     def query(self, sparql: str, bindings: Mapping[str, object] | None = None) -> Any:
         """Ask the KB and the documents: a list of rows, a list of triples for CONSTRUCT, or a bool for ASK.

@@ -96,3 +96,14 @@ def test_a_bad_setting_neither_keeps_the_lock_nor_harms_the_store(nlp, tmp_path)
 
 def test_every_public_name_can_be_imported():
     assert all(callable(getattr(sanaphor, name)) for name in sanaphor.__all__)
+
+
+def test_a_loaded_file_is_linked_against_at_once_and_no_longer_when_unloaded(tmp_path):
+    own = tmp_path / "staff.ttl"
+    own.write_text('<urn:staff:17> <http://www.w3.org/2000/01/rdf-schema#label> "Orla Penhale" .')
+    with sanaphor.Sanaphor(store=tmp_path / "db", starter=False) as nlp:
+        assert nlp.link("Orla Penhale").entity is None
+        nlp.load(own)
+        assert str(nlp.link("Orla Penhale").entity) == "urn:staff:17"
+        nlp.unload(own)
+        assert nlp.link("Orla Penhale").entity is None
