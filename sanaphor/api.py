@@ -110,6 +110,8 @@ class Sanaphor:
         Raises PermissionError without a `store`. Unless `replace` is true, raises ValueError if the stored
         document of that IRI has another text, or has mentions or links from its input that this one lacks.
         """
+        if not isinstance(document, Document):
+            raise TypeError(f"expected a Document, not {type(document).__name__}; use add(annotate(text))")
         return self.store.add(document, replace=replace)
 
     def documents(self) -> list[URIRef]:

@@ -28,7 +28,7 @@ PRONOUNS = {
     )
     for form in forms.split()
 }
-GENDERED_TITLES = dict.fromkeys(("Mr", "Sir", "Lord"), Gender.MALE) | dict.fromkeys(
+_GENDERED_TITLES = dict.fromkeys(("Mr", "Sir", "Lord"), Gender.MALE) | dict.fromkeys(
     ("Mrs", "Ms", "Miss", "Lady", "Dame", "Madame"), Gender.FEMALE
 )
 _TITLES = re.compile(
@@ -64,6 +64,11 @@ def plain(phrase: str) -> str:
 def bare(phrase: str) -> str:
     """Return the plain phrase with no leading article and no possessive mark."""
     return _ARTICLE_OR_POSSESSIVE.sub("", plain(phrase))
+
+
+def titled_gender(phrase: str) -> Gender | None:
+    """Return the gender that an opening title gives: "Mrs. Bennet" is a woman."""
+    return _GENDERED_TITLES.get("".join(phrase.split(maxsplit=1)[:1]).rstrip("."))
 
 
 def untitled(name: str) -> str:

@@ -28,6 +28,8 @@ def as_given(document: Document, recluster: bool) -> Document:
             if recluster:
                 mention = replace(mention, given_cluster=None)
             groups.setdefault(mention.given_cluster or mention.span, []).append(mention)
+    if document.versions and not document.token_source:
+        document = replace(document, tokens=())
     return replace(document.grouped(groups.values()), decisions=(), main_concept=None)
 
 

@@ -1,7 +1,7 @@
+import shutil
 import textwrap
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from sanaphor import Document, Mention
 from sanaphor.document import LinkSource
+from sanaphor.models import BUILTIN_MODEL
 from sanaphor.pipeline import LONGEST_TEXT, Pipeline, Settings
 from sanaphor.vocabulary import DBO, DBR
 from tests.marking import cluster_of, find, marked, texts
@@ -125,6 +126,23 @@ def test_a_plural_pronoun_takes_the_link_of_no_member(annotate):
     ]
 
 
+def test_a_wife_is_not_her_husband(annotate):
+    document = annotate("Barack Obama and Michelle Obama arrived. Mrs. Obama spoke first.")
+    assert find(document, "Mrs. Obama").entity != DBR.Barack_Obama
+
+
+def test_no_chain_of_merges_makes_one_of_two_entities(annotate):
+    document = annotate("Hillary Clinton and Bill Clinton came too. Mrs. Clinton spoke first. Clinton left.")
+    assert cluster_of(document, "Hillary Clinton") != cluster_of(document, "Bill Clinton")
+
+
+def test_a_damaged_model_is_named(starter_kb, tmp_path):
+    shutil.copytree(BUILTIN_MODEL, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "words.onnx").write_text("not a model")
+    with pytest.raises(ValueError, match=r"words\.onnx is damaged"):
+        Pipeline(Settings(model=tmp_path), starter_kb).annotate(Document("Ada sang."))
+
+
 def test_a_given_link_is_never_overwritten(pipeline):
     given_link = Mention(0, 5, "Paris", own_link=DBR.Paris_Hilton, link_source=LinkSource.INPUT, given=True)
     document = pipeline.annotate(Document("Paris is the capital of France.").grouped([[given_link]]))
@@ -137,8 +155,8 @@ def test_recluster_drops_the_given_clusters(starter_kb):
 
 
 def test_annotating_a_result_again_gives_the_same(pipeline, annotate):
-    first = annotate(STORY)
-    assert pipeline.annotate(replace(first, tokens=())) == first
+    first = annotate(f"Final years\n{STORY * 12}")
+    assert pipeline.annotate(first) == first
 
 
 def test_a_result_depends_on_neither_order_nor_threads(annotate):

@@ -38,13 +38,14 @@ class BuiltinFrontEnd:
         segments = segment(document)
         if not segments.words:
             return _BlankReading(document)
-        known_starts = segments.sentence_starts if document.sentences else segments.paragraph_starts
+        known_starts = segments.given_starts if document.sentences else segments.paragraph_starts
+        breaks = known_starts if document.tokens else segments.paragraph_starts
 
         def parse(window: Window) -> Parse:
             starts = known_starts[window.start : window.stop]
             return parse_window(window, self._graphs.score_words(window), starts, bool(document.sentences))
 
-        windows = self._graphs.windower.windows(segments.words, known_starts, segments.sentence_starts)
+        windows = self._graphs.windower.windows(segments.words, breaks, segments.sentence_starts)
         whole = joined(_on_all_cores(parse, list(windows)))
         document = replace(
             document,

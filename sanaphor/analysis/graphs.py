@@ -56,4 +56,7 @@ def _session(file: Path) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+    try:
+        return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise ValueError(f"{file} is damaged, or is no ONNX model; export or install it again") from error

@@ -19,7 +19,9 @@ class Segments:
     ends: list[int]
     paragraph_starts: Flags
     sentence_starts: Flags
-    """Those that the input gave, or else those that a full stop makes plain."""
+    """Those that came with the tokens, or else those that a full stop makes plain."""
+    given_starts: Flags
+    """Those that the input gave, with its tokens or without."""
     speaker_of: Ints
 
     def words_of(self, span: Span) -> tuple[int, int]:
@@ -44,8 +46,10 @@ def segment(document: Document) -> Segments:
     for sentence in document.sentences:
         speaker = speakers.setdefault(sentence.speaker, len(speakers))
         speaker_of[bisect_right(ends, sentence.begin) : bisect_left(begins, sentence.end)] = speaker
-    if document.sentences:
-        paragraphs, sentences = document.paragraphs, [sentence.begin for sentence in document.sentences]
+    given = [sentence.begin for sentence in document.sentences]
+    # With sentences alone the model reads as from raw text, so that a stored result comes out the same again.
+    if given and document.tokens:
+        paragraphs, sentences = document.paragraphs, given
     else:
         paragraphs = document.paragraphs or find_paragraphs(text)
         sentences = [
@@ -54,4 +58,6 @@ def segment(document: Document) -> Segments:
             if word == "." and ends[i] < begins[i + 1] and words[i + 1][0].isupper()
         ]
     paragraph_starts = starting_at(begin for begin, _ in paragraphs)
-    return Segments(words, begins, ends, paragraph_starts, starting_at(sentences), speaker_of)
+    return Segments(
+        words, begins, ends, paragraph_starts, starting_at(sentences), starting_at(given), speaker_of
+    )

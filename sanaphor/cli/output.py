@@ -68,10 +68,13 @@ class Destination:
         from sanaphor.formats.sources import STANDARD_STREAM
         from sanaphor.formats.table import writer_for
         from sanaphor.formats.writing import check_output
+        from sanaphor.store.folder import is_store
 
         self._file = None if output == STANDARD_STREAM else output
         self._format, self._nif = to, nif
         if self._file:
+            if store := next(filter(is_store, self._file.resolve().parents), None):
+                raise ValueError(f"{self._file} lies inside the store {store}; write it elsewhere")
             check_output(self._file, inputs, to)
         self._writer = writer_for(self._file, to, nif=nif)
 

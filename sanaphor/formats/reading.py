@@ -99,7 +99,9 @@ class Inputs:
             for source in self._sources
             if source not in self._dumps
         }
-        if title is not None and (titles_from_id or self.has_dump or not title.strip()):
+        if title is not None and not title.strip():
+            raise ValueError("--title is blank; give the article's title")
+        if title is not None and (titles_from_id or self.has_dump):
             raise ValueError("--title takes the title of one article; give it no dump and no --titles-from")
         self._title, self._titles_from_id = title, titles_from_id
         self._skipped: set[Source] = set()

@@ -31,7 +31,8 @@ def resolved_text(document: Document) -> str:
     text, parts, position = document.text, [], 0
     tags = {token.begin: token.tag for token in document.tokens}
     for pronoun, name in sorted(_replacements(document), key=lambda pair: pair[0].span):
-        if pronoun.begin < position:
+        # "She'd" may be "had" or "would", and "Ada'd" is no English.
+        if pronoun.begin < position or text.startswith(("'d", "’d"), pronoun.end):
             continue
         if _is_possessive(pronoun, text, tags.get(pronoun.begin, "")):
             name += "'" if name.endswith("s") and pronoun.text.lower().startswith("their") else "'s"

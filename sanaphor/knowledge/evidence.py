@@ -11,7 +11,7 @@ import numpy as np
 from rdflib import URIRef
 
 from sanaphor.document import Cluster, Document, Gender, Kind, Mention
-from sanaphor.english import PRONOUNS, plain, untitled
+from sanaphor.english import PRONOUNS, plain, titled_gender, untitled
 from sanaphor.knowledge.classes import Fit, ancestors, fit
 from sanaphor.knowledge.phrases import name_forms
 from sanaphor.knowledge.topics import Topics, topic_words, unit
@@ -92,20 +92,25 @@ def weigh(document: Document, topics: Topics) -> Iterator[Evidence]:
 
 
 def _names(document: Document, cluster: Cluster) -> list[Name]:
-    names: dict[str, Name] = {}
-    forms: dict[str, dict[str, None]] = defaultdict(dict)
+    names: dict[tuple[str, Gender | None], Name] = {}
+    forms: dict[object, dict[str, None]] = defaultdict(dict)
     for mention in cluster.mentions:
         if mention.name and not mention.inside_name:
             text = plain(document.text[slice(*mention.name)])
-            names.setdefault(text, Name(cluster, text)).mentions.append(mention)
-            forms[text].update(dict.fromkeys(name_forms(document, mention)))
-    for name in names.values():
+            key = text, titled_gender(mention.text)
+            names.setdefault(key, Name(cluster, text)).mentions.append(mention)
+            forms[key].update(dict.fromkeys(name_forms(document, mention)))
+    for key, name in names.items():
         # "President Mubarak" is looked up without its title only if it is unknown with it.
-        known = [form for form in forms[name.text] if document.facts.candidates.get(form)]
+        known = [form for form in forms[key] if document.facts.candidates.get(form)]
         fuller = [form for form in known if len(form) >= len(name.text)]
         name.text = name.text if fuller else untitled(name.text)
+        # "Mrs. Obama" is not Barack. With a full name, it is likelier the KB's gender that is wrong.
+        titled = key[1] if name.mentions[0].text.count(" ") < 2 else None
         for form in fuller or known:
             for candidate in document.facts.candidates[form]:
+                if titled and document.facts.entities[candidate.entity].gender not in (None, titled):
+                    continue
                 name.counts[candidate.entity] += candidate.count
                 if candidate.exact:
                     name.exact.add(candidate.entity)

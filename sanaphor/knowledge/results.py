@@ -78,7 +78,12 @@ def _belonging(cluster: Cluster) -> dict[Span, float]:
         for span, chance in inside:
             if span == cluster.mentions[0].span:
                 chances[span] = max(chances[span], chance)
-    return {span: min(chance, 1.0) if chance > 0.3 else _TRUST_IN_RULES for span, chance in chances.items()}
+    # A rule that overrules the model goes by a name, or else by little more than elimination.
+    doubted = {m.span for m in cluster.mentions if m.antecedents and not m.name}
+    return {
+        span: min(chance, 1.0) if chance > 0.3 else 0.5 if span in doubted else _TRUST_IN_RULES
+        for span, chance in chances.items()
+    }
 
 
 def _types(document: Document, cluster: Cluster, entity: URIRef | None) -> tuple[URIRef, ...]:

@@ -64,6 +64,7 @@ def _changes(rule_set: RuleSet, graph: WorkingGraph, partition: Partition) -> It
     if partition.left_over:
         _keep_the_rest_together(partition)
         graph.set_clusters(partition.cluster_of)
+    partition.identify(graph.identities())
     for rule in phase(Action.MERGE):
         yield from _joins(rule, graph, partition)
 
@@ -74,7 +75,8 @@ def _joins(rule: Rule, graph: WorkingGraph, partition: Partition) -> Iterator[Pr
     for proposal in _proposals(rule, graph):
         _, a, b, _ = proposal
         is_settled = rule.action is Action.ATTACH and a in partition.left_over and partition.is_placed(a)
-        if a in joined or is_settled:
+        # A chain of our merges must not make one of two entities. A user's rule may mean to.
+        if a in joined or is_settled or (not rule.is_users and partition.are_different_entities(a, b)):
             continue
         if partition.cluster_of[a] == partition.cluster_of[b]:
             joined.add(a)

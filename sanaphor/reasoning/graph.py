@@ -87,16 +87,21 @@ class WorkingGraph:
 
     def proposals(self, sparql: str) -> list[tuple[int, int, str]]:
         """Run a rule. Raises ValueError if it returns something that is no mention."""
-        solutions: Any = self._store.query(sparql, prefixes=PREFIXES, custom_functions=self._functions)
-        return [
-            (self._index(row["a"]), self._index(row["b"]), getattr(row["evidence"], "value", ""))
-            for row in solutions
-            if row["a"] and row["b"]
-        ]
+        rows = [(row["a"], row["b"], row["evidence"]) for row in self._solutions(sparql)]
+        return [(self._index(a), self._index(b), getattr(why, "value", "")) for a, b, why in rows if a and b]
+
+    def identities(self) -> dict[int, str]:
+        """The mentions that a derivation has made stand for an entity."""
+        rows = list(self._solutions("SELECT ?m ?entity { ?m sana:standsForEntity ?entity }"))
+        return {self._index(row["m"]): row["entity"].value for row in rows}
+
+    def _solutions(self, sparql: str) -> Any:
+        """Use them up before raising anything: a traceback would carry them to another thread."""
+        return self._store.query(sparql, prefixes=PREFIXES, custom_functions=self._functions)
 
     def features(self, sparql: str) -> list[tuple[int, str, float]]:
         """Run a SELECT of a mention, a feature's name and perhaps its value, which is otherwise 1."""
-        solutions: Any = self._store.query(sparql, prefixes=PREFIXES, custom_functions=self._functions)
+        solutions = self._solutions(sparql)
         if len(solutions.variables) == 2:
             return [(int(m.value[-_DIGITS:]), name.value, 1.0) for m, name in solutions]
         return [(int(m.value[-_DIGITS:]), name.value, float(value.value)) for m, name, value in solutions]

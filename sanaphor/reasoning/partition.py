@@ -1,7 +1,7 @@
 """The clusters while the rules change them. Mentions are known by their place in the text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 
 class Partition:
@@ -16,6 +16,7 @@ class Partition:
         """For each mention of a cluster that was split."""
         self.left_over: set[int] = set()
         self._apart: dict[int, set[int]] = defaultdict(set)
+        self._entities: dict[int, set[str]] = defaultdict(set)
         self._unused = len(cluster_of)
 
     def split(self, pairs: Iterable[tuple[int, int]]) -> set[tuple[int, int]]:
@@ -52,11 +53,21 @@ class Partition:
         for mention in self.members[small]:
             self.cluster_of[mention] = large
         self.members[large] += self.members.pop(small)
+        self._entities[large] |= self._entities.pop(small, set())
         for other in self._apart.pop(small, ()):
             self._apart[other].remove(small)
             self._apart[other].add(large)
             self._apart[large].add(other)
         return True
+
+    def identify(self, entity_of: Mapping[int, str]) -> None:
+        """Note the entities that some mentions stand for. Call it once the splits are done."""
+        for mention, entity in entity_of.items():
+            self._entities[self.cluster_of[mention]].add(entity)
+
+    def are_different_entities(self, a: int, b: int) -> bool:
+        mine, theirs = self._entities[self.cluster_of[a]], self._entities[self.cluster_of[b]]
+        return bool(mine and theirs) and mine.isdisjoint(theirs)
 
     def is_placed(self, mention: int) -> bool:
         """Whether the mention is in one of the parts of a split, as against still adrift."""

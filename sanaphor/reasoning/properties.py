@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from sanaphor.document import Document, Kind, Mention
-from sanaphor.english import GENDERED_TITLES, PRONOUNS, bare, plain, untitled
+from sanaphor.english import PRONOUNS, bare, plain, titled_gender, untitled
 from sanaphor.rdf.terms import quoted
 
 Property = Callable[[Document, Mention], Iterable[str]]
@@ -65,7 +65,7 @@ def _gender(_: Document, mention: Mention) -> Iterable[str]:
         gender = pronoun.gender if pronoun else None
     else:
         is_person = mention.name and mention.category == "person"
-        gender = GENDERED_TITLES.get(mention.text.split(maxsplit=1)[0].rstrip(".")) if is_person else None
+        gender = titled_gender(mention.text) if is_person else None
     return (f"sana:{gender.title()}",) if gender else ()
 
 

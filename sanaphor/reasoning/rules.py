@@ -32,6 +32,10 @@ class Rule:
     sparql: str
 
     @property
+    def is_users(self) -> bool:
+        return self.name.startswith("user/")
+
+    @property
     def needs(self) -> list[str]:
         """Names of `sana:` properties without which the rule cannot fire, and is skipped."""
         return _NEEDS.findall(self.sparql)

@@ -19,3 +19,8 @@ def test_a_failure_writes_no_file(run):
     run("export", "three.txt", "--store", "db", "-o", "out.ttl").fails_with("three.txt")
     run("export", "--store", "db", "-o", "out.conll").fails_with("no tokens")
     assert not list(Path().glob("*out*"))
+
+
+def test_an_output_inside_a_store_is_refused(run, stored):
+    run("export", "--store", "db", "-o", "db/sanaphor.json").fails_with("inside the store")
+    assert len(stored()) == 2
