@@ -9,6 +9,8 @@ from enum import StrEnum
 from rdflib import URIRef
 
 Span = tuple[int, int]
+WordSpan = tuple[int, int]
+"""The indexes of a first and a last word, both included."""
 
 
 class Kind(StrEnum):

@@ -10,11 +10,9 @@ import numpy as np
 
 from sanaphor.analysis.labels import CATEGORIES, POS, RELATIONS, TAGS
 from sanaphor.analysis.segments import Segments, segment
-from sanaphor.document import Document, Sentence, Token
+from sanaphor.document import Document, Sentence, Token, WordSpan
 from training.data import DATA, SET_ASIDE, documents, text_of
 from training.overlap import ReportOnly
-
-WordSpan = tuple[int, int]
 
 
 class Coverage(Enum):

@@ -20,7 +20,8 @@ from sanaphor.analysis.spans import (
     possible_spans,
 )
 from sanaphor.analysis.windows import Window
-from training.corpora import Coverage, Example, WordSpan
+from sanaphor.document import WordSpan
+from training.corpora import Coverage, Example
 from training.network import Network, WordScores
 
 WEIGHTS = {

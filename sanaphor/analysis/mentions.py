@@ -9,10 +9,8 @@ from sanaphor.analysis.labels import CATEGORIES
 from sanaphor.analysis.parse import Parse
 from sanaphor.analysis.segments import Segments
 from sanaphor.analysis.spans import head_words
-from sanaphor.document import Document, Kind, Mention
+from sanaphor.document import Document, Kind, Mention, WordSpan
 from sanaphor.english import POSSESSIVE_MARKS, PRONOUNS, narrows, with_article_and_possessive
-
-WordSpan = tuple[int, int]
 
 _ADDED_LIKELIHOOD = 0.6
 _NAME_POS = ("PROPN", "ADJ", "VERB")

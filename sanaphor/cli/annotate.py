@@ -39,9 +39,7 @@ def annotate(
     rules: options.Rules = "default",
     add_rules: options.AddRules = None,
     linker: options.Linker = None,
-    recluster: Annotated[
-        bool, Option("--recluster", help="Drop the input's clusters and resolve afresh.")
-    ] = False,
+    recluster: options.Recluster = False,
     model: options.Model = None,
     frontend: options.Frontend = "builtin",
     endpoint: options.Endpoint = None,

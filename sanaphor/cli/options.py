@@ -65,6 +65,7 @@ Linker = Annotated[
     str | None,
     Option("--linker", metavar="NAME", help="The linker, in place of the one that goes with the rules."),
 ]
+Recluster = Annotated[bool, Option("--recluster", help="Drop the input's clusters and resolve afresh.")]
 Model = Annotated[Path | None, Option("--model", metavar="DIR", help="A model in place of the built-in one.")]
 Frontend = Annotated[str, Option(metavar="NAME", help="What reads the text: builtin or stanza.")]
 Endpoint = Annotated[

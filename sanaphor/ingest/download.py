@@ -1,7 +1,7 @@
 """Fetch the files that a manifest names. A file gets its name only when it is whole and checked."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import file_digest
@@ -12,9 +12,8 @@ from pathlib import Path, PurePosixPath
 from urllib.error import HTTPError, URLError
 from urllib.request import Request, urlopen
 
+from sanaphor.ingest.progress import Progress
 from sanaphor.knowledge.manifests import manifest_named, read_manifest
-
-Progress = Callable[[str, int, int | None], object]
 
 _PIECE = 1 << 20
 _TIMEOUT_SECONDS = 60

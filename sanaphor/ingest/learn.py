@@ -12,14 +12,13 @@ from pyoxigraph import Quad, Store
 from sanaphor.ingest.examples import Examples
 from sanaphor.ingest.guesser import Guesser
 from sanaphor.ingest.layer import entity_quads, name_quads, property_quads, remove_layer
+from sanaphor.ingest.progress import Progress, silent
 from sanaphor.ingest.tally import Tally
 from sanaphor.ingest.taxonomy import Taxonomy, class_quads, stored_class_quads
 from sanaphor.wikipedia.article import Article
 from sanaphor.wikipedia.dump import read_dump
 from sanaphor.wikipedia.wikitext import parse_article
 
-Progress = Callable[[str, int, int], object]
-"""Hears a stage's name, how much of it is done, and how much there is."""
 Skip = Callable[[Article], bool]
 
 # These bound the memory, whatever the size of the dumps.
@@ -44,7 +43,7 @@ def learn(
     """
     _check(dumps)
     classes = class_quads(wordnet)
-    with _learned_layer(dumps, Taxonomy(classes), skip, progress or _silent, min_links) as layer:
+    with _learned_layer(dumps, Taxonomy(classes), skip, progress or silent, min_links) as layer:
         yield from chain(classes, layer)
 
 
@@ -69,7 +68,7 @@ def learn_into(
         taxonomy = Taxonomy(chain(stored_class_quads(store), classes))
 
     written = 0
-    with _learned_layer(dumps, taxonomy, skip, progress or _silent, min_links) as layer:
+    with _learned_layer(dumps, taxonomy, skip, progress or silent, min_links) as layer:
         remove_layer(store)
         store.bulk_extend(classes)
         while quads := list(islice(layer, _QUADS_AT_ONCE)):
@@ -127,7 +126,3 @@ def _entities(tally: Tally, guesser: Guesser, taxonomy: Taxonomy, progress: Prog
         for example, evidence in zip(examples.rows, guesser.guess(examples), strict=True):
             yield from entity_quads(example, evidence, taxonomy)
         progress("Writing entities", done + len(examples.rows), total)
-
-
-def _silent(stage: str, done: int, total: int) -> None:
-    """Report nothing."""

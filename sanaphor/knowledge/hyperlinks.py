@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from rdflib import URIRef
 
-from sanaphor.document import Candidate, Document, Entity, Kind, LinkSource, Mention, Span
+from sanaphor.document import Candidate, Document, Entity, Kind, LinkSource, Mention, Span, WordSpan
 from sanaphor.english import POSSESSIVE_MARKS, bare, narrows, plain, untitled
 from sanaphor.knowledge.evidence import is_demonym
 from sanaphor.knowledge.lookup import Lookup
-from sanaphor.knowledge.names import WordSpan, name_mention
+from sanaphor.knowledge.names import name_mention
 from sanaphor.wikipedia.titles import split_qualifier, title_of
 
 _QUOTES = frozenset("\"“”‘’',")

@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from sanaphor.document import Document, Kind, Mention, Span
+from sanaphor.document import Document, Kind, Mention, Span, WordSpan
 from sanaphor.english import bare, plain, with_article_and_possessive
 from sanaphor.knowledge.lookup import Lookup
 from sanaphor.knowledge.phrases import REGION
-
-WordSpan = tuple[int, int]
 
 _LONGEST_NAME = 9
 _CONNECTORS = frozenset(

@@ -21,20 +21,14 @@ from sanaphor.ingest.load.one_file import FileLoad
 from sanaphor.ingest.load.own import rebuild_own_layer
 from sanaphor.ingest.load.report import Report
 from sanaphor.ingest.load.unpacking import rdf_files
+from sanaphor.ingest.progress import Progress, silent
 from sanaphor.ingest.taxonomy import class_quads
 from sanaphor.knowledge.manifests import OWN, Manifest, manifest_named
 from sanaphor.store.loaded import LoadedFile, forget, loaded_files, mark_unfinished, record, unfinished
 from sanaphor.store.store import Store
 from sanaphor.store.version import fingerprint, kb_version, set_kb_version, with_loaded_files
 
-Progress = Callable[[str, int, int | None], object]
-"""Hears a stage's name, how much of it is done, and how much there is if that is known."""
-
 _DUMPS = "dumps"
-
-
-def _silent(*_: object) -> None:
-    """Report nothing."""
 
 
 def load(
@@ -44,8 +38,8 @@ def load(
     source: str | None = None,
     everything: bool = False,
     classify: bool = False,
-    progress: Progress = _silent,
-    on_file: Callable[[Report], object] = _silent,
+    progress: Progress = silent,
+    on_file: Callable[[Report], object] = silent,
 ) -> list[Report]:
     """Load dumps and the user's own files, or folders of them. Content that the store has is passed over.
 
@@ -79,7 +73,7 @@ def load(
     return reports
 
 
-def remove(store: Store, name: str | PathLike[str], *, progress: Progress = _silent) -> LoadedFile:
+def remove(store: Store, name: str | PathLike[str], *, progress: Progress = silent) -> LoadedFile:
     """Take out one of the user's own files, named by its path or the end of that. It need not exist any more.
 
     Raises LookupError if the store has no such file, and ValueError if it is a dump.
@@ -99,7 +93,7 @@ def remove(store: Store, name: str | PathLike[str], *, progress: Progress = _sil
     return found[0]
 
 
-def refresh(store: Store, *, progress: Progress = _silent) -> None:
+def refresh(store: Store, *, progress: Progress = silent) -> None:
     """Derive again what the loaded files imply, after the learned layer beneath them has changed."""
     if files := loaded_files(store.database):
         mark_unfinished(store.database, OWN if all(file.sources == (OWN,) for file in files) else _DUMPS)

@@ -53,8 +53,9 @@ def _ranked(evidence: Evidence) -> tuple[Candidate, ...]:
     name = evidence.name
     rows = np.array(evidence.rows)
     terms = rows * _weights()[evidence.form]
-    ownership = _ownership(name, terms.sum(axis=1), rows[:, _TYPE_CLASHES] > 0)
-    probabilities = shared_out(terms.sum(axis=1) + ownership).tolist()
+    log_odds = terms.sum(axis=1)
+    ownership = _ownership(name, log_odds, rows[:, _TYPE_CLASHES] > 0)
+    probabilities = shared_out(log_odds + ownership).tolist()
     # The topic's features mean something only together.
     terms = np.column_stack(
         (terms[:, 1:_FIRST_TOPIC_FEATURE], terms[:, _FIRST_TOPIC_FEATURE:].sum(axis=1), ownership)
