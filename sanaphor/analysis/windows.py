@@ -39,7 +39,7 @@ class Windower:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._open, self._unknown, self._close = self._tokenizer.encode("[UNK]").ids
+        self._open, self._close = self._tokenizer.encode("").ids
         self._pieces = lru_cache(maxsize=50_000)(self._split)
 
     def windows(
@@ -83,7 +83,7 @@ class Windower:
         pieces: list[int] = self._tokenizer.encode(word.translate(_PLAIN_MARKS), add_special_tokens=False).ids
         if len(pieces) > _WORD_PIECES:
             return [*pieces[: _WORD_PIECES - 1], pieces[-1]]
-        return pieces or [self._unknown]
+        return pieces or self._split("[UNK]")
 
 
 def _letter_case(word: str) -> int:

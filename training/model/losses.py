@@ -21,8 +21,8 @@ from sanaphor.analysis.spans import (
 )
 from sanaphor.analysis.windows import Window
 from sanaphor.document import WordSpan
-from training.corpora import Coverage, Example
-from training.network import Network, WordScores
+from training.model.corpora import Coverage, Example
+from training.model.network import Network, WordScores, fast_precision
 
 WEIGHTS = {
     "labels": 0.2,
@@ -45,10 +45,10 @@ class Sample:
     windows: list[Window]
 
 
-def batch_losses(network: Network, samples: Sequence[Sample], bf16: bool) -> dict[str, Tensor]:
+def batch_losses(network: Network, samples: Sequence[Sample]) -> dict[str, Tensor]:
     windows = [window for sample in samples for window in sample.windows]
     sizes = [window.stop - window.start for window in windows]
-    with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
+    with fast_precision():
         vectors = network.encoder(windows)
         projected = network.words.project(vectors)
     scores = map(network.words.score, projected.split(sizes))
@@ -61,7 +61,7 @@ def batch_losses(network: Network, samples: Sequence[Sample], bf16: bool) -> dic
         if sample.example.categories:
             losses.update(categories=reading.category_loss())
         if sample.example.clusters and len(reading.firsts) > 1:
-            with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
+            with fast_precision():
                 losses.update(antecedents=reading.antecedent_loss(network, words))
     return dict(losses)
 

@@ -14,7 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from sanaphor.analysis.pairs import FEATURES
-from training.network import Network, WordHeads, WordScores
+from training.model.network import Network, WordHeads, WordScores
 
 _OPSET = 17
 # Seven bits: with eight, processors that lack VNNI overflow when they add two products.

@@ -7,14 +7,15 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModel
+from transformers import PreTrainedModel
 
 from sanaphor.analysis.labels import CATEGORIES, POS, RELATIONS, TAGS
 from sanaphor.analysis.pairs import FEATURES
 from sanaphor.analysis.spans import LONGEST_SPAN
-from sanaphor.analysis.windows import SHAPES, WINDOW_PIECES, Window
+from sanaphor.analysis.windows import SHAPES, WINDOW_PIECES, Window, Windower
 
-ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
+WIDTH = 384
+"""Of a word's vector. The teacher's is narrowed to it, so that the same heads fit both encoders."""
 # The CPU's kernels are compiled anew for each shape, so windows are padded to few lengths.
 _LENGTH_STEP = 16
 
@@ -36,15 +37,17 @@ class Dropout(nn.Module):
 class Encoder(nn.Module):
     """Runs the windows end to end; only attention sees them apart."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, bert: PreTrainedModel) -> None:
         super().__init__()
-        bert = AutoModel.from_pretrained(name)
         self.width, self.heads = bert.config.hidden_size, bert.config.num_attention_heads
         self.embeddings, self.layers = bert.embeddings, bert.encoder.layer
         self.embeddings.word_embeddings.requires_grad_(False)
         self.shapes = nn.Embedding(SHAPES, self.width)
         nn.init.zeros_(self.shapes.weight)
         self.dropout = Dropout(0.1)
+        self.narrow = nn.Identity() if self.width == WIDTH else nn.Linear(self.width, WIDTH)
+        # RoBERTa counts positions from just after its padding's index.
+        self.first_position = getattr(self.embeddings, "padding_idx", -1) + 1
 
     def forward(self, windows: Sequence[Window]) -> Tensor:
         """Return a vector for each word of the windows."""
@@ -60,14 +63,16 @@ class Encoder(nn.Module):
             )
 
         pieces = padded([window.pieces for window in windows])
+        positions = joined([np.arange(length) for length in lengths]) + self.first_position
         x = self.embeddings.LayerNorm(
             self.embeddings.word_embeddings(pieces)
-            + self.embeddings.position_embeddings(joined([np.arange(length) for length in lengths]))
+            + self.embeddings.position_embeddings(positions)
             + self.embeddings.token_type_embeddings.weight[0]
             + self.shapes(padded([window.shapes for window in windows]))
         )
         x = self.dropout(x.bfloat16() if torch.is_autocast_enabled("cpu") else x)
-        masks = (-1e4 * (pieces == 0)).to(x.dtype).split(lengths)
+        is_padding = padded([np.ones_like(window.pieces) for window in windows]) == 0
+        masks = (-1e4 * is_padding).to(x.dtype).split(lengths)
         for layer in self.layers:
             attention = layer.attention
             attended = self._attend(attention.self, x, masks)
@@ -76,7 +81,7 @@ class Encoder(nn.Module):
             x = layer.output.LayerNorm(x + self.dropout(layer.output.dense(inner)))
         firsts = joined([w.first_pieces + offset for w, offset in zip(windows, offsets, strict=True)])
         lasts = joined([w.last_pieces + offset for w, offset in zip(windows, offsets, strict=True)])
-        return x.index_select(0, firsts) + x.index_select(0, lasts)
+        return self.narrow(x.index_select(0, firsts) + x.index_select(0, lasts))
 
     def _attend(self, weights: nn.Module, x: Tensor, masks: Sequence[Tensor]) -> Tensor:
         # Plain products: torch's fused attention is three times as slow in bf16 on a CPU.
@@ -184,8 +189,14 @@ class AntecedentScorer(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, encoder: str = ENCODER) -> None:
+    def __init__(self, bert: PreTrainedModel, windower: Windower, mask_piece: int) -> None:
         super().__init__()
-        self.encoder = Encoder(encoder)
-        self.words = WordHeads(self.encoder.width)
-        self.antecedents = AntecedentScorer(self.encoder.width)
+        self.windower, self.mask_piece = windower, mask_piece
+        self.encoder = Encoder(bert)
+        self.words = WordHeads(WIDTH)
+        self.antecedents = AntecedentScorer(WIDTH)
+
+
+def fast_precision() -> torch.autocast:
+    """bf16 where the processor has instructions for it; without them it is far slower than fp32."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())

@@ -8,9 +8,9 @@ from transformers import AutoTokenizer
 
 from sanaphor.analysis.windows import Windower
 from sanaphor.models import BUILTIN_MODEL
-from training.export import export
-from training.fit import fit
-from training.network import ENCODER, Network
+from training.model.export import export
+from training.model.fit import fit
+from training.model.network import ENCODER, Network
 
 
 def main() -> None:
