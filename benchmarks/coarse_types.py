@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.coreference import bare_tokens
+from benchmarks.responses import bare_tokens
 from sanaphor import Mention, Sanaphor
 from sanaphor.vocabulary import DBO
 from training.data import documents

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from benchmarks.coreference import without_singletons
 from benchmarks.main_concept_baselines import BASELINES, baseline
+from benchmarks.responses import conll, gain, print_row, tallies
 from sanaphor.document import Document, Span
 from sanaphor.english import PRONOUNS
-from sanaphor.evaluation.documents import score_documents
 from sanaphor.reasoning.main_concept.classifier import BIAS, METHOD_OF, Classifier, classifier_name, group_of
 from sanaphor.reasoning.main_concept.sieve import accepted_of, gathered
 from training.main_concept import (
@@ -57,10 +56,6 @@ def decided(articles: Sequence[Examples], classifiers: Sequence[Classifier]) -> 
     for of, classifier in zip(articles, classifiers, strict=True):
         accepted = accepted_of(of.article.concept, classifier, of.mentions, of.rows)
         yield of.article.gold, {verdict.mention.span: verdict.mention.text for verdict in accepted}
-
-
-def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 class Benchmark:
@@ -115,7 +110,7 @@ class Benchmark:
             print_row(name, *scores(pairs).values())
 
     def coreference(self) -> None:
-        """CoNLL F1 with titles: after the sieve alone, and after the rules too."""
+        """CoNLL F1 with titles: after the sieve alone, after the rules too, and the gain on the input."""
         corpus = self._corpus
         inputs = [("our model", "default", corpus.tokens())]
         inputs += [(r, rules, corpus.resolved(r, rules)) for r in RESOLVERS for rules in ("paper", "default")]
@@ -124,8 +119,9 @@ class Benchmark:
             for article, classifier in zip(articles, folds, strict=False):
                 of = examples(article, rules)
                 sieved.append(gathered(article.document, article.concept, classifier, of.mentions, of.rows))
-            stages = (sieved, map(corpus.pipeline(rules).conclude, sieved))
-            print_row(name, rules, *(f"{self._conll(documents):.2f}" for documents in stages))
+            final = tallies(corpus.keys, map(corpus.pipeline(rules).conclude, sieved))
+            gained = gain(tallies(corpus.keys, corpus.output_of(name)), final) if name in RESOLVERS else ""
+            print_row(name, rules, conll(tallies(corpus.keys, sieved)), conll(final), gained)
 
     def ceiling(self) -> None:
         """CoNLL F1 of the sieve alone on Dcoref's clusters, if it judged every candidate rightly."""
@@ -134,10 +130,7 @@ class Benchmark:
             document = article.document
             gold = [m for m in (*document.mentions, *document.spare_mentions) if m.span in article.gold]
             sieved.append(gathered(document, article.concept, _AS_SCORED, gold, [{"score": 1.0}] * len(gold)))
-        print_row("dcoref", f"{self._conll(sieved):.2f}")
-
-    def _conll(self, documents: Iterable[Document]) -> float:
-        return score_documents(self._corpus.keys, map(without_singletons, documents)).conll
+        print_row("dcoref", conll(tallies(self._corpus.keys, sieved)))
 
 
 def _pruned(article: Article, key: Document) -> Article:

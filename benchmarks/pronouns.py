@@ -2,9 +2,11 @@
 
 import csv
 from collections import Counter
+from collections.abc import Sequence
 
-from benchmarks.coreference import bare_tokens, without_singletons
-from sanaphor import Document, Sanaphor, score_documents
+from benchmarks.intervals import with_interval
+from benchmarks.responses import bare_tokens, conll, tallies
+from sanaphor import Document, Sanaphor
 from sanaphor.document import Gender
 from sanaphor.english import PRONOUNS
 from training.data import DATA, documents, text_of
@@ -25,25 +27,29 @@ def corefers(document: Document, pronoun: int, name: tuple[int, int]) -> bool:
 def gap(nlp: Sanaphor) -> None:
     lines = text_of(DATA / "gap" / "gap-validation.tsv").splitlines()
     rows = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
-    outcomes = {gender: Counter() for gender in Gender}
+    passages = []
     for row, document in zip(rows, nlp.annotate_many(row["Text"] for row in rows), strict=True):
+        outcomes = []
         for name in "AB":
             begin = int(row[f"{name}-offset"])
             answer = corefers(document, int(row["Pronoun-offset"]), (begin, begin + len(row[name])))
-            outcomes[PRONOUNS[row["Pronoun"].lower()].gender][answer, row[f"{name}-coref"] == "TRUE"] += 1
+            outcomes.append((answer, row[f"{name}-coref"] == "TRUE"))
+        passages.append((PRONOUNS[row["Pronoun"].lower()].gender, outcomes))
 
-    def f1(counts: Counter) -> float:
+    def f1(sample: Sequence, genders: Sequence[Gender] = tuple(Gender)) -> float:
+        counts = Counter(outcome for gender, outcomes in sample if gender in genders for outcome in outcomes)
         return 200 * counts[True, True] / (2 * counts[True, True] + counts[True, False] + counts[False, True])
 
-    male, female = outcomes[Gender.MALE], outcomes[Gender.FEMALE]
-    print(f"GAP F1 {f1(male + female):.1f}; feminine over masculine {f1(female) / f1(male):.2f}")
+    ratio = with_interval(
+        lambda sample: f1(sample, [Gender.FEMALE]) / f1(sample, [Gender.MALE]), passages, ".2f"
+    )
+    print(f"GAP F1 {with_interval(f1, passages)}; feminine over masculine {ratio}")
 
 
 def winobias(nlp: Sanaphor) -> None:
     for kind in ("type1_pro", "type1_anti", "type2_pro", "type2_anti"):
         key = list(documents(f"winobias/test_{kind}_*"))
-        responses = map(without_singletons, nlp.annotate_many(map(bare_tokens, key)))
-        print(f"WinoBias {kind}: CoNLL F1 {score_documents(key, responses).conll:.1f}")
+        print(f"WinoBias {kind}: CoNLL F1 {conll(tallies(key, nlp.annotate_many(map(bare_tokens, key))))}")
 
 
 def main() -> None:

@@ -73,7 +73,7 @@ def training_set(corpus: WikiCoref, name: str) -> list[Examples]:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--kb", type=Path, required=True, help="a store loaded from the data's kb/")
+    parser.add_argument("--kb", type=Path, help="a store, in place of the starter KB")
     parser.add_argument("--cache", type=Path, help="a folder for the pipeline's output, to use again")
 
 

@@ -58,13 +58,13 @@ def examples(article: Article, method: str) -> Examples:
 
 def main_spans(key: Document, text: str) -> dict[Span, str]:
     """In each article, the main concept is the cluster of the first mention. Offsets are those in `text`."""
-    return _moved({mention.span: mention.text for mention in key.clusters[0].mentions}, key, text)
+    return moved({mention.span: mention.text for mention in key.clusters[0].mentions}, key, text)
 
 
 class WikiCoref:
     """The articles in each setting. `cache` is a folder that saves a second run the model's time."""
 
-    def __init__(self, kb: Path, cache: Path | None = None) -> None:
+    def __init__(self, kb: Path | None, cache: Path | None = None) -> None:
         self._nlp, self._cache = Sanaphor(kb=kb), cache
         self._kb = LocalKB(self._nlp.store.database)
         self.keys = sorted(documents("wikicoref/key.conll"), key=lambda key: key.id)
@@ -122,13 +122,13 @@ def _with_list(article: Article, key: Document, text: Document) -> Article:
     """The clusters, links and likelihoods are those of a run that never saw the list."""
     document = article.document
     parsed = next(documents(f"wikicoref/conll/{key.id.replace(' ', '_')}.*"))
-    found = _moved(dict.fromkeys(_phrases(parsed), ""), parsed, key.text)
+    found = moved(dict.fromkeys(_phrases(parsed), ""), parsed, key.text)
     spans = {span for span in found if span[0] >= 0} | {mention.span for mention in key.mentions}
     bare = replace(key, clusters=()).grouped([Mention(*span, key.text[slice(*span)])] for span in spans)
     described = front_end_named("builtin", None).read(bare).document.mentions
     ours = {mention.span: mention for mention in (*document.mentions, *document.spare_mentions)}
     listed = (ours.get(m.span) or replace(m, likelihood=0.0) for m in described if m.span in spans)
-    lines = _moved({line.span(): "" for line in re.finditer(r"(?m)^\S", text.text)}, text, key.text)
+    lines = moved({line.span(): "" for line in re.finditer(r"(?m)^\S", text.text)}, text, key.text)
     paragraphs = tuple(sorted(span for span in lines if span[0] >= 0))
     return Article(
         replace(document, paragraphs=paragraphs), article.gold, tuple(sorted(listed, key=text_order))
@@ -154,7 +154,7 @@ def _phrases(parsed: Document) -> Iterator[Span]:
     )
 
 
-def _moved(spans: dict[Span, str], source: Document, text: str) -> dict[Span, str]:
+def moved(spans: dict[Span, str], source: Document, text: str) -> dict[Span, str]:
     """The same spans in another spelling of the text. One that is lost lies below 0, and matches nothing."""
     if source.text == text:
         return spans
@@ -164,8 +164,8 @@ def _moved(spans: dict[Span, str], source: Document, text: str) -> dict[Span, st
     for _, a, a_stop, b, b_stop in matcher.get_opcodes():
         if a_stop - a == b_stop - b:
             twin.update(zip(range(a, a_stop), theirs[b:b_stop], strict=True))
-    begins, moved = [word.start() for word in ours], {}
+    begins, found = [word.start() for word in ours], {}
     for (begin, end), phrase in spans.items():
         first, last = twin.get(bisect_right(begins, begin) - 1), twin.get(bisect_left(begins, end) - 1)
-        moved[(first.start(), last.end()) if first and last else (-end, -begin)] = phrase
-    return moved
+        found[(first.start(), last.end()) if first and last else (-end, -begin)] = phrase
+    return found

@@ -6,12 +6,14 @@ Every metric follows from the sizes of the clusters and of their overlaps, so no
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import comb
 from statistics import fmean
 
 Clusters = Sequence[Sequence[Hashable]]
+Tally = tuple["Counts", ...]
+"""One document's counts for each metric."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,18 +47,19 @@ def score(pairs: Iterable[tuple[Clusters, Clusters]]) -> Scores:
     >>> round(score([(["abc"], ["ab"])]).muc.recall)
     50
     """
-    overlaps = [_Overlap.of(key, response) for key, response in pairs]
+    return pooled(tally(key, response) for key, response in pairs)
 
-    def pooled(metric: Callable[[_Overlap], Counts]) -> Counts:
-        return sum(map(metric, overlaps), Counts())
 
-    return Scores(
-        muc=pooled(_muc).score,
-        bcub=pooled(_bcub).score,
-        ceafm=pooled(_ceafm).score,
-        ceafe=pooled(_ceafe).score,
-        blanc=_blanc(pooled(_coreference_links), pooled(_non_coreference_links)),
-    )
+def tally(key: Clusters, response: Clusters) -> Tally:
+    overlap = _Overlap.of(key, response)
+    metrics = (_muc, _bcub, _ceafm, _ceafe, _coreference_links, _non_coreference_links)
+    return tuple(metric(overlap) for metric in metrics)
+
+
+def pooled(tallies: Iterable[Tally]) -> Scores:
+    totals = (sum(counts, Counts()) for counts in zip(tally([], []), *tallies, strict=True))
+    muc, bcub, ceafm, ceafe, *links = totals
+    return Scores(muc.score, bcub.score, ceafm.score, ceafe.score, _blanc(*links))
 
 
 @dataclass(frozen=True, slots=True)
