@@ -10,8 +10,9 @@ from rdflib import URIRef
 from sanaphor.document import Action, Candidate, Cluster, Decision, Document, Kind, LinkSource, Mention, Span
 from sanaphor.rdf.terms import abbreviated
 from sanaphor.views.chain import Step, strongest_chain
-from sanaphor.views.pointing import Pointer, mention_at, named
+from sanaphor.views.pointing import Pointer, mention_at
 from sanaphor.views.printable import one_line
+from sanaphor.views.wording import label_of, notes_on, quotation
 
 _MOST_LINES = 8
 _VERBS = {
@@ -78,8 +79,8 @@ class Explainer:
             summary,
             {
                 "Link": map(Point, self._grounds_of_link(mention, cluster)),
-                "Candidates": (self._candidate(c, mention) for c in _ranked(mention.candidates)),
-                "Types": map(Point, self._types(mention)),
+                "Candidates": (_candidate(c, mention) for c in _ranked(mention.candidates)),
+                "Types": map(Point, _types(mention)),
                 "Cluster": self._grounds_of_cluster(mention, cluster),
                 "Rules": _few(
                     [Point(self.decision(d)) for d in self._decisions[mention.span][:_MOST_LINES]],
@@ -94,7 +95,7 @@ class Explainer:
         a, b = sorted((a, b), key=lambda mention: mention.span)
         cluster = self._clusters[a.span]
         together = cluster is self._clusters[b.span]
-        verdict = f"are together, in the cluster “{_label(cluster)}”" if together else "are apart"
+        verdict = f"are together, in the cluster “{label_of(cluster)}”" if together else "are apart"
         return _explanation(
             f"{self._name(a.span)} and {self._name(b.span)} {verdict}.",
             {
@@ -110,7 +111,7 @@ class Explainer:
         return f"The rule {decision.rule} {change}: {decision.evidence}."
 
     def _name(self, span: Span) -> str:
-        return named(self._document, span)
+        return quotation(self._document, span)
 
     def _grounds_of_link(self, mention: Mention, cluster: Cluster) -> Iterator[str]:
         if mention.own_link and mention.link_source is not LinkSource.LINKER:
@@ -121,15 +122,9 @@ class Explainer:
             yield f"It is the main concept, whose link follows from the title “{self._document.title}”."
             return
         if mention.own_link:
-            choice = f"The linker chose {abbreviated(mention.own_link)}"
             count = len(mention.candidates)
-            yield choice + (
-                f", the best of {count} candidates."
-                if count > 1
-                else ", the only candidate."
-                if count
-                else "."
-            )
+            among = {0: "", 1: ", the only candidate"}.get(count, f", the best of {count} candidates")
+            yield f"The linker chose {abbreviated(mention.own_link)}{among}."
         elif mention.candidates:
             yield "The linker was not sure enough of any candidate."
         elif mention.kind is Kind.NAME and self._facts.candidates:
@@ -144,29 +139,9 @@ class Explainer:
             outcome = "The cluster outvoted it" if mention.own_link else "The cluster has its link"
             yield f"{outcome} by way of {self._name(earner.span)}."
 
-    def _candidate(self, candidate: Candidate, mention: Mention) -> Point:
-        notes = [
-            "chosen" if candidate.entity == mention.own_link else "",
-            "" if candidate.probability is None else f"probability {candidate.probability:.2f}",
-            f"linked {candidate.count:,} time{'s' * (candidate.count != 1)}" if candidate.count else "",
-            "exact label" if candidate.exact else "",
-        ]
-        reasons = tuple(f"{weight:+.1f} {reason}" for reason, weight in candidate.reasons)
-        return Point(
-            f"{abbreviated(candidate.entity)}: {', '.join(filter(None, notes))}".rstrip(": "), reasons
-        )
-
-    def _types(self, mention: Mention) -> Iterator[str]:
-        if mention.types:
-            yield _listed(mention.types)
-        if mention.own_types:
-            yield f"Its own words name {_listed(mention.own_types)}."
-        if mention.category:
-            yield f"Its category is “{mention.category}”."
-
     def _grounds_of_cluster(self, mention: Mention, cluster: Cluster) -> Iterator[Point]:
         size = len(cluster.mentions)
-        yield Point(f"One of {size:,} mentions of “{_label(cluster)}”." if size > 1 else "It stands alone.")
+        yield Point(f"One of {size:,} mentions of “{label_of(cluster)}”." if size > 1 else "It stands alone.")
         if mention.given_cluster is not None:
             yield Point(f"The input put it in cluster {mention.given_cluster}.")
         if mention.antecedents:
@@ -256,16 +231,27 @@ def _explanation(summary: str, sections: Mapping[str, Iterable[Point]]) -> Expla
     return Explanation(summary, {heading: points for heading, points in filled if points})
 
 
+def _candidate(candidate: Candidate, mention: Mention) -> Point:
+    notes = ["chosen"] * (candidate.entity == mention.own_link) + notes_on(candidate)
+    reasons = tuple(f"{weight:+.1f} {reason}" for reason, weight in candidate.reasons)
+    return Point(f"{abbreviated(candidate.entity)}: {', '.join(notes)}".rstrip(": "), reasons)
+
+
+def _types(mention: Mention) -> Iterator[str]:
+    if mention.types:
+        yield _listed(mention.types)
+    if mention.own_types:
+        yield f"Its own words name {_listed(mention.own_types)}."
+    if mention.category:
+        yield f"Its category is “{mention.category}”."
+
+
 def _few(points: list[Point], total: int) -> list[Point]:
     return points if len(points) == total else [*points, Point(f"And {total - len(points):,} more.")]
 
 
 def _ranked(candidates: tuple[Candidate, ...]) -> list[Candidate]:
     return sorted(candidates, key=lambda candidate: -(candidate.probability or 0))
-
-
-def _label(cluster: Cluster) -> str:
-    return cluster.label or cluster.mentions[0].text
 
 
 def _listed(classes: Iterable[URIRef]) -> str:

@@ -14,6 +14,7 @@ from sanaphor.rdf.iris import short_name
 from sanaphor.rdf.terms import abbreviated
 from sanaphor.views.explanation import Explainer, Explanation, Point
 from sanaphor.views.printable import printable
+from sanaphor.views.wording import label_of
 
 STYLE = Path(__file__).with_name("view.css").read_text(encoding="utf-8")
 SCRIPT = Path(__file__).with_name("view.js").read_text(encoding="utf-8")
@@ -120,7 +121,7 @@ def _legend(clusters: tuple[Cluster, ...]) -> str:
         return "<p>No mentions.</p>"
     rows = (
         f'<tr class="{_colour(number, cluster)}" data-cluster="{number}"><th scope="row">'
-        f'<button data-number="{number}">{_text(cluster.label or cluster.mentions[0].text)}</button></th>'
+        f'<button data-number="{number}">{_text(label_of(cluster))}</button></th>'
         f"<td>{len(cluster.mentions):,}</td><td>{_link(cluster.entity) if cluster.entity else ''}</td>"
         f"<td>{_text(', '.join(map(abbreviated, cluster.mentions[0].types)))}</td></tr>\n"
         for number, cluster in enumerate(clusters, 1)
@@ -134,9 +135,7 @@ def _colour(number: int, cluster: Cluster) -> str:
 
 
 def _tooltip(cluster: Cluster) -> str:
-    return (cluster.label or cluster.mentions[0].text)[:80] + (
-        f" = {abbreviated(cluster.entity)}" if cluster.entity else ""
-    )
+    return label_of(cluster)[:80] + (f" = {abbreviated(cluster.entity)}" if cluster.entity else "")
 
 
 def _link(iri: URIRef) -> str:

@@ -2,6 +2,7 @@
 
 from sanaphor.document import Candidate, Mention
 from sanaphor.rdf.terms import abbreviated
+from sanaphor.views.wording import notes_on
 
 
 def link_report(mention: Mention) -> str:
@@ -19,4 +20,4 @@ def link_report(mention: Mention) -> str:
 
 
 def _candidate(candidate: Candidate) -> str:
-    return f"{abbreviated(candidate.entity)}  links: {candidate.count}{', exact label' * candidate.exact}"
+    return f"{abbreviated(candidate.entity)}  {', '.join(notes_on(candidate))}".rstrip()

@@ -1,23 +1,17 @@
-"""How a user points at a document or a mention, and how we point back."""
+"""How a user points at a document or a mention."""
 
 import re
 from collections.abc import Iterable
 
 from sanaphor.document import Document, Mention, Span
+from sanaphor.views.wording import quotation
 
 Pointer = Mention | Span | str
 """A mention, its offsets as a pair or as "BEGIN:END", or its words: "he", and "he#2" for the second."""
 
 _OFFSETS = re.compile(r"(\d+):(\d+)")
 _NUMBERED = re.compile(r"(.+)#([1-9]\d*)", re.DOTALL)
-_LONGEST_QUOTE = 60
 _SUGGESTIONS = 4
-
-
-def named(document: Document, span: Span) -> str:
-    begin, end = span
-    words = document.text[begin : min(end, begin + _LONGEST_QUOTE)] + "…" * (end - begin > _LONGEST_QUOTE)
-    return f"“{words}” ({begin}:{end})"
 
 
 def mention_at(document: Document, pointer: Pointer) -> Mention:
@@ -32,7 +26,7 @@ def mention_at(document: Document, pointer: Pointer) -> Mention:
     else:
         begin, end = pointer.span if isinstance(pointer, Mention) else pointer
         found = [mention for mention in mentions if mention.span == (begin, end)]
-        wanted, place = named(document, (begin, end)), begin
+        wanted, place = quotation(document, (begin, end)), begin
     if found:
         return found[0]
     if not mentions:
@@ -42,7 +36,7 @@ def mention_at(document: Document, pointer: Pointer) -> Mention:
     nearest = sorted(mentions, key=lambda mention: abs(mention.begin - place))[:_SUGGESTIONS]
     raise LookupError(
         f"{wanted} is no mention, or has no name, link or cluster and was left out; "
-        f"the nearest are {', '.join(named(document, mention.span) for mention in nearest)}"
+        f"the nearest are {', '.join(quotation(document, mention.span) for mention in nearest)}"
     )
 
 

@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from sanaphor.document import Cluster, Document, text_order
-from sanaphor.rdf.iris import DEFAULT_BASE
+from sanaphor.rdf.iris import short_name
 from sanaphor.rdf.terms import abbreviated
 from sanaphor.views.printable import one_line, printable
+from sanaphor.views.wording import label_of
 
 # Middle tones, which show on light and dark backgrounds alike.
 _COLOURS = [f"color({number})" for number in (33, 166, 35, 170, 136, 37, 161, 99, 64, 173)]
@@ -20,7 +20,7 @@ _COLOURS = [f"color({number})" for number in (33, 166, 35, 170, 136, 37, 161, 99
 def document_view(document: Document) -> RenderableType:
     """Brackets and numbers carry the clusters too, so the view needs no colour."""
     shown = [c for c in document.clusters if len(c.mentions) > 1 or c.entity]
-    title = Text(one_line(unquote((document.iri or "").removeprefix(DEFAULT_BASE))), style="bold")
+    title = Text(one_line(short_name(document)), style="bold")
     text = Text.assemble(*_pieces(document.text, shown))
     text.rstrip()
     return Group(
@@ -68,13 +68,12 @@ def _legend(clusters: list[Cluster], main: Cluster | None) -> Table:
             heading, justify="right" if heading in ("#", "Mentions") else "left", overflow="fold"
         )
     for number, cluster in enumerate(clusters, 1):
-        first = cluster.mentions[0]
         cells = (
             str(number),
-            (cluster.label or first.text) + " (main concept)" * (cluster is main),
+            label_of(cluster) + " (main concept)" * (cluster is main),
             str(len(cluster.mentions)),
             abbreviated(cluster.entity) if cluster.entity else "",
-            " ".join(map(abbreviated, first.types)),
+            " ".join(map(abbreviated, cluster.mentions[0].types)),
         )
         table.add_row(*(Text(one_line(cell)) for cell in cells), style=_colour(number))
     return table
