@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace as replaced
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -62,7 +62,7 @@ class Sanaphor:
         frontend: str = "builtin",
         endpoint: str | None = None,
     ) -> None:
-        settings = Settings(
+        self._settings = Settings(
             rules=rules,
             add_rules=_path(add_rules),
             linker=linker,
@@ -70,11 +70,11 @@ class Sanaphor:
             model=_path(model),
             frontend=frontend,
         )
-        self._settings, self._endpoint = settings, endpoint
+        self._endpoint = endpoint
         self.store = _open_store(_path(store), _path(kb), starter)
         try:
             with self.store.undo_on_error():
-                self._read_kb()
+                self._build_pipeline()
         except BaseException:
             self.store.close()
             raise
@@ -87,13 +87,16 @@ class Sanaphor:
         """
         document = _as_document(document)
         if title is not None:
-            document = replaced(document, title=title)
-        return self._pipeline.annotate(replaced(document, iri=document_iri(document)))
+            document = replace(document, title=title)
+        return self._pipeline.annotate(replace(document, iri=document_iri(document)))
 
     def annotate_many(self, documents: Iterable[Input]) -> Iterator[Document]:
         """Annotate lazily and in order, reading a few documents ahead to keep every core busy."""
-        if isinstance(documents, str):
-            raise TypeError("expected several texts, not one string; use annotate")
+        if isinstance(documents, str | Document | PathLike):
+            raise TypeError(
+                f"expected several texts, not one {type(documents).__name__}; "
+                "use annotate, or for a file annotate_many(sanaphor.read(path))"
+            )
         return map_ahead(self.annotate, documents)
 
     def link(self, text: str, context: str | None = None) -> Mention:
@@ -140,16 +143,16 @@ class Sanaphor:
                         f"bad lines skipped: {report.bad_lines}, from {report.bad_places[0]}", stacklevel=2
                     )
         finally:
-            self._read_kb()
+            self._build_pipeline()
 
     def unload(self, path: str | PathLike[str]) -> None:
         """Take one of your own files out of the KB. Raises LookupError."""
         from sanaphor.ingest.load.files import remove
 
         remove(self.store, path)
-        self._read_kb()
+        self._build_pipeline()
 
-    def _read_kb(self) -> None:
+    def _build_pipeline(self) -> None:
         self._pipeline = Pipeline(self._settings, _knowledge(self.store, self._endpoint))
 
     def query(self, sparql: str, bindings: Mapping[str, object] | None = None) -> Any:

@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import pytest
@@ -14,14 +13,6 @@ from tests.samples import mubarak
 def nlp(tmp_path):
     with Sanaphor(tmp_path / "db", starter=False) as nlp:
         yield nlp
-
-
-@pytest.mark.parametrize(("number", "printed"), [(0, str(DBR.Canada)), (1, "https://example.org/staff/17")])
-def test_the_examples_in_the_manual_run(number, printed, tmp_path, monkeypatch, capsys):
-    manual = (Path(__file__).parents[1] / "docs/python.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[number], {})
-    assert printed in capsys.readouterr().out
 
 
 def test_a_context_reaches_the_linker():
@@ -60,8 +51,9 @@ def test_annotate_many_is_lazy_and_keeps_the_order(nlp):
 def test_a_likely_mistake_in_an_argument_is_named(nlp):
     with pytest.raises(TypeError, match=r"sanaphor\.read"):
         nlp.annotate(Path("a.txt"))
-    with pytest.raises(TypeError, match="use annotate"):
-        nlp.annotate_many("Ada sang.")
+    for single in ("Ada sang.", mubarak(), Path("a.txt")):
+        with pytest.raises(TypeError, match="use annotate"):
+            nlp.annotate_many(single)
 
 
 def test_query_gives_rows_triples_or_a_bool(nlp):

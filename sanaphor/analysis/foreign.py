@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from sanaphor.document import Document, Mention, Span
 
-CATEGORY_OF_LABEL = {
+_CATEGORY_OF_LABEL = {
     "PERSON": "person",
     "PER": "person",
     "ORG": "organization",
@@ -35,7 +35,7 @@ def with_mentions(
         cluster_of = {span: None for span, label in labels.items() if label not in _NOT_NAMES}
     groups: dict[object, list[Mention]] = {}
     for span, cluster in cluster_of.items():
-        text, category = document.text[slice(*span)], CATEGORY_OF_LABEL.get(labels.get(span, ""), "")
+        text, category = document.text[slice(*span)], _CATEGORY_OF_LABEL.get(labels.get(span, ""), "")
         mention = Mention(*span, text, given=True, given_cluster=cluster, category=category)
         groups.setdefault(cluster or span, []).append(mention)
     return document.grouped(groups.values())
