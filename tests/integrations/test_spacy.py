@@ -34,11 +34,6 @@ def results(doc):
     return groups, [(ent.text, ent.label_, ent.kb_id_) for ent in doc.ents]
 
 
-def test_the_example_in_the_manual_runs(example, capsys):
-    exec(example("add_pipe"), {})
-    assert str(DBR.Canada) in capsys.readouterr().out
-
-
 def test_clusters_are_span_groups_and_pronouns_carry_the_link(pipeline):
     doc = pipeline(TEXT)
     group = doc.spans["coref_clusters_1"]

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,7 @@ from sanaphor.analysis.from_stanza import from_stanza
 from sanaphor.analysis.frontend import front_end_named
 from sanaphor.document import Kind, Sentence, Token
 from sanaphor.vocabulary import DBR
+from tests.manual import blocks
 
 stanza = pytest.importorskip("stanza", reason="the extra 'stanza' is not installed: it brings torch")
 conll = import_module("stanza.utils.conll").CoNLL
@@ -159,9 +161,10 @@ def test_annotate_reads_a_document_that_stanza_has_not_processed(nlp):
     assert nlp.annotate(stanza.Document([], text=TEXT)) == nlp.annotate(TEXT)
 
 
-def test_the_example_in_the_manual_runs(stand_ins, example, monkeypatch, capsys):
+def test_the_example_in_the_manual_runs(stand_ins, monkeypatch, capsys):
     monkeypatch.setattr(stanza, "Pipeline", partial(stanza.Pipeline, download_method=None))
-    exec(example("stanza.Pipeline"), {})
+    page = (Path(__file__).parents[2] / "docs/integrations.md").read_text(encoding="utf-8")
+    exec(next(block.code for block in blocks(page) if block.is_excused), {})
     assert str(DBR.Canada) in capsys.readouterr().out
 
 
