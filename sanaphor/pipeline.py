@@ -18,9 +18,9 @@ from sanaphor.knowledge.names import correct_spans
 from sanaphor.knowledge.profile import with_profile
 from sanaphor.knowledge.results import with_results
 from sanaphor.reasoning.engine import apply_rules
+from sanaphor.reasoning.idle import without_idle_mentions
 from sanaphor.reasoning.main_concept.classifier import classifier_name, shipped_classifier
 from sanaphor.reasoning.main_concept.sieve import marked_by_name, sieve
-from sanaphor.reasoning.properties import without_idle_mentions
 from sanaphor.reasoning.rules import load_rules
 
 LONGEST_TEXT = 5_000_000

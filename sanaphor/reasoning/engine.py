@@ -8,7 +8,7 @@ import pyoxigraph as ox
 from sanaphor.document import Action, Decision, Document
 from sanaphor.reasoning.graph import WorkingGraph
 from sanaphor.reasoning.partition import Partition
-from sanaphor.reasoning.rules import Rule, RuleSet
+from sanaphor.reasoning.rules import Rule, RuleSet, needs
 
 Statements = Callable[[Collection[str], Collection[str]], list[ox.Quad]]
 Proposal = tuple[Rule, int, int, str]
@@ -36,9 +36,9 @@ def apply_rules(document: Document, rule_set: RuleSet, statements: Statements) -
         Decision(rule.action, rule.name, mentions[a].span, mentions[b].span, evidence)
         for rule, a, b, evidence in _changes(rule_set, graph, partition)
     )
-    groups = ([mentions[index] for index in members] for members in partition.members.values())
     if not decisions:
         return document
+    groups = ([mentions[index] for index in members] for members in partition.members.values())
     return replace(document.grouped(groups), decisions=(*document.decisions, *decisions))
 
 
@@ -47,10 +47,13 @@ def _changes(rule_set: RuleSet, graph: WorkingGraph, partition: Partition) -> It
 
     def phase(action: Action) -> list[Rule]:
         for derivation in rule_set.derivations[action]:
-            graph.update(derivation)
+            if graph.meets(needs(derivation)):
+                graph.update(derivation)
         return [rule for rule in rule_set.rules if rule.action is action]
 
-    splits = [proposal for rule in phase(Action.SPLIT) for proposal in _proposals(rule, graph)]
+    rules = phase(Action.SPLIT)
+    has_pairs = len(partition.members) < len(partition.cluster_of)
+    splits = [proposal for rule in rules if has_pairs for proposal in _proposals(rule, graph)]
     parted = partition.split((a, b) for _, a, b, _ in splits)
     for proposal in splits:
         if proposal[1:3] in parted:
@@ -101,7 +104,7 @@ def _keep_the_rest_together(partition: Partition) -> None:
 
 
 def _proposals(rule: Rule, graph: WorkingGraph) -> list[Proposal]:
-    if not all(map(graph.has, rule.needs)):
+    if not graph.meets(needs(rule.sparql)):
         return []
     try:
         rows = graph.proposals(rule.sparql)

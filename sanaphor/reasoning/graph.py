@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 import pyoxigraph as ox
@@ -16,7 +17,7 @@ from sanaphor.vocabulary import PREFIXES, SANA
 
 _RECENT_SENTENCES = 5
 _DIGITS = 7
-_IN_CLUSTER = ox.NamedNode(SANA.inCluster)
+_TURTLE_PREFIXES = "".join(f"@prefix {name}: <{PREFIXES[name]}> .\n" for name in ("sana", "nif", "owl"))
 
 
 def _is_part_of(part: Any, whole: Any) -> ox.Literal | None:
@@ -59,7 +60,9 @@ class WorkingGraph:
             moved = [index for index in moved if cluster_of[index] != self._cluster_of[index]]
             for index in moved:
                 cluster = ox.NamedNode(_cluster(self._cluster_of[index])[1:-1])
-                self._store.remove(ox.Quad(ox.NamedNode(mention_node(index)[1:-1]), _IN_CLUSTER, cluster))
+                self._store.remove(
+                    ox.Quad(ox.NamedNode(mention_node(index)[1:-1]), _property("inCluster"), cluster)
+                )
         self.load(f"{mention_node(index)} sana:inCluster {_cluster(cluster_of[index])} ." for index in moved)
         self._cluster_of = list(cluster_of)
 
@@ -79,8 +82,12 @@ class WorkingGraph:
             )
         self.load(lines)
 
-    def has(self, name: str) -> bool:
-        return any(self._store.quads_for_pattern(None, ox.NamedNode(PREFIXES["sana"] + name), None))
+    def meets(self, needs: Mapping[str, int]) -> bool:
+        """Whether each `sana:` property of these names has at least so many triples."""
+        return all(
+            any(islice(self._store.quads_for_pattern(None, _property(name), None), count - 1, None))
+            for name, count in needs.items()
+        )
 
     def update(self, sparql: str) -> None:
         self._store.update(sparql, prefixes=PREFIXES, custom_functions=self._functions)
@@ -92,8 +99,8 @@ class WorkingGraph:
 
     def identities(self) -> dict[int, str]:
         """The mentions that a derivation has made stand for an entity."""
-        rows = list(self._solutions("SELECT ?m ?entity { ?m sana:standsForEntity ?entity }"))
-        return {self._index(row["m"]): row["entity"].value for row in rows}
+        quads = list(self._store.quads_for_pattern(None, _property("standsForEntity"), None))
+        return {self._index(quad.subject): str(quad.object) for quad in quads}
 
     def _solutions(self, sparql: str) -> Any:
         """Use them up before raising anything: a traceback would carry them to another thread."""
@@ -113,8 +120,7 @@ class WorkingGraph:
         return int(number)
 
     def load(self, lines: Iterable[str]) -> None:
-        prefixes = "".join(f"@prefix {name}: <{PREFIXES[name]}> .\n" for name in ("sana", "nif", "owl"))
-        self._store.load(prefixes + "\n".join(lines), ox.RdfFormat.TURTLE, lenient=True)
+        self._store.load(_TURTLE_PREFIXES + "\n".join(lines), ox.RdfFormat.TURTLE, lenient=True)
 
     def _mention_triples(self) -> Iterator[str]:
         document = self._document
@@ -165,6 +171,10 @@ class WorkingGraph:
 
 def mention_node(index: int) -> str:
     return f"<urn:mention:{index:0{_DIGITS}}>"
+
+
+def _property(name: str) -> ox.NamedNode:
+    return ox.NamedNode(PREFIXES["sana"] + name)
 
 
 def _cluster(number: int) -> str:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import lru_cache
 
 from sanaphor.document import Document, Kind, Mention
@@ -102,7 +101,7 @@ def _definite_noun(document: Document, mention: Mention) -> Iterable[str]:
     return (quoted(noun),) if noun else ()
 
 
-def _date(document: Document, mention: Mention) -> Iterable[str]:
+def date(document: Document, mention: Mention) -> Iterable[str]:
     """A date with its year. One that only modifies a noun, as in "the 2010 census", is no mention of it."""
     is_date = mention.category == "time" and _DATE.fullmatch(mention.text)
     modifies = document.tokens[mention.head or 0].relation in ("compound", "nummod")
@@ -120,17 +119,6 @@ def _listed(document: Document, mention: Mention) -> Iterable[str]:
 
 def _is_plural(document: Document, mention: Mention) -> Iterable[str]:
     return _TRUE if mention.coordinated or document.tokens[mention.head or 0].tag in ("NNS", "NNPS") else ()
-
-
-def without_idle_mentions(document: Document) -> Document:
-    """Drop the lone descriptions that the default rules cannot join to anything: half of all mentions."""
-
-    def is_idle(mention: Mention) -> bool:
-        is_kept = mention.given or mention.coordinated or mention.kind is not Kind.DESCRIPTION
-        return not (is_kept or definite_noun(document, mention) or _date(document, mention))
-
-    kept = (c for c in document.clusters if len(c.mentions) > 1 or not is_idle(c.mentions[0]))
-    return replace(document, clusters=tuple(kept))
 
 
 PROPERTIES: dict[str, Property] = {
@@ -153,7 +141,7 @@ PROPERTIES: dict[str, Property] = {
     "sana:actsAs": _acts_as,
     "sana:initials": _initials,
     "sana:acronym": _is_acronym,
-    "sana:date": _date,
+    "sana:date": date,
     "sana:definiteNoun": _definite_noun,
     "sana:pronoun": _pronoun,
     "sana:gender": _gender,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
@@ -20,7 +21,7 @@ RULE_SETS = ("default", "paper", "none")
 
 _ORDER_PREFIX = re.compile(r"^\d+-")
 _FINAL_ORDER = re.compile(r"ORDER\s+BY[^}]*$", re.IGNORECASE)
-_NEEDS = re.compile(r"^# Needs sana:(\w+)", re.MULTILINE)
+_NEEDS = re.compile(r"^# Needs (two )?sana:(\w+)", re.MULTILINE)
 _PREFIX_LINE = re.compile(r"PREFIX\s+([\w-]*):\s*<([^>]*)>", re.IGNORECASE)
 _TERM = re.compile(r"<([^\s<>]+)>|([A-Za-z][\w-]*|):([\w-]+)|(?<![\w?$:])(a)\s")
 
@@ -34,11 +35,6 @@ class Rule:
     @property
     def is_users(self) -> bool:
         return self.name.startswith("user/")
-
-    @property
-    def needs(self) -> list[str]:
-        """Names of `sana:` properties without which the rule cannot fire, and is skipped."""
-        return _NEEDS.findall(self.sparql)
 
     @property
     def is_ordered(self) -> bool:
@@ -55,6 +51,12 @@ class RuleSet:
     users_terms: frozenset[str]
     """The IRIs in the files of a user. Any may be a predicate of the KB."""
     version: str
+
+
+@lru_cache(maxsize=1_000)
+def needs(sparql: str) -> dict[str, int]:
+    """For some `sana:` properties, the fewest triples with which this file can have an effect."""
+    return {name: 2 if two else 1 for two, name in _NEEDS.findall(sparql)}
 
 
 def load_rules(name: str, added: Path | None = None) -> RuleSet:

@@ -48,6 +48,17 @@ def test_relatives_part(annotate):
     assert texts(document) == [["Michael Foot", "He"]]
 
 
+def test_things_whose_names_only_end_alike_part(annotate):
+    document = annotate("[The Katy Trail]1 runs west. [The Osage Trail]1 runs north, and [it]1 is longer.")
+    assert texts(document) == [["The Osage Trail", "it"]]
+    assert annotate("He joined [the U.S. Army]1. [The United States Army]1 sent him abroad.").decisions == ()
+
+
+def test_one_person_is_no_list(annotate):
+    document = annotate("[Anna and Tom]1 married. [They]1 moved to Leeds, where [she]1 taught.")
+    assert texts(document) == [["Anna and Tom", "They"]]
+
+
 def test_strangers_part_but_a_pen_name_stays(annotate):
     assert texts(annotate("[Ada]1 sang. [Tom]1 said that [he]1 would leave.")) == [["Tom", "he"]]
     assert annotate("[Charles Dodgson]1 wrote as [Lewis Carroll]1.").decisions == ()

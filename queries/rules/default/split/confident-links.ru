@@ -1,4 +1,5 @@
 # The first mention of each confident link speaks for it in its cluster.
+# Needs sana:ownLink
 INSERT { ?first sana:standsForEntity ?entity }
 WHERE {
   SELECT ?entity (MIN(?m) AS ?first) {

@@ -1,4 +1,6 @@
 # A "they" that the resolver gave to one member of a list just before it means the whole list.
+# Needs sana:listedName
+# Needs sana:pronoun
 INSERT { ?they sana:meansList ?list }
 WHERE {
   { SELECT ?list ?cluster ?sentence {

@@ -1,5 +1,6 @@
 # A name is a short form where its cluster has a longer name that holds it: "Foot" beside "Michael Foot".
 # Two clusters may shorten different names to the same word.
+# Needs two sana:properName
 INSERT { ?m sana:shortForm true }
 WHERE {
   { SELECT DISTINCT ?cluster ?part {
