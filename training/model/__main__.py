@@ -1,16 +1,52 @@
-"""Train the built-in model and export it: `python -m training.model`."""
+"""Train the built-in model and export it: `python -m training.model`. Each stage resumes where it stopped."""
 
 import argparse
 from pathlib import Path
 
 import torch
-from transformers import AutoTokenizer
 
-from sanaphor.analysis.windows import Windower
 from sanaphor.models import BUILTIN_MODEL
+from training import wikipedia
+from training.model import corpora
+from training.model.corpora import Example
+from training.model.encoders import lend_heads, new_student, new_teacher
 from training.model.export import export
-from training.model.fit import fit
-from training.model.network import ENCODER, Network
+from training.model.fit import Schedule, fit
+from training.model.lessons import taught, wikipedia_passages, with_singular_they
+from training.model.network import Network
+
+STUDENT_ALONE = Schedule(
+    5400, {"gum": 47, "litbank": 14, "docred": 16, "gap": 13, "ewt": 8, "winobias": 2}, 1.2e-4, 8e-4
+)
+TEACHER = Schedule(
+    1900, {"gum": 53, "litbank": 14, "docred": 11, "gap": 19, "ewt": 2, "winobias": 1}, 5e-5, 3e-4
+)
+STUDENT_TAUGHT = Schedule(
+    4000,
+    {
+        "openings": 26,
+        "pronouns": 31,
+        "they": 1.5,
+        "fiction": 10,
+        "web": 9,
+        "gum": 13,
+        "gap": 5,
+        "docred": 4,
+        "winobias": 1,
+    },
+    1.2e-4,
+    4e-4,
+)
+
+
+def lessons(teacher: Network, gold: dict[str, list[Example]], file: Path) -> dict[str, list[Example]]:
+    if not file.exists():
+        texts = wikipedia_passages(wikipedia.articles())
+        texts["fiction"], texts["web"] = ([e.segments for e in gold[name]] for name in ("litbank", "ewt"))
+        torch.save({name: list(taught(teacher, of)) for name, of in texts.items()}, file.with_suffix(".part"))
+        file.with_suffix(".part").replace(file)
+    examples = torch.load(file, weights_only=False)
+    return examples | {"they": list(with_singular_they(teacher, examples["pronouns"][::2]))}
 
 
 def main() -> None:
@@ -19,16 +55,24 @@ def main() -> None:
     parser.add_argument(
         "--run", type=Path, default=Path("training/runs/model"), help="folder for checkpoints"
     )
-    parser.add_argument("--steps", type=int, default=5400)
     arguments = parser.parse_args()
-    arguments.run.mkdir(parents=True, exist_ok=True)
-    tokenizer_file = arguments.run / "tokenizer.json"
-    AutoTokenizer.from_pretrained(ENCODER).backend_tokenizer.save(str(tokenizer_file), pretty=False)
+    run = arguments.run
+    run.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    network = Network()
-    fit(network, Windower(tokenizer_file), arguments.run / "checkpoint.pt", arguments.steps)
-    export(network, tokenizer_file, arguments.output)
+    gold = corpora.load()
+    student, teacher = new_student(run / "tokenizer.json"), new_teacher(run / "teacher-tokenizer.json")
+    fit(student, gold, STUDENT_ALONE, run / "student-alone.pt")
+    lend_heads(student, teacher, [example.segments for example in gold["gum"][::4]])
+    fit(teacher, gold, TEACHER, run / "teacher.pt")
+    fit(
+        student,
+        gold | lessons(teacher, gold, run / "lessons.pt"),
+        STUDENT_TAUGHT,
+        run / "student.pt",
+        teacher,
+    )
+    export(student, run / "tokenizer.json", arguments.output)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 import numpy as np
+from torch import Tensor
 
 from sanaphor.analysis.labels import CATEGORIES, POS, RELATIONS, TAGS
 from sanaphor.analysis.segments import Segments, segment
@@ -42,6 +43,8 @@ class Example:
     coverage: Coverage = Coverage.PARTIAL
     anaphors: set[WordSpan] | None = None
     """The spans whose antecedents are labelled, where that is not all of `clusters`."""
+    teacher_vectors: Tensor | None = None
+    """One for each word of a text that has no labels but the teacher's."""
 
 
 def load() -> dict[str, list[Example]]:

@@ -12,10 +12,21 @@ import torch
 
 from sanaphor.analysis.windows import WINDOW_PIECES
 from training.model.corpora import Example
-from training.model.losses import WEIGHTS, Sample, batch_losses
+from training.model.imitation import imitation_losses
+from training.model.losses import gold_losses
 from training.model.network import Network
+from training.model.reading import Sample
 
-CORPUS_WEIGHTS = {"gum": 1.0, "litbank": 0.7, "docred": 1.0, "gap": 3.0, "ewt": 1.0, "winobias": 0.5}
+WEIGHTS = {
+    "labels": 0.2,
+    "governors": 0.4,
+    "sentences": 1.0,
+    "categories": 0.5,
+    "mentions": 1.0,
+    "names": 0.7,
+    "antecedents": 2.0,
+}
+CORPUS_WEIGHTS = {"litbank": 0.7, "gap": 3.0, "winobias": 0.5}
 STEP_PIECES = 1000
 WARM_UP, DECAY_SHARE = 100, 0.6
 MASK_RATE = 0.05
@@ -30,7 +41,13 @@ class Schedule:
     head_rate: float
 
 
-def fit(network: Network, corpora: dict[str, list[Example]], schedule: Schedule, checkpoint: Path) -> None:
+def fit(
+    network: Network,
+    corpora: dict[str, list[Example]],
+    schedule: Schedule,
+    checkpoint: Path,
+    teacher: Network | None = None,
+) -> None:
     optimizer = _optimizer(network)
     done = 0
     if checkpoint.exists():
@@ -44,7 +61,6 @@ def fit(network: Network, corpora: dict[str, list[Example]], schedule: Schedule,
     steps, shares = schedule.steps, schedule.shares
     totals: Counter = Counter()
     started = time.monotonic()
-    network.train()
     for step in range(done + 1, steps + 1):
         scale = min(step / WARM_UP, 1.0, (steps - step + 1) / (DECAY_SHARE * steps))
         for group, rate in zip(
@@ -52,9 +68,13 @@ def fit(network: Network, corpora: dict[str, list[Example]], schedule: Schedule,
         ):
             group["lr"] = rate * scale
         corpus = chance.choices(list(shares), list(shares.values()))[0]
-        losses = batch_losses(network, next(batches[corpus]))
+        batch = next(batches[corpus])
+        is_gold = batch[0].example.teacher_vectors is None
+        # The teacher's texts are each seen about once, so they need no dropout.
+        network.train(is_gold)
+        losses = gold_losses(network, batch) if is_gold else imitation_losses(network, teacher, batch)
         loss = sum(WEIGHTS[name] * value for name, value in losses.items())
-        (loss * CORPUS_WEIGHTS[corpus] / STEP_PIECES).backward()
+        (loss * CORPUS_WEIGHTS.get(corpus, 1.0) / STEP_PIECES).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
@@ -92,7 +112,8 @@ def _batches(examples: list[Example], network: Network, chance: random.Random) -
 def _sample(example: Example, network: Network, chance: random.Random) -> Sample:
     """Vary the windows, and whether the sentences are given, so that the model relies on neither."""
     segments = example.segments
-    gives_sentences = chance.random() < 0.4
+    is_gold = example.teacher_vectors is None
+    gives_sentences = is_gold and chance.random() < 0.4
     breaks = segments.paragraph_starts | (segments.sentence_starts & gives_sentences)
     size = chance.choice((WINDOW_PIECES, chance.randint(220, WINDOW_PIECES)))
     windows = list(network.windower.windows(segments.words, breaks, segments.sentence_starts, size))
@@ -100,7 +121,7 @@ def _sample(example: Example, network: Network, chance: random.Random) -> Sample
     start = chance.randint(0, max(0, len(windows) - count))
     windows = windows[start : start + count]
     noise = np.random.default_rng(chance.getrandbits(32))
-    for window in windows:
+    for window in windows if is_gold else ():
         inner = window.pieces[1:-1]
         inner[noise.random(len(inner)) < MASK_RATE] = network.mask_piece
     return Sample(example, windows)

@@ -1,0 +1,79 @@
+"""The loss on unlabelled text: how far the student's probabilities are from the teacher's."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from sanaphor.analysis.spans import possible_spans
+from training.model.losses import NEVER
+from training.model.network import Network, WordScores
+from training.model.reading import Reading, Sample, Scored, scored
+
+_TEMPERATURE = 1.5
+
+
+def imitation_losses(student: Network, teacher: Network, samples: Sequence[Sample]) -> dict[str, Tensor]:
+    vectors = torch.cat([sample.example.teacher_vectors[sample.words] for sample in samples])
+    with torch.no_grad():
+        lessons = list(scored(teacher.eval(), samples, vectors.float()))
+    losses: Counter = Counter()
+    for sample, ours, theirs in zip(samples, scored(student, samples), lessons, strict=True):
+        either = []
+        for window, mine, taught in zip(sample.windows, ours.windows, theirs.windows, strict=True):
+            starts = sample.example.segments.sentence_starts[window.start : window.stop]
+            losses.update(_window_losses(mine, taught, torch.from_numpy(possible_spans(starts.cumsum()))))
+            either.append(taught._replace(mentions=torch.maximum(mine.mentions, taught.mentions)))
+        reading = Reading(sample, either)
+        categories = (
+            torch.cat([w.categories for w in side.windows])[reading.heads] for side in (ours, theirs)
+        )
+        losses.update(categories=_choice_loss(*categories))
+        if reading.has_pairs:
+            losses.update(antecedents=_antecedent_loss(reading, ours, theirs))
+    return {name: _TEMPERATURE * loss for name, loss in losses.items()}
+
+
+def _window_losses(ours: WordScores, theirs: WordScores, possible: Tensor) -> dict[str, Tensor]:
+    return {
+        "sentences": _binary_loss(ours.sentence_starts[1:], theirs.sentence_starts[1:]),
+        "labels": sum(
+            _choice_loss(getattr(ours, n), getattr(theirs, n)) for n in ("pos", "tags", "relations")
+        ),
+        "governors": _choice_loss(ours.governors, theirs.governors),
+        "mentions": _binary_loss(ours.mentions[possible], theirs.mentions[possible]),
+        "names": _binary_loss(ours.names[possible], theirs.names[possible]),
+    }
+
+
+def _binary_loss(ours: Tensor, theirs: Tensor) -> Tensor:
+    wanted = (theirs / _TEMPERATURE).sigmoid()
+    return functional.binary_cross_entropy_with_logits(ours / _TEMPERATURE, wanted, reduction="sum")
+
+
+def _choice_loss(ours: Tensor, theirs: Tensor) -> Tensor:
+    wanted = (theirs / _TEMPERATURE).softmax(dim=1)
+    return functional.cross_entropy(ours / _TEMPERATURE, wanted, reduction="sum")
+
+
+def _antecedent_loss(reading: Reading, ours: Scored, theirs: Scored) -> Tensor:
+    """Compares the chance of each of the teacher's clusters: any member is as good an antecedent."""
+    rows = np.arange(len(reading.heads))
+    choices = np.hstack((rows[:, None], reading.antecedents))
+
+    def chances(scores: Scored) -> Tensor:
+        pair_scores = reading.antecedent_scores(scores, reading.likelihoods(scores), rows) / _TEMPERATURE
+        return pair_scores.masked_fill(torch.from_numpy(choices < 0), NEVER).softmax(dim=1)
+
+    with torch.no_grad():
+        wanted = chances(theirs)
+    cluster_of = rows.copy()
+    for span, choice in enumerate(wanted.argmax(dim=1).tolist()):
+        cluster_of[span] = cluster_of[choices[span, choice]]
+    clusters = torch.from_numpy(cluster_of[choices])
+    clusters[:, 0] = len(rows)
+    of_clusters = torch.zeros(len(rows), len(rows) + 1).scatter_add(1, clusters, chances(ours))
+    return -(wanted * (of_clusters.gather(1, clusters) + 1e-9).log()).sum()
