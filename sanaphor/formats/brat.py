@@ -8,12 +8,19 @@ from rdflib import URIRef
 
 from sanaphor.document import Document, Span
 from sanaphor.formats.mentions import given_mention, with_given_clusters
-from sanaphor.rdf.reader import OnBadSpan, report
+from sanaphor.rdf.iris import valid_iri
+from sanaphor.rdf.spans import Coverage, OnBadSpan, mismatch, report
 from sanaphor.wikipedia.titles import article_title, dbpedia_iri
 
-_SPAN = re.compile(r"(\S+) (\d+ \d+(?:;\d+ \d+)*)")
+_SPAN = re.compile(r"(\S+) (\d{1,18} \d{1,18}(?:;\d{1,18} \d{1,18})*+)")
 _REFERENCE = re.compile(r"\S+ (\S+) ([^\s:]+):(\S+)")
-_COREFERENCE = re.compile(r"coref|equiv|ident|anaphor|alias|same", re.IGNORECASE)
+# Not "President_of", "Bridging_anaphora" or "Same_family".
+_COREFERENCE = re.compile(
+    r"(?!no[nt]|bridg)(?:\S*(?:coref|anaphor)\S*|(?:\S*[-_])?(?:equiv\S*|alias\S*|ident(?:i(?:ty|cal)\S*)?)"
+    r"|(?:is[-_]?)?same[-_]?(?:as|entity|person|referent)?)",
+    re.IGNORECASE,
+)
+_LONGEST_TYPE = 100
 _LINE = re.compile(r"[^\r\n]+")
 _NOT_IN_TYPE = re.compile(r"[^\w-]")
 _UNTYPED = "Mention"
@@ -30,19 +37,32 @@ def read(
     spans: dict[str, tuple[Span, str]] = {}
     links: dict[str, URIRef | None] = {}
     clusters: dict[str, list[str]] = {}
+    coverage, defined = Coverage(document.text), set()
+    used: dict[str, int] = {}
     for number, line in enumerate(re.split(r"\r\n|\r|\n", annotations), 1):
         name, body, quoted = (*line.split("\t", 2), "", "")[:3]
+        body = body.strip()
+        if name.startswith("T") and name in defined:
+            raise ValueError(f"line {number}: an earlier line is {name} too; give each its own id")
+        defined.add(name)
         if name.startswith("T") and (marked := _SPAN.fullmatch(body)):
             try:
-                spans[name] = _span(marked[2], quoted, document.text), marked[1].replace(_UNTYPED, "").lower()
+                span = _span(marked[2], quoted, document.text, coverage)
+                spans[name] = span, marked[1].replace(_UNTYPED, "").lower()
             except ValueError as error:
                 report(f"line {number}: {name} {error}", on_bad_span)
         elif name.startswith("N") and (reference := _REFERENCE.fullmatch(body)):
             links[reference[1]] = links.get(reference[1]) or _link(reference[2], reference[3], quoted)
-        elif name.startswith(("*", "R")) and _COREFERENCE.search(body.partition(" ")[0]):
-            _join(clusters, [argument.rpartition(":")[2] for argument in body.split()[1:]])
+            used[reference[1]] = number
+        elif name.startswith(("*", "R")) and _COREFERENCE.fullmatch(body.partition(" ")[0][:_LONGEST_TYPE]):
+            arguments = [argument.rpartition(":")[2] for argument in body.split()[1:]]
+            _join(clusters, arguments)
+            used |= dict.fromkeys(arguments, number)
         elif line.strip() and not (body and name.startswith(("*", "R", "E", "A", "M", "#"))):
             raise ValueError(f"line {number} is no brat annotation; its id, its type and its text need tabs")
+    for name, number in used.items():
+        if name not in defined:
+            report(f"line {number} names {name[:40]}, which no line defines", on_bad_span)
     mentions = (
         given_mention(
             document.text,
@@ -56,18 +76,20 @@ def read(
     yield with_given_clusters(document, mentions)
 
 
-def _span(offsets: str, quoted: str, text: str) -> Span:
+def _span(offsets: str, quoted: str, text: str, coverage: Coverage) -> Span:
     """A mention in several pieces runs from its first to its last."""
     pieces = [(int(begin), int(end)) for begin, end in map(str.split, offsets.split(";"))]
+    for begin, end in pieces:
+        coverage.add((begin, min(end, len(text))))
     found = " ".join(text[begin:end] for begin, end in pieces)
     if found.split() != quoted.split() or not all(begin <= end <= len(text) for begin, end in pieces):
-        raise ValueError(f"says {quoted!r}, but the text at {offsets} is {found!r}")
+        raise ValueError(mismatch(quoted, offsets, found))
     return min(pieces)[0], max(end for _, end in pieces)
 
 
 def _link(database: str, key: str, name: str) -> URIRef | None:
     if database in _DATABASES:
-        return URIRef(_DATABASES[database] + key)
+        return valid_iri(_DATABASES[database] + key)
     # brat's own Wikipedia database has page numbers for keys, and titles for names.
     title = database.lower() == "wikipedia" and article_title(name if key.isdecimal() else key)
     return URIRef(dbpedia_iri(title)) if title else None

@@ -6,7 +6,7 @@ import lzma
 import zlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO
 from pathlib import Path, PurePath
 from typing import Literal, cast
 
@@ -21,6 +21,9 @@ _CODECS: dict[str, _Codec] = {
 }
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 """What the codecs raise for a file that is cut short, or is not what its name says."""
+_FREE_BYTES = 100_000_000
+_MOST_GROWTH = 200
+_BLOCK = 1 << 20
 
 
 def uncompressed_name(path: PurePath) -> str:
@@ -39,3 +42,20 @@ def through_codec(
     """Wrap the open file in the codec that its name asks for, if any. The file stays open."""
     codec = _CODECS.get(path.suffix.lower())
     return codec(stream, mode) if codec else nullcontext(stream)
+
+
+def unpacked(content: bytes, path: PurePath) -> bytes:
+    """Raises ValueError for damage, and as soon as the content grows faster than any real file does."""
+    if path.suffix.lower() not in _CODECS:
+        return content
+    packed, plain = BytesIO(content), BytesIO()
+    try:
+        with through_codec(packed, path, "rb") as stream:
+            while plain.write(stream.read(_BLOCK)):
+                if plain.tell() > _FREE_BYTES + _MOST_GROWTH * packed.tell():
+                    raise ValueError(
+                        f"it unpacks to more than {_MOST_GROWTH} times its size; unpack it yourself"
+                    )
+    except DAMAGE as error:
+        raise ValueError(f"it cannot be decompressed ({error}); fetch it again, or rename it") from None
+    return plain.getvalue()

@@ -48,7 +48,7 @@ def read(text: str) -> Iterator[Document]:
             if draft:
                 draft.end_sentence()
         elif draft:
-            draft.add(_columns(line), number)
+            draft.add(line, number)
         else:
             raise ValueError(f"line {number}: a row stands outside '#begin document' and '#end document'")
     if draft:
@@ -79,14 +79,21 @@ class _Draft:
         self.length = 0
         self.tokens: list[Token] = []
         self.sentences: list[Sentence] = []
-        self.sentence_start = 0
+        self.sentence_start = self.width = 0
         self.brackets = Brackets()
 
-    def add(self, columns: list[str], line: int) -> None:
+    def add(self, row: str, line: int) -> None:
+        columns = _columns(row)
         if len(columns) < 2:
             raise ValueError(f"line {line}: a row needs its brackets in a last column of their own")
         if not _CELL.fullmatch(columns[-1]):
             raise ValueError(f"line {line}: the last column should hold brackets, not {columns[-1][:40]!r}")
+        # A word with a space, or an empty cell, shifts the columns. After a last tab, a cell may be meant.
+        if not row.endswith("\t"):
+            self.width = self.width or len(columns)
+            if len(columns) != self.width:
+                counts = f"{len(columns)} columns, and the rows above {self.width}"
+                raise ValueError(f"line {line} has {counts}; fill every cell, and put no space in one")
         for opens, cluster, closes in _BRACKET.findall(columns[-1]):
             if opens:
                 self.brackets.open(cluster, len(self.tokens), line)
@@ -105,7 +112,7 @@ class _Draft:
             speaker = first.columns[_SPEAKER] if len(first.columns) > _SPEAKER else ""
             self.sentences.append(Sentence(first.begin, self.tokens[-1].end, speaker.strip("-_*")))
             self.parts[-1] = "\n"
-            self.sentence_start = len(self.tokens)
+            self.sentence_start, self.width = len(self.tokens), 0
 
     def finish(self) -> Document:
         self.end_sentence()

@@ -1,17 +1,19 @@
 """Writes CoNLL-U, with mentions, clusters and links in CorefUD's `Entity=`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count
 
 from sanaphor.document import Document, Token
 from sanaphor.formats.brackets import Bracketed, Layout, cells
+from sanaphor.formats.bridging import Bridging
 from sanaphor.formats.misc_column import escaped, identity
 from sanaphor.rdf.iris import short_name
 
 _FIELDS = "eid-etype-head-identity"
 # These name the input's clusters, whose ids do not last.
-_COREFERENCE = ("Entity=", "coref_chains=", "Bridge=", "SplitAnte=")
+_CLUSTERS, _BRIDGES = ("Entity=", "coref_chains="), ("Bridge=", "SplitAnte=")
 _BREAK = re.compile(r"[\t\r\n]")
 _NOT_IN_TYPE = re.compile(r"\W")
 
@@ -27,19 +29,19 @@ def write(documents: Iterable[Document]) -> Iterator[str]:
         name = " ".join((document.id or short_name(document)).split())
         layout = Layout(document, name)
         if document.tokens:
-            brackets = cells(_bracketed(document, layout, entity_numbers))
-            lines = _lines(document, layout, brackets, sentence_numbers)
+            entities = [f"e{next(entity_numbers)}" for _ in document.clusters]
+            lines = _lines(document, layout, entities, sentence_numbers)
             yield "\n".join((f"# newdoc id = {name}", f"# global.Entity = {_FIELDS}", *lines, ""))
 
 
-def _bracketed(document: Document, layout: Layout, numbers: Iterator[int]) -> Iterator[Bracketed]:
-    for cluster, number in zip(document.clusters, numbers, strict=False):
+def _bracketed(document: Document, layout: Layout, entities: list[str]) -> Iterator[Bracketed]:
+    for cluster, entity in zip(document.clusters, entities, strict=True):
         category = _NOT_IN_TYPE.sub("", cluster.category)
         for mention in cluster.mentions:
             first, last = layout.tokens_of(mention.span)
             head = _head(document.tokens, range(first, last + 1)) - first + 1
             link = f"-{identity(mention.entity)}" if mention.entity else ""
-            yield Bracketed(first, last, f"e{number}-{category}-{head}{link}", f"e{number}")
+            yield Bracketed(first, last, f"{entity}-{category}-{head}{link}", entity)
 
 
 def _head(tokens: Sequence[Token], words: range) -> int:
@@ -51,10 +53,15 @@ def _head(tokens: Sequence[Token], words: range) -> int:
     return words[-1]
 
 
-def _lines(
-    document: Document, layout: Layout, brackets: dict[int, list[str]], numbers: Iterator[int]
-) -> Iterator[str]:
+def _lines(document: Document, layout: Layout, entities: list[str], numbers: Iterator[int]) -> Iterator[str]:
     text, tokens, is_kept = document.text, document.tokens, document.token_source == "conllu"
+    brackets = cells(_bracketed(document, layout, entities))
+    bridging = Bridging(
+        (layout.tokens_of(mention.span)[0], mention, entity)
+        for cluster, entity in zip(document.clusters, entities, strict=True)
+        for mention in cluster.mentions
+        if is_kept and mention.given_cluster
+    )
     paragraph_starts = {layout.tokens_of(span)[0] for span in document.paragraphs}
     for sentence, speaker in layout.sentences():
         if speaker:
@@ -66,7 +73,11 @@ def _lines(
         for number, (index, head) in enumerate(zip(sentence, _tree(tokens, sentence), strict=True), 1):
             entity = [f"Entity={''.join(brackets[index])}"] if index in brackets else []
             for line in (is_kept and tokens[index].columns) or [_bare_row(document, index, number)]:
-                yield line if line.startswith("#") else _filled(line, tokens[index], head, entity)
+                yield (
+                    line
+                    if line.startswith("#")
+                    else _filled(line, tokens[index], head, entity, partial(bridging.renamed, token=index))
+                )
         yield ""
 
 
@@ -80,11 +91,14 @@ def _bare_row(document: Document, index: int, number: int) -> str:
     return f"{number}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{'|'.join(misc) or '_'}"
 
 
-def _filled(row: str, token: Token, head: int | None, entity: list[str]) -> str:
+def _filled(
+    row: str, token: Token, head: int | None, entity: list[str], renamed: Callable[[str], str]
+) -> str:
     columns = row.split("\t")
-    misc = [item for item in columns[-1].split("|") if item != "_" and not item.startswith(_COREFERENCE)]
+    items = columns[-1].split("|")
+    misc = [item for item in items if item != "_" and not item.startswith(_CLUSTERS + _BRIDGES)]
     if columns[0].isdecimal():
-        misc = entity + misc
+        misc = [*filter(None, (renamed(item) for item in items if item.startswith(_BRIDGES))), *entity, *misc]
         columns[3:5] = token.pos or "_", token.tag or "_"
         if head is not None:
             relation = "dep" if token.relation in ("", "root") else token.relation

@@ -5,13 +5,16 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from sanaphor.document import Document, Sentence, Token
+from sanaphor.document import Document, Sentence, Span, Token
 from sanaphor.formats.conll import PENN_ESCAPES
 from sanaphor.formats.mentions import given_mention, with_given_clusters
-from sanaphor.formats.xml_entities import refuse_entities
+from sanaphor.formats.nesting import check_json
+from sanaphor.formats.plain_xml import parse_xml
 
 _ONE_CHARACTER = PENN_ESCAPES | {"--": "–", "...": "…"}
-_LONGEST_GAP = 100_000
+_MOST_FILLED = 1_000_000
+"""How many spaces may stand in for the gaps that a file does not give, beyond a few for each word."""
+_FILLED_PER_WORD = 100
 # The parses are most of the XML, and none of them is read.
 _PARSES = re.compile(r"</tokens>(?:[^<]++|<(?!/sentence>))*+")
 _ADVICE = "check the file, or name its format with --from"
@@ -33,13 +36,15 @@ _Chains = Iterable[tuple[str, int, int, int]]
 
 def read(text: str) -> Iterator[Document]:
     """Yield the document of a file in either syntax."""
-    yield _from_xml(text) if text.lstrip().startswith("<") else from_json(_parsed(text))
+    if text.strip():
+        yield _from_xml(text) if text.lstrip().startswith("<") else from_json(_parsed(text))
 
 
 def _parsed(text: str) -> object:
+    check_json(text)
     try:
         return json.loads(text)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise ValueError(f"this is not CoreNLP's JSON ({error}); {_ADVICE}") from None
 
 
@@ -60,25 +65,25 @@ def from_json(reply: Any) -> Document:
             for mention in mentions
         ]
         return _document(sentences, chains, str(reply.get("docId", "")))
-    except (KeyError, TypeError, AttributeError) as error:
-        raise ValueError(f"this is not CoreNLP's JSON ({error!r}); {_ADVICE}") from None
+    except KeyError as error:
+        raise ValueError(f"this is not CoreNLP's JSON: {error} is missing; {_ADVICE}") from None
+    except (TypeError, AttributeError, UnicodeEncodeError) as error:
+        raise ValueError(f"this is not CoreNLP's JSON ({error}); {_ADVICE}") from None
 
 
 def _json_word(token: dict[str, Any]) -> _Word:
     begin, end = token["characterOffsetBegin"], token["characterOffsetEnd"]
+    if not (isinstance(begin, int) and isinstance(end, int)):
+        raise TypeError(f"the offsets {begin!r:.20} and {end!r:.20} should be whole numbers")
     spelling = token.get("originalText") or _original(token["word"], end - begin)
-    return _Word(spelling, begin, end, token.get("pos", ""), token.get("before", ""), token.get("after", ""))
+    strings = token.get("pos", ""), token.get("before", ""), token.get("after", "")
+    # Fails unless they are strings of whole characters.
+    "".join(strings).encode()
+    return _Word(spelling, begin, end, *strings)
 
 
 def _from_xml(text: str) -> Document:
-    from lxml import etree
-
-    refuse_entities(text)
-    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
-    try:
-        root = etree.fromstring(_PARSES.sub("</tokens>", text).encode(), parser).find("document")
-    except etree.XMLSyntaxError as error:
-        raise ValueError(f"this is not valid XML ({error.msg}); {_ADVICE}") from None
+    root = parse_xml(_PARSES.sub("</tokens>", text)).find("document")
     if root is None or root.find("sentences") is None:
         raise ValueError("this XML is not CoreNLP's; for NIF use --from rdfxml, and for a page --from html")
     try:
@@ -93,6 +98,8 @@ def _from_xml(text: str) -> Document:
         ]
     except KeyError as error:
         raise ValueError(f"a token or a mention has no <{error.args[0]}>; {_ADVICE}") from None
+    except ValueError:
+        raise ValueError(f"an offset of a token or a mention is no whole number; {_ADVICE}") from None
     return _document(sentences, chains, root.findtext("docId") or "")
 
 
@@ -110,28 +117,8 @@ def _original(word: str, length: int) -> str:
 
 
 def _document(sentences: list[list[_Word]], chains: _Chains, id: str) -> Document:
-    """Lay the words out at their offsets. Where the file does not give the gaps, they are spaces."""
-    parts, length, units, last = [], 0, 0, ""
-    rows: list[list[Token]] = []
-    for words in sentences:
-        rows.append([])
-        for word in words:
-            width = max(0, min(word.begin - units, _LONGEST_GAP))
-            gap = word.before if len(word.before) == width else " " * width
-            begin, length = length + width, length + width + len(word.spelling)
-            rows[-1].append(Token(begin, length, tag=word.tag))
-            parts += [gap, word.spelling]
-            # A word that CoreNLP shortened leaves room, so that the later offsets hold.
-            units, last = min(word.end, word.begin + len(word.spelling.encode("utf-16-le")) // 2), word.after
-    text = "".join(parts) + last
-    mentions = []
-    for chain, sentence, start, stop in chains:
-        if not (1 <= sentence <= len(rows) and 1 <= start < stop <= len(rows[sentence - 1]) + 1):
-            raise ValueError(
-                f"chain {chain} names words {start}..{stop} that sentence {sentence} lacks; {_ADVICE}"
-            )
-        row = rows[sentence - 1]
-        mentions.append(given_mention(text, (row[start - 1].begin, row[stop - 2].end), chain))
+    text, rows = _laid_out(sentences)
+    mentions = (given_mention(text, _span(rows, *mention), mention[0]) for mention in chains)
     document = Document(
         text,
         id=id,
@@ -140,3 +127,35 @@ def _document(sentences: list[list[_Word]], chains: _Chains, id: str) -> Documen
         token_source="corenlp",
     )
     return with_given_clusters(document, mentions)
+
+
+def _laid_out(sentences: list[list[_Word]]) -> tuple[str, list[list[Token]]]:
+    """Put the words at their offsets. Where the file does not give the gaps, they are spaces."""
+    parts, length, units, last, spare = [], 0, 0, "", _MOST_FILLED
+    rows: list[list[Token]] = []
+    for words in sentences:
+        rows.append([])
+        for word in words:
+            width = max(0, word.begin - units)
+            # A gap may hold a character of two units.
+            is_given = len(word.before.encode("utf-16-le")) == 2 * width
+            spare += _FILLED_PER_WORD - (0 if is_given else width)
+            if spare < 0 or not (word.spelling and 0 <= word.begin <= word.end):
+                raise ValueError(
+                    f"the token {word.spelling[:40]!r} cannot lie at {word.begin}..{word.end}; {_ADVICE}"
+                )
+            gap = word.before if is_given else " " * width
+            begin, length = length + len(gap), length + len(gap) + len(word.spelling)
+            rows[-1].append(Token(begin, length, tag=word.tag))
+            parts += [gap, word.spelling]
+            # A word that CoreNLP shortened leaves room, so that the later offsets hold.
+            units, last = min(word.end, word.begin + len(word.spelling.encode("utf-16-le")) // 2), word.after
+    return "".join(parts) + last, rows
+
+
+def _span(rows: list[list[Token]], chain: str, sentence: int, start: int, stop: int) -> Span:
+    if not (1 <= sentence <= len(rows) and 1 <= start < stop <= len(rows[sentence - 1]) + 1):
+        raise ValueError(
+            f"chain {chain} names words {start}..{stop} that sentence {sentence} lacks; {_ADVICE}"
+        )
+    return rows[sentence - 1][start - 1].begin, rows[sentence - 1][stop - 2].end

@@ -1,6 +1,7 @@
 """Reads a CSV or TSV table with a text in each row."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
@@ -13,6 +14,7 @@ _DELIMITERS = ",;\t|"
 _AROUND_NAME = ' \xa0"'
 _MOST_TITLE_ROWS = 20
 _LONGEST_CELL = 2**31 - 1
+_TOTALS = re.compile(r"(grand )?totals?|sum", re.IGNORECASE)
 
 _Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
@@ -34,7 +36,10 @@ def read(text: str, columns: Columns = DEFAULT_COLUMNS) -> Iterator[Document]:
             raise
         # Spreadsheets quote the cells of a TSV file. Most programs do not, so their quotes are plain text.
         rows = list(_rows(text, delimiter, quoted=False))
-    body = (row for row in rows if row[0] > header_line and row[1] != header)
+    body = [row for row in rows if row[0] > header_line and row[1] != header]
+    if body and _is_totals(body[-1][1], text_at):
+        body.pop()
+    no_id = {name: "" for name in [find(columns.id or "id", names)] if name}
     for number, (line, cells) in enumerate(body, 1):
         if any(cell.strip() for cell in cells[len(names) :]) or len(cells) <= text_at:
             raise ValueError(
@@ -42,7 +47,19 @@ def read(text: str, columns: Columns = DEFAULT_COLUMNS) -> Iterator[Document]:
                 f"put a text with {delimiter!r} or a line break in double quotes"
             )
         values = (cell if at == text_at else cell.strip() for at, cell in enumerate(cells))
-        yield columns.document(dict.fromkeys(names, "") | dict(zip(names, values, strict=False)), number)
+        yield columns.document(no_id | dict(zip(names, values, strict=False)), number)
+
+
+def _is_totals(cells: list[str], text_at: int) -> bool:
+    """A spreadsheet's last row: "Total", some sums, and no text."""
+    label, *sums = (cell.strip() for cell in cells if cell.strip())
+    text = "".join(cells[text_at : text_at + 1]).strip()
+    is_numbers = not any(map(str.isalpha, "".join(sums)))
+    return (
+        bool(_TOTALS.fullmatch(label.rstrip(":")))
+        and is_numbers
+        and (not text or (text == label and bool(sums)))
+    )
 
 
 def _header(text: str, columns: Columns) -> tuple[str, int, list[str]]:
@@ -57,7 +74,9 @@ def _header(text: str, columns: Columns) -> tuple[str, int, list[str]]:
             tried.append(names)
             if (widest := max(widest, len(names))) > 2:
                 break
-    raise columns.no_text_in(max(tried, key=len, default=[]))
+    raise columns.no_text_in(
+        max((names for names in tried if "\t" not in "".join(names)), key=len, default=[])
+    )
 
 
 def _names(header: list[str]) -> list[str]:

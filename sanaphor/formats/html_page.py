@@ -37,6 +37,7 @@ _BLOCKS = frozenset(
     """address article blockquote caption center dd details div dl dt fieldset figcaption figure form h1 h2 h3
     h4 h5 h6 header hr legend li main ol p pre section summary table td th tr ul""".split()
 )
+_LONGEST_BASE = 1_000
 # A browser reads on after these, and the parser would not.
 _PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
@@ -112,7 +113,7 @@ def _content(root: Element) -> Element:
 def _base(root: Element) -> str:
     """The page's address, which relative links need."""
     stated = (*root.iterfind("head/base"), *root.iterfind("head/link[@rel='canonical']"))
-    return stated[0].get("href", "") if stated else ""
+    return stated[0].get("href", "")[:_LONGEST_BASE] if stated else ""
 
 
 def _is_unread(element: Element) -> bool:
@@ -169,12 +170,13 @@ class _Page:
         sections = [Section(b, text[b:e], _LEVELS[tag]) for tag, b, e in self._marked if tag in _LEVELS]
         lead_end = sections[0].begin if sections else len(text)
         bold = [(begin, end) for tag, begin, end in self._marked if tag == "b" and end <= lead_end]
+        paragraph_end = (text + "\n\n").find("\n\n", bold[0][0]) if bold else 0
         return Article(
             title,
             text,
             tuple(self.links),
             tuple(sections),
-            bold_names=tuple(text[b:e] for b, e in bold if "\n\n" not in text[bold[0][0] : b]),
+            bold_names=tuple(text[b:e] for b, e in bold if b <= paragraph_end),
             items=tuple(begin for tag, begin, _ in self._marked if tag == "li"),
         )
 

@@ -1,19 +1,23 @@
 """JSON Lines and JSON arrays. An object is a document as we write it, a table's row, or CoreNLP's reply."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from sanaphor.document import Document
 from sanaphor.formats import corenlp
+from sanaphor.formats.nesting import check_json
 from sanaphor.formats.records import from_record, is_record, to_record
 from sanaphor.formats.rows import DEFAULT_COLUMNS, Columns
 
 # Files that were joined keep their byte-order marks.
 _BETWEEN_VALUES = re.compile(r"[\s\ufeff]*")
-# Python writes a missing number as NaN.
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+# Python writes a missing number as NaN, and JSON has no way to write an infinite one back.
+_DECODER = json.JSONDecoder(
+    parse_constant=lambda _: None, parse_float=lambda digits: n if math.isfinite(n := float(digits)) else None
+)
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 # Some readers of lines break at these too.
 _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
@@ -21,6 +25,7 @@ _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 
 def read(text: str, columns: Columns = DEFAULT_COLUMNS) -> Iterator[Document]:
     """Yield a document for each object. Raises ValueError, with the line, for a malformed one."""
+    check_json(text)
     may_be_cut = _SURROGATE_ESCAPE.search(text)
     for number, (place, value) in enumerate(_values(text), 1):
         try:
@@ -42,8 +47,8 @@ def _values(text: str) -> Iterator[tuple[str, object]]:
         except json.JSONDecodeError as error:
             place = f"line {error.lineno}, column {error.colno}"
             raise ValueError(f"{place}: this is not valid JSON ({error.msg}); correct it") from None
-        except RecursionError:
-            raise ValueError(f"line {line}: its values are nested too deeply; flatten them") from None
+        except ValueError:
+            raise ValueError(f"line {line}: a number has thousands of digits; put it in quotes") from None
         if isinstance(value, list):
             yield from ((f"item {number} of line {line}", item) for number, item in enumerate(value, 1))
         else:

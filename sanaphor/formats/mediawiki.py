@@ -10,9 +10,9 @@ from typing import IO, cast
 
 from sanaphor.document import Document
 from sanaphor.formats.compression import DAMAGE, through_codec
-from sanaphor.formats.xml_entities import refuse_entities
 from sanaphor.wikipedia.dump import Page, read_pages, redirect_target
 from sanaphor.wikipedia.prose import NoArticle, prose_of
+from sanaphor.wikipedia.tangles import check_tangles
 from sanaphor.wikipedia.titles import article_title, capitalised, split_qualifier
 
 
@@ -22,6 +22,7 @@ def read_wikitext(text: str, stem: str = "") -> Iterator[Document]:
 
     if redirect_target(text):
         raise NoArticle("it is a redirect, and no article")
+    check_tangles(text)
     article = parse_article(article_title(stem) or "", text)
     # A file's name may have hyphens for spaces, and no capitals: "royal-cinema.wiki".
     if split_qualifier(article.title)[0].lower() not in article.text.lower():
@@ -48,8 +49,7 @@ def is_dump(path: Path) -> bool:
 
 def pages(xml: BufferedIOBase, name: str) -> Iterator[Page]:
     """The pages that may be articles, not yet parsed."""
-    stream = cast(IO[bytes], _WithoutEntities(xml))
-    return (page for page in read_pages(stream, name) if page.redirect is None)
+    return (page for page in read_pages(cast(IO[bytes], xml), name) if page.redirect is None)
 
 
 def document_of(page: Page) -> Document | None:
@@ -59,14 +59,3 @@ def document_of(page: Page) -> Document | None:
     with suppress(NoArticle):
         return prose_of(parse_article(page.title, page.wikitext))
     return None
-
-
-class _WithoutEntities:
-    def __init__(self, xml: BufferedIOBase) -> None:
-        self._xml, self._last = xml, b""
-
-    def read(self, size: int) -> bytes:
-        # A declaration may straddle two reads.
-        tail, self._last = self._last[-8:], self._xml.read(size)
-        refuse_entities((tail + self._last).decode("latin-1"))
-        return self._last

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from rdflib import URIRef
 
 from sanaphor.document import Document, LinkSource, Mention, Span
+from sanaphor.rdf.spans import Coverage
 
 
 def given_mention(
@@ -26,7 +27,9 @@ def given_mention(
 def with_given_clusters(document: Document, mentions: Iterable[Mention]) -> Document:
     """Group the mentions as the file does. A span marked twice stays in its first cluster."""
     distinct: dict[Span, Mention] = {}
+    coverage = Coverage(document.text)
     for mention in mentions:
+        coverage.add(mention.span)
         distinct.setdefault(mention.span, mention)
     groups: dict[str | Span, list[Mention]] = defaultdict(list)
     for mention in distinct.values():

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from rdflib import URIRef
 
+from sanaphor.rdf.iris import valid_iri
 from sanaphor.wikipedia.titles import article_title, dbpedia_iri, title_of
 
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n", "|": r"\p", "\\": "\\\\"}
@@ -36,7 +37,7 @@ def escaped(spaces: str) -> str:
 def link(identity: str | None) -> URIRef | None:
     """The entity that a mention's `identity` names: a Wikipedia title, as in GUM, or an IRI."""
     if identity and _IRI.match(identity):
-        return URIRef(unquote(identity))
+        return valid_iri(unquote(identity))
     title = article_title(identity or "")
     return URIRef(dbpedia_iri(title)) if title else None
 

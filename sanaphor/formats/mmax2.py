@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 from rdflib import URIRef
 
 from sanaphor.document import Document, Kind, Mention, Sentence, Span, Token
 from sanaphor.formats.conll import PENN_ESCAPES
 from sanaphor.formats.mentions import given_mention, with_given_clusters
-from sanaphor.formats.xml_entities import refuse_entities
+from sanaphor.formats.plain_xml import parse_xml
 
 Part = Callable[[str], str | None]
 """Takes a path from the project's folder, with "{}" for the project's name. Returns that file's text."""
@@ -30,18 +31,21 @@ def read(_project: str, stem: str = "", part: Part = lambda _: None) -> Iterator
 
     Clusters hold the identical mentions. The attributive and the copular ones are listed in two columns.
     """
-    words = _rows(part, _WORDS, "word")
+    rows = partial(_rows, part, stem)
+    words = rows(_WORDS, "word")
     if not words:
         raise ValueError(f"MMAX2 keeps the words in {_WORDS.format(stem)}; put that beside this file")
     numbers = {word.get("id", ""): number for number, word in enumerate(words)}
-    sentences = sorted(_words_of(row, numbers) for row in _rows(part, _SENTENCES))
+    if len(numbers) < len(words):
+        raise ValueError(f"two words of {_WORDS.format(stem)} have the same id; give each its own")
+    sentences = sorted(_words_of(row, numbers) for row in rows(_SENTENCES))
     text, tokens = _laid_out(words, {last for _, last in sentences})
 
     def span(words: Span) -> Span:
         return tokens[words[0]].begin, tokens[words[1]].end
 
-    markables = _rows(part, _ALL_MARKABLES)
-    key = _rows(part, _KEY) or [row for row in markables if row.get("coreftype") not in _NOT_IDENTICAL]
+    markables = rows(_ALL_MARKABLES)
+    key = rows(_KEY) or [row for row in markables if row.get("coreftype") not in _NOT_IDENTICAL]
     columns: dict[str, list[object]] = {}
     for row in markables:
         if column := _NOT_IDENTICAL.get(row.get("coreftype", "")):
@@ -58,17 +62,13 @@ def read(_project: str, stem: str = "", part: Part = lambda _: None) -> Iterator
     yield with_given_clusters(document, (_mention(text, span(_words_of(row, numbers)), row) for row in key))
 
 
-def _rows(part: Part, path: str, tag: str = "markable") -> list[_Row]:
-    from lxml import etree
-
+def _rows(part: Part, stem: str, path: str, tag: str = "markable") -> list[_Row]:
     if (xml := part(path)) is None:
         return []
-    refuse_entities(xml)
-    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
     try:
-        elements = etree.fromstring(xml.encode(), parser).iter(f"{{*}}{tag}")
-    except etree.XMLSyntaxError as error:
-        raise ValueError(f"{path.format('*')} is not valid XML ({error.msg}); mend it") from None
+        elements = parse_xml(xml).iter(f"{{*}}{tag}")
+    except ValueError as error:
+        raise ValueError(f"{path.format(stem)}: {error}") from None
     return [{str(k): str(v) for k, v in e.items()} | {"text": e.text or ""} for e in elements]
 
 
@@ -85,7 +85,8 @@ def _laid_out(words: list[_Row], sentence_ends: set[int]) -> tuple[str, list[Tok
     """As in CoNLL: spaces between the words, and a line for each sentence."""
     parts, tokens, length = [], [], 0
     for number, row in enumerate(words):
-        word = PENN_ESCAPES.get(row["text"], row["text"])
+        if not (word := PENN_ESCAPES.get(spelled := row["text"].strip(), spelled)):
+            raise ValueError(f"the word {row.get('id')} is empty; spell it, or remove it")
         tokens.append(Token(length, length + len(word)))
         parts += [word, "\n" if number in sentence_ends else " "]
         length += len(word) + 1

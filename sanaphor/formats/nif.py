@@ -1,37 +1,40 @@
 """NIF, in each syntax of RDF. Where a syntax has graphs, each document is one, named by its IRI."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate
 from urllib.parse import unquote
 
 import pyoxigraph as ox
 
 from sanaphor.document import Document
-from sanaphor.formats.xml_entities import refuse_entities
+from sanaphor.formats import nesting
+from sanaphor.formats.plain_xml import parse_xml
 from sanaphor.rdf import reader, writer
 from sanaphor.rdf.iris import document_iri
+from sanaphor.rdf.spans import OnBadSpan
 from sanaphor.rdf.writer import NifVersion
+from sanaphor.rdf.xml_text import faithful_xml
 from sanaphor.vocabulary import PREFIXES
 
 # The base of relative IRIs, which must not be the file's own path. Such a document is named after its file.
 _HERE = "https://w3id.org/sanaphor/relative/"
 _XML_PREFIXES = {prefix: PREFIXES[prefix] for prefix in ("sana", "nif", "itsrdf", "dcterms", "rdfs")}
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_NO_BRACKET = re.compile(r"""(?:"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++)++""")
-_DEEPEST_JSON = 64
+_TOO_LONG = "a string is longer than the 16 MB that the RDF parser takes; split the text"
 _XML_END = "\n</rdf:RDF>"
 
 
 def read(
-    text: str, on_bad_span: reader.OnBadSpan | None = None, syntax: ox.RdfFormat = ox.RdfFormat.TURTLE
+    text: str, on_bad_span: OnBadSpan | None = None, syntax: ox.RdfFormat = ox.RdfFormat.TURTLE
 ) -> Iterator[Document]:
     """Read NIF 2.0 or 2.1. Nothing that the text points to is opened: no JSON-LD context, no XML entity."""
+    if not text.strip():
+        return
     if syntax == ox.RdfFormat.RDF_XML:
-        refuse_entities(text)
+        text = _as_parsed(text)
     elif syntax == ox.RdfFormat.JSON_LD:
-        _check_depth(text)
+        nesting.check_json_ld(text)
+    else:
+        nesting.check_turtle(text)
     try:
         for document in reader.documents(ox.parse(text, syntax, base_iri=_HERE), on_bad_span):
             if document.iri and document.iri.startswith(_HERE):
@@ -44,13 +47,16 @@ def read(
                 "its @context is an address, which is never fetched; put it in the file"
             ) from None
         raise ValueError(f"this is not valid {syntax.name}: {error.msg}") from None
+    except MemoryError as error:
+        # pyoxigraph's own has a message.
+        raise (ValueError(_TOO_LONG) if error.args else error) from None
 
 
-def _check_depth(json: str) -> None:
-    """The memory of the JSON-LD parser grows with the square of the nesting."""
-    steps = (1 if bracket in "[{" else -1 for bracket in _NO_BRACKET.sub("", json))
-    if max(accumulate(steps), default=0) > _DEEPEST_JSON:
-        raise ValueError(f"its values are nested more than {_DEEPEST_JSON} deep; flatten them")
+def _as_parsed(xml: str) -> str:
+    """The RDF parser lets a file that is cut short pass, keeps CRLF, and takes no declaration but UTF-8's."""
+    from lxml import etree
+
+    return etree.tostring(parse_xml(xml), encoding="unicode")
 
 
 def write_turtle(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
@@ -90,16 +96,15 @@ def write_rdfxml(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iter
     yield start
     for document in documents:
         xml = _respelled(writer.turtle(document, nif), ox.RdfFormat.RDF_XML, _XML_PREFIXES)
-        if barred := _NOT_IN_XML.search(xml):
-            raise ValueError(
-                f"<{document_iri(document)}> holds {barred[0]!r}, which XML cannot; write Turtle"
-            )
-        # An XML parser reads a bare carriage return as a line feed, which would shift the offsets.
-        yield xml.removeprefix(start).removesuffix(_XML_END).replace("\r", "&#13;")
+        xml = faithful_xml(xml, f"<{document_iri(document)}>", "write Turtle")
+        yield xml.removeprefix(start).removesuffix(_XML_END)
     yield _XML_END + "\n"
 
 
 def _respelled(trig: str, syntax: ox.RdfFormat, prefixes: dict[str, str] | None = None) -> str:
     # The writer has checked each IRI already.
     quads = ox.parse(writer.HEADER + trig, ox.RdfFormat.TRIG, lenient=True)
-    return (ox.serialize(quads, format=syntax, prefixes=prefixes) or b"").decode()
+    try:
+        return (ox.serialize(quads, format=syntax, prefixes=prefixes) or b"").decode()
+    except MemoryError:
+        raise ValueError(_TOO_LONG) from None

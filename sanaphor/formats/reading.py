@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from io import BufferedIOBase, BytesIO
+from io import BufferedIOBase
 from os import PathLike
 from pathlib import Path
 from typing import cast
@@ -18,12 +18,13 @@ from rdflib import URIRef
 
 from sanaphor.document import Document
 from sanaphor.formats import mediawiki
-from sanaphor.formats.compression import DAMAGE, through_codec, with_extension
+from sanaphor.formats.compression import through_codec, unpacked, with_extension
+from sanaphor.formats.decoding import decode
 from sanaphor.formats.rows import Columns
 from sanaphor.formats.sources import STANDARD_STREAM, Source, find_sources
 from sanaphor.formats.table import BRAT, DUMP, MMAX2, format_of, reader_for
 from sanaphor.rdf.iris import DEFAULT_BASE, check_iri, hashed_iri, named_iri
-from sanaphor.rdf.reader import OnBadSpan
+from sanaphor.rdf.spans import OnBadSpan
 from sanaphor.wikipedia.dump import Page
 from sanaphor.wikipedia.prose import NoArticle
 from sanaphor.wikipedia.titles import article_title
@@ -104,12 +105,12 @@ class Inputs:
         if title is not None and (titles_from_id or self.has_dump):
             raise ValueError("--title takes the title of one article; give it no dump and no --titles-from")
         self._title, self._titles_from_id = title, titles_from_id
-        self._skipped: set[Source] = set()
+        self._warned: set[Source] = set()
         self._format = format
         self._encoding = encoding
         self._base = base
         self._on_bad_span = on_bad_span
-        self._streams: dict[Source, bytes] = {}
+        self._streams: dict[Path, bytes] = {}
 
     @property
     def files(self) -> list[Path]:
@@ -163,53 +164,59 @@ class Inputs:
 
     def _documents(self, source: Source) -> Iterator[Document]:
         uses: Counter[URIRef] = Counter()
+        blanks = 0
         try:
-            text = decode(self._bytes(source), self._encoding)
+            text = self._text(source.path)
             for document in self._readers[source](text, self._on_bad_span):
                 iri = document.iri or self._iri(document, source)
                 uses[iri] += 1
+                blanks += not document.text.strip()
                 yield replace(document, iri=iri if uses[iri] == 1 else URIRef(f"{iri}~{uses[iri]}"))
         except NoArticle as reason:
-            if source not in self._skipped:
-                _log.warning("%s: skipped, since %s", source, reason)
-            self._skipped.add(source)
+            self._warn(source, f": skipped, since {reason}")
             return
         except ValueError as error:
             raise ValueError(f"{source}: {error}") from error
+        except MemoryError:
+            raise ValueError(f"{source}: it does not fit in memory; split it") from None
         if not uses and text.strip():
             raise ValueError(
                 f"{source}: it holds no document in this format; add one, or name the format with --from"
             )
         if not uses:
-            _log.warning("%s is empty", source)
+            self._warn(source, " is empty")
+        elif blanks and text.strip():
+            self._warn(source, f": there is no text in {blanks:,} of its {uses.total():,} documents")
 
-    def _bytes(self, source: Source) -> bytes:
-        if source.path != STANDARD_STREAM and source.path.is_file():
-            content = source.path.read_bytes()
-        elif source in self._streams:
-            content = self._streams[source]
-        else:
+    def _warn(self, source: Source, problem: str) -> None:
+        """Once, though the inputs are gone through again."""
+        if source not in self._warned:
+            self._warned.add(source)
+            _log.warning("%s%s", source, problem)
+
+    def _text(self, path: Path) -> str:
+        if (content := self._streams.get(path)) is None:
+            content = sys.stdin.buffer.read() if path == STANDARD_STREAM else path.read_bytes()
             # A pipe can be read only once.
-            content = sys.stdin.buffer.read() if source.path == STANDARD_STREAM else source.path.read_bytes()
-            self._streams[source] = content
+            if path == STANDARD_STREAM or not path.is_file():
+                self._streams[path] = content
+        return decode(unpacked(content, path), self._encoding)
+
+    def _companion(self, path: Path) -> str | None:
+        """The text of a file that is read with another, if it is there."""
         try:
-            with through_codec(BytesIO(content), source.path, "rb") as stream:
-                return stream.read()
-        except DAMAGE as error:
-            raise ValueError(f"it cannot be decompressed ({error}); fetch it again, or rename it") from None
+            return self._text(path) if path.is_file() else None
+        except ValueError as error:
+            raise ValueError(f"{path.name}: {error}") from None
 
     def _beside(self, source: Source) -> Document:
         """The text that a file of brat's annotations belongs to."""
-        path = with_extension(source.path, "txt")
-        if source.path == STANDARD_STREAM or not path.is_file():
+        if not source.stem or (text := self._companion(with_extension(source.path, "txt"))) is None:
             raise ValueError("brat keeps the text in a .txt file of the same name; put it beside this one")
-        return Document(decode(self._bytes(Source(path, "")), self._encoding), id=unquote(source.stem))
+        return Document(text, id=unquote(source.stem))
 
     def _part(self, source: Source, pattern: str) -> str | None:
-        path = source.path.parent / pattern.format(source.stem)
-        return (
-            decode(self._bytes(Source(path, "")), self._encoding) if source.stem and path.is_file() else None
-        )
+        return self._companion(source.path.parent / pattern.format(source.stem)) if source.stem else None
 
     def _iri(self, document: Document, source: Source) -> URIRef:
         # The id of such a document is its file's name already.
@@ -220,19 +227,3 @@ class Inputs:
 
 def _size(source: Source) -> int:
     return 0 if source.path == STANDARD_STREAM else source.path.stat().st_size
-
-
-def decode(content: bytes, encoding: str) -> str:
-    """Return the text without its byte-order mark, and with its line ends as they are."""
-    try:
-        text = content.decode(encoding).removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        raise ValueError(
-            f"it is not {encoding} at byte {error.start}; name its encoding, as in --encoding cp1252"
-        ) from None
-    except LookupError:
-        raise ValueError(f"there is no encoding {encoding!r}; try --encoding cp1252 or utf-16") from None
-    # English in UTF-16 is valid UTF-8, half of it NULs. A stray one, as from a PDF, is kept.
-    if text.count("\0") > len(text) / 4:
-        raise ValueError("it is full of NUL characters; name its encoding, as in --encoding utf-16-le")
-    return text

@@ -26,8 +26,8 @@ from sanaphor.document import (
 )
 from sanaphor.formats.mentions import given_mention
 from sanaphor.formats.resolved import resolved_text
-from sanaphor.rdf.iris import check_iri, document_iri
-from sanaphor.rdf.terms import abbreviated
+from sanaphor.rdf.iris import check_iri, document_iri, valid_iri
+from sanaphor.rdf.spans import Coverage, mismatch
 
 Record = dict[str, Any]
 _T = TypeVar("_T")
@@ -100,26 +100,27 @@ def from_record(record: Record) -> Document:
         return _document(record)
     except KeyError as error:
         raise ValueError(f"{error} is missing; add it") from None
-    except (TypeError, AttributeError) as error:
+    except (TypeError, AttributeError, OverflowError) as error:
         raise ValueError(f"a value has the wrong shape ({error}); correct it") from None
 
 
 def _document(record: Record) -> Document:
     text = _typed(record["text"], str)
+    coverage, article = Coverage(text), record.get("article", {})
 
-    def each(key: str) -> list[tuple[Span, Record]]:
-        return [(_span(part, text), part) for part in record.get(key, ())]
+    def each(key: str, holder: Record = record) -> list[tuple[Span, Record]]:
+        parts = [(_span(part, text), part) for part in holder.get(key, ())]
+        for span, _ in parts:
+            coverage.add(span)
+        return parts
 
     if iri := record.get("iri"):
         check_iri(iri)
-    clusters = [
-        _cluster(c, text, str(number)) for number, c in enumerate(record["clusters"]) if c["mentions"]
-    ]
-    spans = [mention.span for cluster in clusters for mention in cluster.mentions]
+    spans = [span for cluster in record["clusters"] for span, _ in each("mentions", cluster)]
     if len(set(spans)) < len(spans):
         raise ValueError("two mentions have the same span; remove one")
+    clusters = [_cluster(c, text, str(n)) for n, c in enumerate(record["clusters"]) if c["mentions"]]
     tokens, versions = _tokens(each("tokens")), record.get("versions")
-    article = record.get("article", {})
     return Document(
         text,
         iri=URIRef(iri) if iri else None,
@@ -136,8 +137,8 @@ def _document(record: Record) -> Document:
         columns={k: v for k, v in record.items() if k not in _KEYS} | record.get("columns", {}),
         token_source=_string(record, "token_source") or "json" * bool(tokens),
         title=_string(article, "title"),
-        sections=tuple(_span(part, text) for part in article.get("sections", ())),
-        bold_names=tuple(_span(part, text) for part in article.get("bold_names", ())),
+        sections=tuple(span for span, _ in each("sections", article)),
+        bold_names=tuple(span for span, _ in each("bold_names", article)),
         main_concept=_main_concept(article["main_concept"]) if article.get("main_concept") else None,
     )
 
@@ -158,8 +159,14 @@ def _main_concept(record: Record) -> MainConcept:
 
 
 def _pair(offsets: list[object]) -> Span:
-    begin, end = offsets
-    return _typed(begin, int), _typed(end, int)
+    match offsets:
+        case [int(begin), int(end)] if 0 <= begin <= end:
+            return int(begin), int(end)
+    raise TypeError(f"{offsets!r:.40} is no pair of offsets")
+
+
+def _number(value: object) -> float:
+    return float(value) if isinstance(value, int) else _typed(value, float)
 
 
 def _cluster(record: Record, text: str, number: str) -> Cluster:
@@ -171,7 +178,7 @@ def _cluster(record: Record, text: str, number: str) -> Cluster:
 def _mention(record: Record, text: str, cluster: str, cluster_entity: URIRef | None) -> Mention:
     begin, end = _span(record, text)
     if record.get("text", found := text[begin:end]) != found:
-        raise ValueError(f"a mention says {record['text']!r}, but {begin}..{end} is {found!r}; correct it")
+        raise ValueError(f"a mention {mismatch(str(record['text']), f'{begin}..{end}', found)}; correct it")
     get, category = record.get, _string(record, "category")
     entity, types = _iri(get("entity")) if get("entity") else None, tuple(map(_iri, get("types", ())))
     if "given" not in record:
@@ -186,7 +193,7 @@ def _mention(record: Record, text: str, cluster: str, cluster_entity: URIRef | N
         kind=Kind(record["kind"]) if get("kind") else None,
         entity=entity,
         types=types,
-        confidence=None if get("confidence") is None else float(record["confidence"]),
+        confidence=None if get("confidence") is None else _number(record["confidence"]),
         own_link=_iri(record["own_link"]) if get("own_link") else None,
         link_source=LinkSource(record["link_source"]) if get("link_source") else None,
         given=bool(record["given"]),
@@ -227,9 +234,7 @@ def _span(record: Record, text: str) -> Span:
 
 
 def _iri(value: object) -> URIRef:
-    iri = _typed(value, str)
-    abbreviated(iri)  # Raises ValueError if it is no IRI.
-    return URIRef(iri)
+    return valid_iri(_typed(value, str))
 
 
 def _string(record: Record, key: str) -> str:

@@ -70,6 +70,9 @@ def _walk(folder: Path, format: str | None, skip_folder: Callable[[Path], bool] 
             # A link to a folder can lead round in a circle.
             if not path.is_symlink() and not (skip_folder and skip_folder(path)):
                 yield from _walk(path, format, skip_folder)
+        elif not path.is_file():
+            # A pipe or a device might never end.
+            _log.warning("%s: skipped, since it is no ordinary file", path)
         elif format or format_of(path) or is_dump(path):
             yield path
         else:

@@ -28,7 +28,7 @@ from sanaphor.formats import (
 )
 from sanaphor.formats.compression import uncompressed_name
 from sanaphor.formats.rows import Columns
-from sanaphor.rdf.reader import OnBadSpan
+from sanaphor.rdf.spans import OnBadSpan
 from sanaphor.rdf.writer import NifVersion
 from sanaphor.views import html
 

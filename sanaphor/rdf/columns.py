@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from urllib.parse import unquote
 
 import pyoxigraph as ox
@@ -14,6 +14,13 @@ COLUMN = str(SANA.column_)
 _NEEDS_ESCAPE = re.compile(r"\W", re.ASCII)
 _JSON = PREFIXES["rdf"] + "JSON"
 _XSD = PREFIXES["xsd"]
+_NOT_FINITE = {"nan": "NaN", "inf": "INF", "-inf": "-INF"}
+_VALUE_OF: dict[str, Callable[[str], object]] = {
+    _JSON: json.loads,
+    _XSD + "double": float,
+    _XSD + "integer": int,
+    _XSD + "boolean": {"true": True, "1": True, "false": False, "0": False}.__getitem__,
+}
 
 
 def statements(columns: Mapping[str, object]) -> list[str]:
@@ -30,7 +37,7 @@ def _literal(value: object) -> str:
     if isinstance(value, str):
         return quoted(value)
     if isinstance(value, float):
-        return f'"{value!r}"^^xsd:double'
+        return f'"{_NOT_FINITE.get(repr(float(value)), float(value))}"^^xsd:double'
     # Turtle spells whole numbers and booleans as JSON does.
     spelled = json.dumps(value, ensure_ascii=False, default=str)
     return spelled if isinstance(value, int) else f"{quoted(spelled)}^^<{_JSON}>"
@@ -39,7 +46,9 @@ def _literal(value: object) -> str:
 def column(predicate: str, literal: ox.Literal) -> tuple[str, object]:
     """The name and the value that a triple stands for."""
     name, datatype = unquote(predicate.removeprefix(COLUMN).replace("-", "%")), literal.datatype.value
-    if datatype == _XSD + "double":
-        return name, float(literal.value)
-    is_json = datatype in (_JSON, _XSD + "integer", _XSD + "boolean")
-    return name, json.loads(literal.value) if is_json else literal.value
+    try:
+        return name, _VALUE_OF.get(datatype, str)(literal.value)
+    except (ValueError, KeyError, RecursionError):
+        raise ValueError(
+            f"the column {name!r} holds {literal.value[:40]!r}, which is no <{datatype}>"
+        ) from None

@@ -1,5 +1,6 @@
-"""The IRIs of documents."""
+"""The IRIs of documents, and those that files state."""
 
+from functools import lru_cache
 from hashlib import sha256
 from urllib.parse import quote, unquote
 
@@ -34,6 +35,18 @@ def document_iri(document: Document) -> URIRef:
 def short_name(document: Document) -> str:
     """What a person would call the document: "news/a b.txt"."""
     return unquote(str(document.iri or "document").removeprefix(DEFAULT_BASE))
+
+
+@lru_cache(maxsize=65536)
+def valid_iri(iri: str) -> URIRef:
+    """Raises ValueError for one that no RDF could hold."""
+    try:
+        NamedNode(iri)
+    except ValueError as error:
+        raise ValueError(
+            f"<{iri[:200]}> is no IRI ({error}); make it absolute, and percent-encode it"
+        ) from None
+    return URIRef(iri)
 
 
 def check_iri(iri: str) -> None:

@@ -7,10 +7,13 @@ import pyoxigraph as ox
 from rdflib import URIRef
 
 from sanaphor.rdf.columns import COLUMN, column
+from sanaphor.rdf.iris import valid_iri
 from sanaphor.vocabulary import PREFIXES
 
 _PREFIX_OF = {namespace: prefix for prefix, namespace in PREFIXES.items()}
 _IS_COLUMN = ""
+# Every string has one of these beside its class. They tell nothing, and a second value is slow to keep.
+_IRI_SCHEMES = {PREFIXES["nif"] + "OffsetBasedString", PREFIXES["nif"] + "RFC5147String"}
 
 
 @dataclass(slots=True)
@@ -24,7 +27,7 @@ class Node:
     """Each property's value; the least, if it has several, so that the order of triples does not count."""
     several: dict[str, list[str]] = field(default_factory=dict)
     """All values, for the few properties that have more than one."""
-    columns: tuple[tuple[str, object], ...] = ()
+    columns: dict[str, object] = field(default_factory=dict)
 
     def all(self, prop: str) -> Sequence[str]:
         """The property's values, in no order. One that is stated twice comes twice."""
@@ -37,31 +40,34 @@ class Node:
         return self.least.get(prop, "")
 
     def iri(self, prop: str) -> URIRef | None:
-        value = self.one(prop)
-        return URIRef(value) if value else None
+        value = self.least.get(prop)
+        return valid_iri(value) if value else None
 
 
 def nodes(quads: Iterable[ox.Quad]) -> dict[str, Node]:
     """Return the subjects by name, in the order in which they first appear."""
     found: dict[str, Node] = {}
-    properties: dict[ox.NamedNode, str] = {}
+    properties: dict[str, str] = {}
     node, last = Node(""), None
     for quad in quads:
-        subject, predicate, term = quad.subject, quad.predicate, quad.object
+        subject, predicate, term = quad.subject, quad.predicate.value, quad.object
         if type(subject) is ox.Triple or type(term) is ox.Triple:
             continue
         if (name := subject.value) != last:
             node = found.get(name) or found.setdefault(name, Node(name, type(subject) is ox.BlankNode))
             last = name
         if (prop := properties.get(predicate)) is None:
-            prop = properties[predicate] = _prefixed(predicate.value)
+            prop = properties[predicate] = _prefixed(predicate)
         if prop == _IS_COLUMN:
-            node.columns += (column(predicate.value, term),) if isinstance(term, ox.Literal) else ()
-        elif prop in node.least:
-            node.several.setdefault(prop, [node.least[prop]]).append(term.value)
-            node.least[prop] = min(node.least[prop], term.value)
-        else:
+            if isinstance(term, ox.Literal):
+                key, cell = column(predicate, term)
+                # By its spelling, so that the order of triples does not count.
+                node.columns[key] = max(cell, node.columns.get(key, cell), key=repr)
+        elif prop not in node.least:
             node.least[prop] = term.value
+        elif (value := term.value) not in _IRI_SCHEMES:
+            node.several.setdefault(prop, [node.least[prop]]).append(value)
+            node.least[prop] = min(node.least[prop], value)
     return found
 
 

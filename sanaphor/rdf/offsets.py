@@ -5,8 +5,9 @@ from bisect import bisect_left
 
 from sanaphor.document import Span
 from sanaphor.rdf.nodes import Node
+from sanaphor.rdf.spans import mismatch
 
-_OFFSETS = re.compile(r"(?:#offset_|[#,]char=)(\d+)[_,](\d+)$")
+_OFFSETS = re.compile(r"(?:#offset_|[#,]char=)(\d{1,18})[_,](\d{1,18})$")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -17,24 +18,25 @@ class Offsets:
 
     def span(self, node: Node) -> Span:
         """Raises ValueError, naming the node, if its offsets miss the text or its `nif:anchorOf`."""
-        first, last, anchor = node.text("nif:beginIndex"), node.text("nif:endIndex"), node.one("nif:anchorOf")
-        stated = first.isdecimal() and last.isdecimal()
-        begin, end = (int(first), int(last)) if stated else span_in_iri(node.name)
-        text = self._text
-        if begin <= end <= len(text) and anchor in (None, text[begin:end]):
+        text, value = self._text, node.least.get
+        first, last, anchor = value("nif:beginIndex"), value("nif:endIndex"), value("nif:anchorOf")
+        try:
+            begin, end = int(first or ""), int(last or "")
+        except ValueError:
+            begin, end = span_in_iri(node.name)
+        is_inside = 0 <= begin <= end <= len(text)
+        if is_inside and (anchor is None or anchor == text[begin:end]):
             return begin, end
         # Tools written in Java count UTF-16 units. The anchor tells, so this is no guess.
         a, b = (unit - bisect_left(self._surrogate_pairs, unit) for unit in (begin, end))
-        if a <= b <= len(text) and anchor == text[a:b]:
+        if 0 <= a <= b <= len(text) and anchor == text[a:b]:
             return a, b
-        if not begin <= end <= len(text):
+        if not is_inside:
             raise ValueError(f"<{node.name}> spans {begin}..{end} of a text of {len(text)} characters")
-        raise ValueError(
-            f"<{node.name}> says {anchor!r}, but the text at {begin}..{end} is {text[begin:end]!r}"
-        )
+        raise ValueError(f"<{node.name}> {mismatch(anchor or '', f'{begin}..{end}', text[begin:end])}")
 
 
 def span_in_iri(iri: str) -> Span:
     if not (offsets := _OFFSETS.search(iri)):
-        raise ValueError(f"<{iri}> has no nif:beginIndex and nif:endIndex")
+        raise ValueError(f"<{iri}> has no whole numbers for nif:beginIndex and nif:endIndex")
     return int(offsets[1]), int(offsets[2])

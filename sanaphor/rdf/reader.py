@@ -1,9 +1,10 @@
 """Documents from NIF 2.0 or 2.1. Our own come back whole; in anyone else's, each span counts as given."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from enum import StrEnum
 from functools import lru_cache
 from typing import TypeVar
@@ -28,12 +29,12 @@ from sanaphor.document import (
     Versions,
     text_order,
 )
-from sanaphor.rdf.iris import named_iri
+from sanaphor.rdf.iris import named_iri, valid_iri
 from sanaphor.rdf.nodes import Node, nodes
 from sanaphor.rdf.offsets import Offsets, span_in_iri
+from sanaphor.rdf.spans import Coverage, OnBadSpan, report
 from sanaphor.vocabulary import DBR, NIF, SANA
 
-OnBadSpan = Callable[[str], None]
 _Member = TypeVar("_Member", bound=StrEnum)
 
 _MENTION, _PHRASE, _ANCHOR = str(SANA.Mention), str(NIF.Phrase), str(SANA.Anchor)
@@ -51,33 +52,32 @@ def documents(quads: Iterable[ox.Quad], on_bad_span: OnBadSpan | None = None) ->
     A span that misses its `nif:anchorOf` raises ValueError, or is told to `on_bad_span` and left out.
     """
     graph = nodes(quads)
-    strings: dict[str, list[Node]] = {name: [] for name, node in graph.items() if node.all("nif:isString")}
+    strings: dict[str, list[Node]] = {name: [] for name, n in graph.items() if "nif:isString" in n.least}
     if graph and not strings:
         raise ValueError("this RDF holds no text (nif:isString), so it is not NIF")
     for node in graph.values():
-        if (context := node.one("nif:referenceContext")) in strings:
+        if (context := node.least.get("nif:referenceContext")) in strings:
             strings[context].append(node)
-        elif context and node.all("nif:anchorOf"):
+        elif context and "nif:anchorOf" in node.least:
             report(f"<{node.name}> refers to the context <{context}>, whose text is missing", on_bad_span)
+        elif "nif:anchorOf" in node.least and "itsrdf:taIdentRef" in node.least and node.name not in strings:
+            report(f"<{node.name}> has no nif:referenceContext", on_bad_span)
     for name, parts in strings.items():
         yield _document(graph[name], parts, graph, on_bad_span)
-
-
-def report(problem: str, on_bad_span: OnBadSpan | None) -> None:
-    """Tell `on_bad_span` of a span that must be left out, or raise ValueError if there is no one to tell."""
-    if on_bad_span is None:
-        raise ValueError(f"{problem}; correct or remove it") from None
-    on_bad_span(problem)
 
 
 def _document(
     context: Node, strings: list[Node], graph: dict[str, Node], on_bad_span: OnBadSpan | None
 ) -> Document:
-    text = context.text("nif:isString")
-    offsets = Offsets(text)
+    text, *other_texts = set(context.all("nif:isString"))
+    if other_texts:
+        raise ValueError(f"<{context.name}> has several texts; give each context an IRI of its own")
+    offsets, coverage = Offsets(text), Coverage(text)
     parts: dict[str, dict[Span, Node]] = {name: {} for name in _PARTS}
     mentions: dict[Span, Node] = {}
     for node in strings:
+        if "nif:annotationUnit" in node.least:
+            _adopt_best_unit(node, graph)
         classes, is_mention = _roles(tuple(node.all("rdf:type")))
         is_mention = is_mention or "itsrdf:taIdentRef" in node.least or "itsrdf:taClassRef" in node.least
         if not (classes or is_mention):
@@ -87,6 +87,8 @@ def _document(
         except ValueError as error:
             report(str(error), on_bad_span)
             continue
+        if "nif:anchorOf" not in node.least:
+            coverage.add(span)
         for name in classes:
             parts[name][span] = node
         if is_mention and not (span in mentions and mentions[span].all("itsrdf:taIdentRef")):
@@ -109,13 +111,33 @@ def _document(
             if (target := node.iri("sana:linksTo"))
         ),
         paragraphs=tuple(sorted(parts[_PARAGRAPH])),
-        columns=dict(sorted(context.columns, key=repr)),
+        columns=dict(sorted(context.columns.items())),
         token_source=token_source,
         title=context.text("sana:articleTitle"),
         sections=tuple(sorted(parts[_SECTION])),
         bold_names=tuple(sorted(parts[_BOLD_NAME])),
         main_concept=_main_concept(context, mentions, graph),
     )
+
+
+def _adopt_best_unit(string: Node, graph: dict[str, Node]) -> None:
+    """NIF 2.1 lets a string keep its links in annotation units, one for each tool or guess."""
+    units = (graph[name] for name in sorted(string.all("nif:annotationUnit")) if name in graph)
+    linked = [unit for unit in units if "itsrdf:taIdentRef" in unit.least]
+    if linked and "itsrdf:taIdentRef" not in string.least:
+        best = max(linked, key=lambda unit: _confidence(unit) or 0)
+        for prop in ("itsrdf:taIdentRef", "itsrdf:taClassRef", "itsrdf:taConfidence", "nif:confidence"):
+            if values := [*string.all(prop), *best.all(prop)]:
+                string.least[prop], string.several[prop] = min(values), values
+
+
+def _confidence(node: Node) -> float | None:
+    if not (stated := node.one("itsrdf:taConfidence") or node.one("nif:confidence")):
+        return None
+    with suppress(ValueError):
+        if math.isfinite(confidence := float(stated)):
+            return confidence
+    raise ValueError(f"<{node.name}> has the confidence {stated[:40]!r}; make it a number")
 
 
 def _main_concept(context: Node, mentions: dict[Span, Node], graph: dict[str, Node]) -> MainConcept | None:
@@ -128,10 +150,10 @@ def _main_concept(context: Node, mentions: dict[Span, Node], graph: dict[str, No
         entity,
         inferred_type=profile.text("sana:inferredType"),
         names=tuple(sorted(set(profile.all("sana:nameVariant")))),
-        types=tuple(map(URIRef, sorted(set(profile.all("sana:entityType"))))),
+        types=tuple(map(valid_iri, sorted(set(profile.all("sana:entityType"))))),
         professions=tuple(sorted(set(profile.all("sana:professionName")))),
         coarse_type=profile.text("sana:coarseCategory"),
-        gender=Gender(gender) if gender else None,
+        gender=_member(Gender, gender),
         plural=profile.one("sana:grammaticalNumber") == "plural",
         first_mention=min(spans, key=lambda span: (span[0], -span[1]), default=None),
     )
@@ -149,9 +171,10 @@ def _tokens(words: dict[Span, Node]) -> tuple[Token, ...]:
     tokens = []
     for index, span in enumerate(spans):
         node = words[span]
-        relation, row = node.text("nif:dependencyRelationType"), node.one("sana:row")
+        value = node.least.get
+        relation, row = value("nif:dependencyRelationType", ""), value("sana:row")
         head = heads.get(node.name, index if relation == "root" else None)
-        pos, tag = node.text("sana:partOfSpeech"), node.text("nif:posTag")
+        pos, tag = value("sana:partOfSpeech", ""), value("nif:posTag", "")
         tokens.append(Token(*span, pos, tag, head, relation, tuple(row.split("\n")) if row else ()))
     return tuple(tokens)
 
@@ -187,31 +210,45 @@ def _clusters(mentions: dict[Span, Node], text: str, graph: dict[str, Node]) -> 
 
 
 def _mention(node: Node, span: Span, text: str, cluster: Node, graph: dict[str, Node]) -> Mention:
-    order = (node.text("sana:classOrder") or cluster.text("sana:classOrder")).split(" ")
-    rank = {iri: position for position, iri in enumerate(order)}
-    types = sorted(set(node.all("itsrdf:taClassRef")), key=lambda iri: (rank.get(iri, len(rank)), iri))
-    confidence = node.one("itsrdf:taConfidence")
-    mention = Mention(
-        *span,
-        text[span[0] : span[1]],
-        kind=_member(Kind, node.one("sana:kind")),
-        entity=node.iri("itsrdf:taIdentRef"),
-        types=tuple(map(URIRef, types)),
-        confidence=float(confidence) if confidence else None,
-        own_link=node.iri("sana:ownLink"),
-        link_source=_member(LinkSource, node.one("sana:linkSource")),
-        given=node.one("sana:given") in ("true", "1"),
-        given_cluster=node.one("sana:givenCluster"),
-        category=node.text("sana:category"),
-    )
+    value, phrase, types = node.least.get, text[span[0] : span[1]], _types(node, cluster)
+    kind, name = _member(Kind, value("sana:kind")), None
     if _MENTION in node.all("rdf:type"):
-        name = node.text("sana:nameText") or mention.text
-        begin = text.find(name, *span)
-        has_name = mention.kind is Kind.NAME and begin >= 0
-        return replace(mention, name=(begin, begin + len(name))) if has_name else mention
-    link = _foreign_link(node, graph)
-    source = LinkSource.INPUT if link else None
-    return replace(mention, given=True, entity=link, own_link=link, link_source=source)
+        entity, own_link = node.iri("itsrdf:taIdentRef"), node.iri("sana:ownLink")
+        source, given = _member(LinkSource, value("sana:linkSource")), value("sana:given") in ("true", "1")
+        if (
+            kind is Kind.NAME
+            and (begin := text.find(spelled := value("sana:nameText") or phrase, *span)) >= 0
+        ):
+            name = begin, begin + len(spelled)
+    else:
+        entity = own_link = _foreign_link(node, graph)
+        source, given = LinkSource.INPUT if entity else None, True
+    return Mention(
+        *span,
+        phrase,
+        kind=kind,
+        entity=entity,
+        types=types,
+        confidence=_confidence(node),
+        own_link=own_link,
+        link_source=source,
+        given=given,
+        given_cluster=value("sana:givenCluster"),
+        name=name,
+        category=value("sana:category", ""),
+    )
+
+
+def _types(mention: Node, cluster: Node) -> tuple[URIRef, ...]:
+    if not (classes := mention.all("itsrdf:taClassRef")):
+        return ()
+    return _in_order(frozenset(classes), mention.text("sana:classOrder") or cluster.text("sana:classOrder"))
+
+
+@lru_cache(maxsize=1024)
+def _in_order(classes: frozenset[str], order: str) -> tuple[URIRef, ...]:
+    rank = {iri: position for position, iri in enumerate(order.split(" "))}
+    return tuple(map(valid_iri, sorted(classes, key=lambda iri: (rank.get(iri, len(rank)), iri))))
 
 
 def _foreign_link(mention: Node, graph: dict[str, Node]) -> URIRef | None:
@@ -220,8 +257,9 @@ def _foreign_link(mention: Node, graph: dict[str, Node]) -> URIRef | None:
     twins = sorted(twin for link in links if link in graph for twin in graph[link].all("owl:sameAs"))
     for link in (*links, *twins):
         if found := _DBPEDIA.match(link):
-            return URIRef(DBR + link[found.end() :])
-    return URIRef(links[0]) if links else None
+            return valid_iri(f"{DBR}{link[found.end() :]}")
+    # A blank node stands for an entity that no KB has.
+    return next((valid_iri(link) for link in links if ":" in link), None)
 
 
 def _decisions(context: Node, graph: dict[str, Node]) -> tuple[Decision, ...]:
@@ -234,7 +272,7 @@ def _decisions(context: Node, graph: dict[str, Node]) -> tuple[Decision, ...]:
             span_in_iri(node.text("sana:mentionB")),
             node.text("sana:evidence"),
         )
-        for node in sorted(described, key=lambda node: (int(node.one("sana:step") or 0), node.name))
+        for node in sorted(described, key=lambda node: (node.text("sana:step").zfill(18), node.name))
         if (action := _member(Action, node.one("sana:action")))
     )
 
@@ -247,4 +285,7 @@ def _versions(context: Node) -> Versions | None:
 
 def _member(members: type[_Member], iri: str | None) -> _Member | None:
     """The member that an individual stands for: `Kind.NAME` for sana:Name."""
-    return members(iri.removeprefix(SANA).lower()) if iri else None
+    try:
+        return members(iri.removeprefix(SANA).lower()) if iri else None
+    except ValueError:
+        raise ValueError(f"{iri!r} is no {members.__name__}; use one of {', '.join(members)}") from None

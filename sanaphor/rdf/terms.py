@@ -8,6 +8,7 @@ import pyoxigraph as ox
 from rdflib import BNode, Literal, URIRef
 from rdflib.term import Identifier
 
+from sanaphor.rdf.iris import valid_iri
 from sanaphor.vocabulary import NIF, PREFIXES
 
 _PREFIX_OF = {namespace: prefix for prefix, namespace in PREFIXES.items()}
@@ -23,6 +24,8 @@ _INDEX_PROPERTIES = {ox.NamedNode(NIF.beginIndex), ox.NamedNode(NIF.endIndex)}
 
 def quoted(text: str) -> str:
     """Spell a string literal."""
+    if text.isprintable() and '"' not in text and "\\" not in text:
+        return '"' + text + '"'
     return '"' + _NEEDS_ESCAPE.sub(_escape, text) + '"'
 
 
@@ -42,10 +45,7 @@ def abbreviated(iri: str, prefixes: tuple[str, ...] = tuple(PREFIXES)) -> str:
     parts = _PLAIN_LOCAL_NAME.fullmatch(iri)
     if parts and (prefix := _PREFIX_OF.get(parts[1])) in prefixes:
         return f"{prefix}:{parts[2]}"
-    try:
-        return str(ox.NamedNode(iri))
-    except ValueError as error:
-        raise ValueError(f"<{iri}> is no IRI ({error}); percent-encode it") from None
+    return f"<{valid_iri(iri)}>"
 
 
 def with_index_type(triple: ox.Triple) -> ox.Triple:

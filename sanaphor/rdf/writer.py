@@ -7,6 +7,7 @@ Every other syntax, and the store, get their triples by parsing that text.
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 import pyoxigraph as ox
@@ -22,6 +23,8 @@ NifVersion = Literal["2.0", "2.1"]
 
 _PREFIXES = ("sana", "nif", "itsrdf", "dbr", "dbo", "yago", "dcterms", "rdfs", "xsd")
 HEADER = "".join(f"@prefix {prefix}: <{PREFIXES[prefix]}> .\n" for prefix in _PREFIXES)
+_AND = " ;\n    "
+"""Leads from one property of a subject to the next."""
 
 
 def turtle(document: Document, version: NifVersion = "2.1") -> str:
@@ -46,35 +49,37 @@ class _Spelling:
     def __init__(self, document: Document, version: NifVersion) -> None:
         self.iri = str(document_iri(document))
         self.prefix = f"\n@prefix doc: <{self.iri}#> .\n"
-        self._document, self._text, self._version = document, document.text, version
+        self._document, self._text = document, document.text
         self._whole = 0, len(document.text)
         self._sentences = sorted(document.sentences, key=lambda sentence: (sentence.begin, sentence.end))
         self._starts = [sentence.begin for sentence in self._sentences]
-        self._string_class = "nif:OffsetBasedString" if version == "2.1" else "nif:RFC5147String"
+        is_current = version == "2.1"
+        self._node_parts = ("doc:offset_", "_", "") if is_current else (f"<{self.iri}#char=", ",", ">")
+        self._string_class = "nif:OffsetBasedString" if is_current else "nif:RFC5147String"
         self._reference = f"nif:referenceContext {self._node(self._whole)}"
+        self._in_sentence = [f"{_AND}nif:sentence {self._node((s.begin, s.end))}" for s in self._sentences]
         self._placed: set[Span] = set()
 
     def body(self) -> str:
         document = self._document
         blocks = [self._context()]
         blocks += [_profile(document.main_concept)] if document.main_concept else ()
-        blocks += [self._substring(span, "nif:Section", []) for span in document.sections]
-        blocks += [self._substring(span, "nif:Paragraph", []) for span in document.paragraphs]
+        blocks += [self._substring(span, "nif:Section") for span in document.sections]
+        blocks += [self._substring(span, "nif:Paragraph") for span in document.paragraphs]
         blocks += map(self._sentence, self._sentences)
         for cluster in document.clusters:
-            blocks.append(_cluster(cluster))
-            blocks += [self._mention(mention, cluster) for mention in cluster.mentions]
+            blocks += self._cluster(cluster)
         blocks += [self._decision(decision, step) for step, decision in enumerate(document.decisions, 1)]
         for link in document.hyperlinks:
-            target = f"sana:linksTo {_iri(link.target)}"
-            blocks.append(self._substring((link.begin, link.end), "sana:Anchor", [target]))
-        blocks += [self._substring(span, "sana:BoldName", []) for span in document.bold_names]
+            target = f"{_AND}sana:linksTo {_iri(link.target)}"
+            blocks.append(self._substring((link.begin, link.end), "sana:Anchor", target))
+        blocks += [self._substring(span, "sana:BoldName") for span in document.bold_names]
         blocks += self._words() if document.token_source else ()
         return "\n".join(blocks)
 
     def _context(self) -> str:
         document = self._document
-        lines = [f"nif:isString {quoted(self._text)}", _indexes(self._whole)]
+        lines = [f"nif:isString {quoted(self._text)}", _indexes(*self._whole)]
         if document.id:
             lines.append(f"dcterms:identifier {quoted(document.id)}")
         if document.title:
@@ -94,24 +99,35 @@ class _Spelling:
         return _block(self._node(self._whole), f"nif:Context, {self._string_class}", lines)
 
     def _sentence(self, sentence: Sentence) -> str:
-        lines = [f"sana:speaker {quoted(sentence.speaker)}"] if sentence.speaker else []
-        return self._substring((sentence.begin, sentence.end), "nif:Sentence", lines)
+        speaker = f"{_AND}sana:speaker {quoted(sentence.speaker)}" if sentence.speaker else ""
+        return self._substring((sentence.begin, sentence.end), "nif:Sentence", speaker)
 
-    def _mention(self, mention: Mention, cluster: Cluster) -> str:
-        if mention.text != self._text[mention.begin : mention.end]:
-            raise ValueError(
-                f"the mention {mention.text!r} is not the text at {mention.begin}..{mention.end}"
+    def _cluster(self, cluster: Cluster) -> Iterator[str]:
+        node, types = _cluster_node(cluster), cluster.mentions[0].types
+        label = f"{_AND}rdfs:label {quoted(cluster.label)}" if cluster.label else ""
+        entity = f"{_AND}sana:entity {_iri(cluster.entity)}" if cluster.entity else ""
+        yield f"{node} a sana:Cluster{label}{entity}{_class_order(types)} .\n"
+        classes = _classes(types)
+        for mention in cluster.mentions:
+            is_alike = mention.types == types
+            yield self._mention(
+                mention,
+                node,
+                classes if is_alike else _classes(mention.types),
+                "" if is_alike else _class_order(mention.types),
             )
-        lines = [f"sana:inCluster {_cluster_node(cluster)}"]
-        index = bisect_right(self._starts, mention.begin) - 1
-        if index >= 0 and mention.begin < (sentence := self._sentences[index]).end:
-            lines.append(f"nif:sentence {self._node((sentence.begin, sentence.end))}")
-        lines += _annotations(mention)
-        if mention.name and mention.name != mention.span:
-            lines.append(f"sana:nameText {quoted(self._text[slice(*mention.name)])}")
-        if len(mention.types) > 1 and mention.types != cluster.mentions[0].types:
-            lines.append(_class_order(mention.types))
-        return self._substring(mention.span, "sana:Mention, nif:Phrase", lines)
+
+    def _mention(self, mention: Mention, cluster: str, classes: str, class_order: str) -> str:
+        span = begin, end = mention.begin, mention.end
+        if mention.text != self._text[begin:end]:
+            raise ValueError(f"the mention {mention.text!r} is not the text at {begin}..{end}")
+        index = bisect_right(self._starts, begin) - 1
+        sentence = self._in_sentence[index] if index >= 0 and begin < self._sentences[index].end else ""
+        name = ""
+        if mention.name and mention.name != span:
+            name = f"{_AND}sana:nameText {quoted(self._text[slice(*mention.name)])}"
+        said = f"{_AND}sana:inCluster {cluster}{sentence}{_annotations(mention)}{classes}{name}{class_order}"
+        return self._substring(span, "sana:Mention, nif:Phrase", said)
 
     def _words(self) -> Iterator[str]:
         tokens = self._document.tokens
@@ -120,16 +136,12 @@ class _Spelling:
             if token.head not in (None, index):
                 dependents[token.head].append(self._node((token.begin, token.end)))
         for index, token in enumerate(tokens):
-            values = (
-                ("sana:partOfSpeech", token.pos),
-                ("nif:posTag", token.tag),
-                ("nif:dependencyRelationType", "root" if token.head == index else token.relation),
-                ("sana:row", "\n".join(token.columns)),
-            )
-            lines = [f"{prop} {quoted(value)}" for prop, value in values if value]
+            said = _grammar(token.pos, token.tag, "root" if token.head == index else token.relation)
+            if row := "\n".join(token.columns):
+                said += f"{_AND}sana:row {quoted(row)}"
             if index in dependents:
-                lines.append(f"nif:dependency {', '.join(dependents[index])}")
-            yield self._substring((token.begin, token.end), "nif:Word", lines)
+                said += f"{_AND}nif:dependency {', '.join(dependents[index])}"
+            yield self._substring((token.begin, token.end), "nif:Word", said)
 
     def _decision(self, decision: Decision, step: int) -> str:
         lines = [
@@ -140,34 +152,27 @@ class _Spelling:
         ]
         return _block(f"doc:decision_{step}", "sana:Decision", lines)
 
-    def _substring(self, span: Span, classes: str, lines: list[str]) -> str:
+    def _substring(self, span: Span, classes: str, said: str = "") -> str:
         """Strings with the same offsets are one node, and only the first of them says where it lies."""
-        if span not in self._placed:
-            self._placed.add(span)
-            begin, end = span
-            if not 0 <= begin <= end <= len(self._text):
-                raise ValueError(
-                    f"the span {begin}..{end} lies outside a text of {len(self._text)} characters"
-                )
-            lines = [f"nif:anchorOf {quoted(self._text[begin:end])}", self._reference, *lines]
-            if span != self._whole:
-                lines.insert(1, _indexes(span))
-                classes += f", {self._string_class}"
-        return _block(self._node(span), classes, lines)
+        if span in self._placed:
+            return f"{self._node(span)} a {classes}{said} .\n"
+        self._placed.add(span)
+        begin, end = span
+        if not 0 <= begin <= end <= len(self._text):
+            raise ValueError(f"the span {begin}..{end} lies outside a text of {len(self._text)} characters")
+        anchor = quoted(self._text[begin:end])
+        if span == self._whole:
+            return (
+                f"{self._node(span)} a {classes}{_AND}nif:anchorOf {anchor}{_AND}{self._reference}{said} .\n"
+            )
+        return (
+            f"{self._node(span)} a {classes}, {self._string_class}{_AND}nif:anchorOf {anchor}"
+            f"{_AND}{_indexes(begin, end)}{_AND}{self._reference}{said} .\n"
+        )
 
     def _node(self, span: Span) -> str:
-        if self._version == "2.1":
-            return f"doc:offset_{span[0]}_{span[1]}"
-        return f"<{self.iri}#char={span[0]},{span[1]}>"
-
-
-def _cluster(cluster: Cluster) -> str:
-    lines = [f"rdfs:label {quoted(cluster.label)}"] if cluster.label else []
-    if cluster.entity:
-        lines.append(f"sana:entity {_iri(cluster.entity)}")
-    if len(types := cluster.mentions[0].types) > 1:
-        lines.append(_class_order(types))
-    return _block(_cluster_node(cluster), "sana:Cluster", lines)
+        before, between, after = self._node_parts
+        return f"{before}{span[0]}{between}{span[1]}{after}"
 
 
 def _profile(concept: MainConcept) -> str:
@@ -185,37 +190,42 @@ def _profile(concept: MainConcept) -> str:
     return _block("doc:profile", "sana:Profile", lines)
 
 
-def _annotations(mention: Mention) -> Iterator[str]:
-    if mention.kind:
-        yield f"sana:kind sana:{mention.kind.capitalize()}"
+def _annotations(mention: Mention) -> str:
+    said = f"{_AND}sana:kind sana:{mention.kind.capitalize()}" if mention.kind else ""
     if mention.given:
-        yield "sana:given true"
+        said += f"{_AND}sana:given true"
     if mention.given and mention.category:
-        yield f"sana:category {quoted(mention.category)}"
+        said += f"{_AND}sana:category {quoted(mention.category)}"
     if mention.given_cluster is not None:
-        yield f"sana:givenCluster {quoted(mention.given_cluster)}"
+        said += f"{_AND}sana:givenCluster {quoted(mention.given_cluster)}"
     if mention.own_link:
-        yield f"sana:ownLink {_iri(mention.own_link)}"
+        said += f"{_AND}sana:ownLink {_iri(mention.own_link)}"
     if mention.link_source:
-        yield f"sana:linkSource sana:{mention.link_source.capitalize()}"
+        said += f"{_AND}sana:linkSource sana:{mention.link_source.capitalize()}"
     if mention.entity:
-        yield f"itsrdf:taIdentRef {_iri(mention.entity)}"
+        said += f"{_AND}itsrdf:taIdentRef {_iri(mention.entity)}"
     if mention.confidence is not None:
-        yield f"itsrdf:taConfidence {decimal(mention.confidence)}"
-    if mention.types:
-        yield f"itsrdf:taClassRef {', '.join(map(_iri, mention.types))}"
+        said += f"{_AND}itsrdf:taConfidence {decimal(mention.confidence)}"
+    return said
+
+
+@lru_cache(maxsize=4096)
+def _grammar(pos: str, tag: str, relation: str) -> str:
+    values = {"sana:partOfSpeech": pos, "nif:posTag": tag, "nif:dependencyRelationType": relation}
+    return "".join(f"{_AND}{prop} {quoted(value)}" for prop, value in values.items() if value)
+
+
+def _classes(types: tuple[URIRef, ...]) -> str:
+    return f"{_AND}itsrdf:taClassRef {', '.join(map(_iri, types))}" if types else ""
 
 
 def _class_order(types: tuple[URIRef, ...]) -> str:
     # Triples have no order, and an rdf:List would cost two more for each class.
-    return f"sana:classOrder {quoted(' '.join(types))}"
+    return f"{_AND}sana:classOrder {quoted(' '.join(types))}" if len(types) > 1 else ""
 
 
-def _indexes(span: Span) -> str:
-    return (
-        f'nif:beginIndex "{span[0]}"^^xsd:nonNegativeInteger ; '
-        f'nif:endIndex "{span[1]}"^^xsd:nonNegativeInteger'
-    )
+def _indexes(begin: int, end: int) -> str:
+    return f'nif:beginIndex "{begin}"^^xsd:nonNegativeInteger ; nif:endIndex "{end}"^^xsd:nonNegativeInteger'
 
 
 def _cluster_node(cluster: Cluster) -> str:
@@ -227,4 +237,4 @@ def _iri(iri: URIRef) -> str:
 
 
 def _block(subject: str, classes: str, lines: list[str]) -> str:
-    return " ;\n    ".join([f"{subject} a {classes}", *lines]) + " .\n"
+    return _AND.join([f"{subject} a {classes}", *lines]) + " .\n"

@@ -15,7 +15,7 @@ _APPENDIX = re.compile(
     r"|bibliography|citations|works cited)(?:,? and |, | & |$))+",
     re.IGNORECASE,
 )
-_PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?!\n))*")
+_PARAGRAPH = re.compile(r"\S(?:[^\n]++|\n(?!\n))*+")
 _BEFORE_LAST_SENTENCE = re.compile(r".*\w\w[.!?][\"”)]?(?= [A-Z])", re.DOTALL)
 _SENTENCE_ENDS = tuple('.!?"”')
 _GAP = "\n\n"

@@ -42,6 +42,7 @@ _RANGES = {"-": "–", "–": "–", "x": " by ", "+/-": " ± "} | {
     word + mark: f" {word} " for word in ("to", "and", "or", "by") for mark in ("", "(-)")
 }
 _UNITS = {"C": "°C", "F": "°F", "km2": "km²", "m2": "m²", "m3": "m³", "sqmi": "sq mi", "sqft": "sq ft"}
+_MOST_PARTS = 40
 _NAMED_PROSE = {"quote": ("text", "quote"), "blockquote": ("text", "quote"), "zh": ("c", "s")}
 
 
@@ -76,7 +77,7 @@ def _date(values: list[str]) -> str:
 
 def _measure(values: list[str]) -> str:
     """The measure as it was given, and not converted: "5 to 8 km", "6 ft 2 in"."""
-    amount, *rest = values or [""]
+    amount, *rest = values[:_MOST_PARTS] or [""]
     while len(rest) > 2 and rest[0] in _RANGES:
         amount, rest = amount + _RANGES[rest[0]] + rest[1], rest[2:]
     has_second_unit = len(rest) > 2 and rest[1][:1].isdigit() and rest[2].isalpha()

@@ -27,11 +27,15 @@ _ESCAPED_IN_IRI = re.compile(
     r"[^A-Za-z0-9!$&'()*+,\-./:;=@_~\xa0-\ud7ff\uf900-\ufdcf\ufdf0-\uffef\U00010000-\U0001fffd"
     r"\U00020000-\U0002fffd\U00030000-\U0003fffd]"
 )
+# A title has 255 bytes at most. This leaves room for escapes and a section.
+_LONGEST_TARGET = 4_000
 _QUALIFIED = re.compile(r"(.+) \(([^()]+)\)")
 
 
 def article_title(target: str) -> str | None:
     """Return the title of the article that a link's target names, or None if it names no article."""
+    if len(target) > _LONGEST_TARGET:
+        return None
     target = html.unescape(unquote(target)).partition("#")[0]
     target = _SPACES.sub(" ", _DIRECTION_MARKS.sub("", target)).strip(" ").removeprefix(":").lstrip(" ")
     if not target or _ELSEWHERE.match(target) or _FORBIDDEN_IN_TITLE.search(target):

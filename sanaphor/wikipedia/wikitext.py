@@ -49,7 +49,7 @@ _TIDYING: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"''+"), lambda quotes: "'" * (len(quotes[0]) == 4)),  # four are bold and an apostrophe
     (re.compile(f"{_LINK_END}([a-z]+)"), rf"\1{_LINK_END}"),  # "[[Russia]]n" is one link
     # What a pronunciation or another silent template leaves in brackets: "(French: ; born 1941)".
-    (re.compile(r"(?<=[(;])(?: ?[A-Za-z]+){1,3}: *(?=[,;)])| *\bpronounced +(?=[,;)])"), ""),
+    (re.compile(r"(?<=[(;])(?: ?[A-Za-z]++){1,3}: *(?=[,;)])|(?<! ) *+\bpronounced +(?=[,;)])"), ""),
     (re.compile(r"(?<![ ,;]) *[,;][ ,;]*(?=\))|(?<=[,;])(?: +[,;])+|\[ *\]"), ""),
     (re.compile(r"\((?:[\s,;:]*\) ?|[\s,;:]+)"), lambda bracket: "" if ")" in bracket[0] else "("),
     (re.compile(f"{_ITEM}[^\\S\n]*+(?:(\n|\\Z)|)"), lambda item: _ITEM if item[1] is None else item[1]),
@@ -59,11 +59,15 @@ _TIDYING: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
 
 
 def parse_article(title: str, wikitext: str) -> Article:
-    """Read a page. Markup that is broken stays in the text, as it does on Wikipedia."""
+    """Read a page that has passed `check_tangles`. Broken markup stays in the text, as on Wikipedia."""
     writer = _Writer()
-    # Quotes are left to us: unbalanced ones make the parser give up on the template around them.
-    tree = mwparserfromhell.parse(_UNREAD.sub("", _CONTROL.sub("", wikitext)), skip_style_tags=True)
-    marked = writer.write(tree)
+    wikitext = _CONTROL.sub("", wikitext).replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        # Quotes are left to us: unbalanced ones make the parser give up on the template around them.
+        tree = mwparserfromhell.parse(_UNREAD.sub("", wikitext), skip_style_tags=True)
+        marked = writer.write(tree)
+    except RecursionError:
+        raise ValueError(f"the markup of {title!r} is nested too deeply; mend it") from None
     text, links, sections, items = _unmark(marked)
     return Article(
         title,

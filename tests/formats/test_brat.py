@@ -68,7 +68,13 @@ def test_no_other_text_and_no_input_is_overwritten():
 
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
-    [("16 18", "17 19", "line 2: T2 says 'Bo'"), ("T2\tPerson", "T2 Person", "line 2 is no brat annotation")],
+    [
+        ("16 18", "17 19", "line 2: T2 says 'Bo'"),
+        ("T2\tPerson", "T2 Person", "line 2 is no brat annotation"),
+        ("T4\t", "T2\t", "line 4: an earlier line is T2 too"),
+        ("Arg1:T5", "Arg1:T9", "line 6 names T9, which no line defines"),
+        ("Wikipedia:974", "IRI:974", "<974> is no IRI"),
+    ],
 )
 def test_a_bad_line_is_named(right, wrong, message):
     Path("in/a.ann").write_text(ANNOTATIONS.replace(right, wrong))
@@ -82,3 +88,15 @@ def test_the_text_must_lie_beside_and_a_bare_reader_opens_no_file():
     Path("in/a.txt").unlink()
     with pytest.raises(ValueError, match=r"a\.ann: .*\.txt file of the same name"):
         list(read("in"))
+
+
+@pytest.mark.parametrize("relation", ["President_of", "Same_family", "Bridging_anaphora", "Non-coreference"])
+def test_a_relation_that_only_sounds_like_coreference_joins_nothing(relation):
+    Path("in/a.ann").write_text(ANNOTATIONS.replace("Knows", relation))
+    assert ["Bo"] in phrases(next(read("in")))
+
+
+@pytest.mark.parametrize("relation", ["COREF", "Anaphoric", "IDENT", "Identity", "sameAs", "has_alias"])
+def test_coreference_goes_by_many_names(relation):
+    Path("in/a.ann").write_text(ANNOTATIONS.replace("Knows", relation))
+    assert "Bo" in phrases(next(read("in")))[0]

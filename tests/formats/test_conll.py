@@ -28,6 +28,7 @@ def test_nested_brackets_of_one_cluster_close_inside_out():
     [
         (file_with("-", "(1", "-"), "line 3: .* never closes"),
         (file_with("1)"), "line 2: .* never opened"),
+        (file_with("-", "-", words=["a", "1 1/2"]), "line 3 has 6 columns, and the rows above 5"),
         (file_with("NNP"), "line 2: the last column"),
         (file_with("-").removesuffix("#end document\n"), "'#end document' is missing"),
         ("Just some prose, not a table.\n", "line 1: a row stands outside"),

@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import pytest
 
@@ -54,9 +55,28 @@ def test_a_wikipedia_title_is_a_given_link():
     assert (ada.link_source, cat.link_source, cat.entity) == (LinkSource.INPUT, None, None)
 
 
-def test_a_short_row_is_refused_with_its_line():
-    with pytest.raises(ValueError, match="line 2"):
-        list(conllu.read("# text = Yes\n1\tYes\n"))
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ("\tUH\t", "\t", "line 18: a CoNLL-U row has"),
+        ("punct\t_\t_\n\n", "punct\t_\t_\n", "line 13: word 1 stands for word 6"),
+        ("_\t2\tnsubj", "_\t3\tnsubj", "line 14: its head is word 3, which the sentence lacks"),
+        ("Entity=e2)", "Entity=e2", "line 8: Entity= should hold brackets"),
+    ],
+)
+def test_a_bad_row_is_refused_with_its_line(right, wrong, message):
+    with pytest.raises(ValueError, match=message):
+        list(conllu.read(SAMPLE.replace(right, wrong)))
+
+
+def test_the_text_has_a_multiword_token_as_it_was_written():
+    first, _ = conllu.read(SAMPLE.replace("2\t's", "2\tis"))
+    assert (first.text[:9], first.words[:2]) == ("Ada's cat", ["Ada", "'s"])
+
+
+def test_the_id_of_an_entity_need_not_be_its_first_field():
+    text = re.sub(r"\((e\d)-(\w+)", r"(thing-\1", SAMPLE.replace("eid-etype", "entity-GRP"))
+    assert phrases(next(conllu.read(text))) == [["Ada's cat"], ["Ada", "She"]]
 
 
 def test_sentences_of_a_real_file_match_its_text_comments(data):

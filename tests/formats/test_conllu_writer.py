@@ -1,3 +1,5 @@
+import gzip
+import re
 from dataclasses import replace
 from itertools import product
 
@@ -64,3 +66,32 @@ def test_any_heads_become_trees():
 def test_a_text_with_no_tokens_is_refused():
     with pytest.raises(ValueError, match=r"a\.txt has no tokens"):
         list(write([mubarak()]))
+
+
+def test_bridges_and_split_antecedents_follow_their_mentions():
+    cells = ["Entity=(7)", "Entity=(5)", "SplitAnte=7<9,5<9|Entity=(9)", "Bridge=5<3:part|Entity=(3)"]
+    (document,) = conllu.read("".join(f"{n}\ta{n}" + "\t_" * 7 + f"\t{c}\n" for n, c in enumerate(cells, 1)))
+
+    def links(document):
+        return re.findall(r"(?:Bridge|SplitAnte)=[^|]*", "".join(write([document])))
+
+    first, second, both, part = document.mentions
+    assert links(document) == ["SplitAnte=e1<e3,e2<e3", "Bridge=e2<e4:part"]
+    assert links(document.grouped([[first, second], [both], [part]])) == ["Bridge=e1<e3:part"]
+    assert links(document.grouped([[first], [second, part], [both]])) == ["SplitAnte=e1<e3,e2<e3"]
+
+
+def test_udapi_finds_the_bridges_of_a_real_file_again(data):
+    text = gzip.decompress((data / "gum/full/train/GUM_bio_galois.conllu.gz").read_bytes()).decode()
+
+    def bridges(found):
+        def words(mention):
+            return [word.form for word in mention.words]
+
+        return sorted(
+            (words(m), words(b.target.mentions[0])) for m in found.coref_mentions for b in m.bridging
+        )
+
+    original = udapi.Document()
+    original.from_conllu_string(text)
+    assert bridges(in_udapi(*conllu.read(text))) == bridges(original) != []

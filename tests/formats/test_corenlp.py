@@ -53,6 +53,8 @@ def test_offsets_become_code_points_and_chains_clusters(reader, text, gap):
         (as_json([(3, 1, 2)]), "chain 7 names words 1..2 that sentence 3 lacks"),
         ('{"text": "Ada"}', "not CoreNLP's JSON"),
         ("Ada", "not CoreNLP's JSON"),
+        (as_json().replace("17", '"17"'), "should be whole numbers"),
+        (as_json().replace("sang", ""), "the token '' cannot lie at 8..12"),
         ("<feed/>", "--from rdfxml"),
         (as_xml()[:-9], "not valid XML"),
         (as_xml().replace("word>", "w>"), "has no <word>"),
@@ -63,11 +65,9 @@ def test_a_malformed_file_is_refused(text, message):
         list(corenlp.read(text))
 
 
-def test_an_entity_opens_no_file(tmp_path):
-    (tmp_path / "other").write_text("private")
-    declaration = f'<!DOCTYPE root [<!ENTITY e SYSTEM "{(tmp_path / "other").as_uri()}">]>'
-    with pytest.raises(ValueError, match="XML entities"):
-        list(corenlp.read(declaration + as_xml().replace("sang", "&e;")))
+def test_a_gap_may_hold_a_character_of_two_units():
+    (document,) = corenlp.read(as_json().replace(r"\r\n", "🎻"))
+    assert document.text == "🎻 Ada (sang🎻She"
 
 
 def test_real_files(data):

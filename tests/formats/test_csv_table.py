@@ -20,6 +20,8 @@ def rows(text, /, **columns):
         CLEAN.replace(",", ", ").replace("Ada, ", "Ada,"),
         "sep=,\nMy texts,,\n\n" + CLEAN.replace("id,text", "ID,Text ") + ",,\n\n",
         CLEAN.replace("author\n", "author,,\r").replace("Yes,", "Yes").replace("Bo", " Bo "),
+        CLEAN + "Total:,,1 200\n",
+        CLEAN + ",TOTAL,12\n",
         CLEAN.replace(",Yes", "id,text,author\n,Yes"),
     ],
 )
@@ -54,3 +56,7 @@ def test_a_long_text_is_read():
 def test_a_bad_table_is_refused_with_its_cause(text, columns, message):
     with pytest.raises(ValueError, match=message):
         rows(text, **columns)
+
+
+def test_a_text_that_speaks_of_totals_is_a_text():
+    assert [text for _, text, _ in rows("text,likes\nTotal,3\nTotal chaos,4")] == ["Total", "Total chaos"]

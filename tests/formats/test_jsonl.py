@@ -54,7 +54,7 @@ def test_a_users_own_clusters_and_links_count_as_given():
         ('"Ada"', "no object"),
         (r'{"text": "\ud83c"}', "half of a character"),
         ('{"@graph": []}', "--from jsonld"),
-        pytest.param("[" * 100_000, "nested too deeply", id="deep"),
+        pytest.param("[" * 100_000, "nested more than 64 deep", id="deep"),
         (marked({"begin": 0}), "'end' is missing"),
         (marked({"begin": 0, "end": "3"}), "'3' is no int"),
         (marked({"begin": 0, "end": 99}), "outside a text"),

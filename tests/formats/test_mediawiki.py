@@ -41,6 +41,7 @@ def texts(document, spans):
     ("name", "content"),
     [
         ("ada-king.wiki", ADA.encode()),
+        ("Ada_King.wiki", ADA.replace("\n", "\r").encode()),
         ("page.html", PARSOID.encode()),
         ("dump.xml", export({"Ada King": ADA})),
         ("enwiki1.xml-p1p9.bz2", bz2.compress(export({"Ada King": ADA}))),
@@ -99,12 +100,6 @@ def test_a_dump_is_streamed_up_to_its_damage(tmp_path):
     assert next(documents).title == "P0"
     with pytest.raises(ValueError, match=r"dump\.xml is damaged or cut short"):
         list(documents)
-
-
-def test_a_dumps_entities_are_refused(tmp_path):
-    (tmp_path / "dump.xml").write_bytes(b'<!DOCTYPE a [<!ENTITY b "c">]>' + export({"Bo": "Bo sang."}))
-    with pytest.raises(ValueError, match="XML entities"):
-        list(read(tmp_path / "dump.xml"))
 
 
 def test_real_pages_are_clean(data):

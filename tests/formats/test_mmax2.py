@@ -9,21 +9,21 @@ MARKABLES = f"""<!DOCTYPE markables SYSTEM "markables.dtd"><markables xmlns="www
 <markable id="b" span="w4" coref_class="set_3" topic="nan" coreftype="atr" mentiontype="np"/>
 <markable id="c" span="w6..w6" coref_class="set_3" topic="nan" coreftype="ident" mentiontype="pro"/>
 </markables>"""
+WORDS = enumerate("Ada King -LRB- poet -RRB- She sang".split(), 1)
+FILES = {
+    "Ada.mmax": "<mmax_project><words>other.xml</words></mmax_project>",
+    "Ada.txt": "Ada King (poet) She sang",
+    "Basedata/Ada_words.xml": "<words>{}</words>".format(
+        "".join(f'<word id="w{number}">{word}</word>' for number, word in WORDS)
+    ),
+    "Markables/Ada_sentence_level.xml": '<m><markable span="w1..w5"/><markable span="w6..w7"/></m>',
+    "Markables/Ada_coref_level.xml": MARKABLES,
+}
 
 
 @pytest.fixture
 def project(tmp_path):
-    words = "Ada King -LRB- poet -RRB- She sang".split()
-    files = {
-        "Ada.mmax": "<mmax_project><words>other.xml</words></mmax_project>",
-        "Ada.txt": "Ada King (poet) She sang",
-        "Basedata/Ada_words.xml": "<words>{}</words>".format(
-            "".join(f'<word id="w{number}">{word}</word>' for number, word in enumerate(words, 1))
-        ),
-        "Markables/Ada_sentence_level.xml": '<m><markable span="w1..w5"/><markable span="w6..w7"/></m>',
-        "Markables/Ada_coref_level.xml": MARKABLES,
-    }
-    for name, content in files.items():
+    for name, content in FILES.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(content)
     return tmp_path

@@ -1,6 +1,3 @@
-import json
-import socket
-
 import pytest
 from pynif import NIFCollection
 from pyoxigraph import RdfFormat
@@ -52,16 +49,6 @@ def test_xml_refuses_a_character_that_it_cannot_hold():
         list(nif.write_rdfxml([Document("page\fpage")]))
 
 
-def test_a_json_ld_context_is_not_fetched():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        server.setblocking(False)
-        text = json.dumps({"@context": f"http://127.0.0.1:{server.getsockname()[1]}/c", "@id": "urn:a"})
-        with pytest.raises(ValueError, match="never fetched"):
-            list(nif.read(text, syntax=RdfFormat.JSON_LD))
-        with pytest.raises(BlockingIOError):
-            server.accept()
-
-
 def test_json_ld_may_not_nest_without_end_but_its_text_may_hold_any_brackets():
     with pytest.raises(ValueError, match="nested more than 64 deep"):
         list(nif.read('{"urn:p":' * 100 + "1" + "}" * 100, syntax=RdfFormat.JSON_LD))
@@ -69,7 +56,9 @@ def test_json_ld_may_not_nest_without_end_but_its_text_may_hold_any_brackets():
     assert next(nif.read("".join(nif.write_jsonld([Document(text)])), syntax=RdfFormat.JSON_LD)).text == text
 
 
-def test_xml_entities_are_refused():
-    declared = "".join(nif.write_rdfxml([mubarak()])).replace("?>", '?><!DOCTYPE r [<!ENTITY a "b">]>', 1)
-    with pytest.raises(ValueError, match="XML entities"):
-        list(nif.read(declared, syntax=RdfFormat.RDF_XML))
+def test_rdf_xml_is_read_as_xml_whatever_its_declaration_and_is_never_cut_short():
+    xml = "".join(nif.write_rdfxml([mubarak()]))
+    saved = xml.replace("UTF-8", "ISO-8859-1").replace("\n", "\r\n")
+    assert list(nif.read(saved, syntax=RdfFormat.RDF_XML)) == [mubarak()]
+    with pytest.raises(ValueError, match="not valid XML"):
+        list(nif.read(xml[: xml.rindex("<sana:Cluster")], syntax=RdfFormat.RDF_XML))

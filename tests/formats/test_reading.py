@@ -104,6 +104,7 @@ def test_two_files_that_claim_one_iri_are_refused():
         ("a.pdf", "x", {}, r"a\.pdf: .*--from"),
         ("a.txt", "x", {"format": "pdf"}, "no format 'pdf'"),
         ("a.txt", "x", {"encoding": "klingon"}, "no encoding 'klingon'"),
+        ("a.txt", r"\ud800", {"encoding": "unicode_escape"}, "no encoding 'unicode_escape'"),
         ("a.txt", "x", {"base": "https://example.org/#"}, "fragment"),
         ("a.conll", CONLL.replace("0)\n", "-\n", 1), {}, r"a\.conll: line 2"),
         ("a.conll", "# a remark", {}, "holds no document"),
@@ -118,3 +119,8 @@ def test_bad_input_is_named(name, content, options, message):
 def test_a_missing_file_or_an_empty_folder_fails_at_once(path):
     with pytest.raises(FileNotFoundError):
         read(path)
+
+
+def test_rows_with_no_text_get_a_warning(caplog):
+    assert len(names(put("a.csv", "id,text,weight\n,,kg\n1,Ada,3\n"))) == 2
+    assert "a.csv: there is no text in 1 of its 2 documents" in caplog.text

@@ -33,6 +33,16 @@ def test_a_local_iri_gives_way_to_the_dbpedia_entity_that_it_is_the_same_as():
     assert document.mentions[0].own_link == document.clusters[0].entity == DBR.Ada_Lovelace
 
 
+def test_a_link_in_an_annotation_unit_counts_and_the_surest_wins():
+    units = (
+        "nif:annotationUnit [ itsrdf:taIdentRef <urn:other> ; nif:confidence 0.1 ], [ nif:confidence 0.9 ;"
+    )
+    (document,) = nif.read(
+        NIF_20.replace("itsrdf:taIdentRef", f"{units} itsrdf:taIdentRef").replace("ace>", "ace> ]")
+    )
+    assert [(m.entity, m.confidence) for m in document.mentions] == [(DBR.Ada_Lovelace, 0.9)]
+
+
 def test_offsets_missing_from_the_triples_come_from_the_iri():
     (document,) = nif.read(NIF_20.replace("nif:beginIndex 2 ; nif:endIndex 5 ;", ""))
     assert document.mentions[0].span == (2, 5)
@@ -80,6 +90,16 @@ def test_a_span_that_misses_its_anchor_is_named():
     [
         ("<urn:a> <urn:b> <urn:c> .", "not NIF"),
         ("\n<urn:a> <urn:b> .", "not valid Turtle.*line 2"),
+        (NIF_20.replace("@en ;", ', "Bo sang too" ;'), "has several texts"),
+        (
+            NIF_20.replace("nif:referenceContext :0\\,11 ; nif:anchorOf", "nif:anchorOf"),
+            "no nif:referenceContext",
+        ),
+        (NIF_20.replace("nif:endIndex 5", 'nif:endIndex 5 ; itsrdf:taConfidence "NaN"'), "make it a number"),
+        (
+            NIF_20.replace("nif:endIndex 5", 'nif:endIndex 5 ; itsrdf:taClassRef "a poet"'),
+            "<a poet> is no IRI",
+        ),
         (NIF_20.replace("nif:endIndex 5", "nif:endIndex 50"), r"2\.\.50 of a text of 11"),
         (NIF_20.replace(":0\\,11 ; nif:anchorOf", ":other ; nif:anchorOf"), "whose text is missing"),
     ],

@@ -55,3 +55,10 @@ def test_a_real_dump_is_read(data):
     pages = {p.title: p for p in read_dump(data / "wikipedia/dumps/enwiki-first-206-pages.xml.bz2")}
     assert pages["AccessibleComputing"].redirect == "Computer accessibility"
     assert pages["Anarchism"].redirect is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_entities_are_refused(tmp_path, encoding):
+    content = ('<!DOCTYPE a [<!ENTITY b "c">]>' + XML.decode()).encode(encoding)
+    with pytest.raises(ValueError, match="dump declares XML entities"):
+        list(read_dump(written(tmp_path, content)))

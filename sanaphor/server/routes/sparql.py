@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
-from sanaphor.formats.reading import decode
+from sanaphor.formats.decoding import decode
 from sanaphor.server.calls import Call, get_or_post
 from sanaphor.server.negotiation import preferred
 from sanaphor.server.query_worker import ROW_TYPES, TRIPLE_TYPES, Query
@@ -26,6 +26,8 @@ async def sparql(call: Call, parameters: Parameters) -> Response:
         raise HTTPException(403, "this endpoint is read-only; change the store from the command line")
     if call.body and call.media_type != _QUERY:
         raise HTTPException(415, f"post the query as {_QUERY}, or as the field 'query' of a form")
+    if call.body and parameters.query is not None:
+        raise ValueError("there are two queries; give one, in the body or in the parameter 'query'")
     text = decode(call.body, "utf-8") if call.body else parameters.query
     if not text:
         raise ValueError("there is no query; give one in the parameter 'query'")
