@@ -6,21 +6,21 @@ import re
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException, HTTPResponse
 from time import sleep, time
-from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import unquote, urlsplit
+from urllib.request import HTTPRedirectHandler, build_opener
 
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
-from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 
 Bindings = list[dict[str, dict[str, str]]]
 
-_HTTP_ADDRESS = re.compile(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d+)?([/?][!-~]*)?")
+_HTTP_ADDRESS = re.compile(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?([/?][!-~]*)?")
 _AGENT = "Sanaphor (entity linking; https://w3id.org/sanaphor) SPARQLWrapper"
 _TIMEOUT = 130
 """In seconds: a little more than DBpedia allows a query, so that the server gives up first."""
 _PAUSES = (1, 3, 9, 27)
 _LONGEST_PAUSE = 300
+_LARGEST_ANSWER = 100_000_000
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 
 _log = logging.getLogger(__name__)
@@ -36,6 +36,17 @@ class _Passing(Exception):
     def __init__(self, cause: str, pause: float = 0) -> None:
         super().__init__(cause)
         self.pause = pause
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    def redirect_request(self, *_: object, **__: object) -> None:
+        """Declining leaves an HTTPError."""
+
+
+class _Client(SPARQLWrapper):
+    def _query(self) -> tuple[HTTPResponse, str]:
+        """Its own would follow a redirect with the password, and drop the status and headers of a refusal."""
+        return build_opener(_NoRedirects).open(self._createRequest(), timeout=_TIMEOUT), self.returnFormat
 
 
 class Endpoint:
@@ -67,21 +78,16 @@ class Endpoint:
                 sleep(pause)
 
     def _response(self, query: str) -> HTTPResponse:
-        client = SPARQLWrapper(self._address, returnFormat=JSON, agent=_AGENT)
+        client = _Client(self._address, returnFormat=JSON, agent=_AGENT)
         client.setMethod(POST)
         client.setOnlyConneg(True)
-        client.setTimeout(_TIMEOUT)
         client.setCredentials(unquote(self._parts.username or ""), unquote(self._parts.password or ""))
         client.setQuery(query)
         try:
             return client.query().response
-        except SPARQLWrapperException as error:
-            # It turns some statuses into exceptions of its own, which drop the status and the headers.
-            assert isinstance(error.__context__, HTTPError)
-            raise self._refusal(error.__context__) from error
         except HTTPError as error:
             raise self._refusal(error) from error
-        except (OSError, HTTPException) as error:
+        except (OSError, HTTPException, ValueError) as error:
             raise _Passing(f"does not answer ({getattr(error, 'reason', error)})") from error
 
     def _bindings(self, response: HTTPResponse) -> Bindings:
@@ -90,18 +96,21 @@ class Endpoint:
             if state := response.headers["X-SQL-State"]:
                 raise _Passing(f"gave a part of its answer (SQL state {state})")
             if "json" not in response.headers.get_content_type():
-                moved = response.url != self._address
-                advice = f"it has moved to {response.url}" if moved else "check its address"
-                raise self._error(f"sent {response.headers.get_content_type()}, not SPARQL results", advice)
+                media_type = response.headers.get_content_type()
+                raise self._error(f"sent {media_type}, not SPARQL results", "check its address")
             try:
-                answer: Any = json.load(response)
-                bindings: Bindings = answer["results"]["bindings"]
+                body = response.read(_LARGEST_ANSWER + 1)
+                bindings = _bindings_in(body) if len(body) <= _LARGEST_ANSWER else None
             except (OSError, HTTPException, ValueError) as error:
                 raise _Passing("broke off its answer") from error
-            except (KeyError, TypeError) as error:
-                raise self._error("sent JSON that is no SPARQL result", "check its address") from error
+            except (KeyError, TypeError, AttributeError, RecursionError) as error:
+                raise self.nonsense() from error
+        if bindings is None:
+            raise TooManyRows(
+                self._error(f"sent over {_LARGEST_ANSWER // 1_000_000} MB", "check its address")
+            )
         limit = response.headers.get("X-SPARQL-MaxRows", "")
-        if limit.isdecimal() and len(bindings) >= int(limit):
+        if limit.isdecimal() and len(bindings) >= float(limit):
             raise TooManyRows(self._error(f"cuts its answers at {limit} rows", "raise that limit"))
         return bindings
 
@@ -112,11 +121,22 @@ class Endpoint:
         if error.code in (401, 403):
             return self._error(cause, "log in with user:password@ in its address")
         if moved := error.headers["Location"]:
-            return self._error(cause, f"it has moved to {moved}")
+            return self._error(cause, f"it has moved to {moved.partition('?')[0]}")
         return self._error(cause, "check its address, and that it speaks SPARQL 1.1")
+
+    def nonsense(self) -> ConnectionError:
+        return self._error("sent JSON that is no SPARQL result for the query", "check its address")
 
     def _error(self, cause: str, advice: str) -> ConnectionError:
         return ConnectionError(f"the endpoint {self.name} {cause}; {advice}")
+
+
+def _bindings_in(body: bytes) -> Bindings:
+    bindings = json.loads(body)["results"]["bindings"]
+    cells = (cell for binding in bindings for cell in binding.values())
+    if type(bindings) is not list or any(type(part) is not str for cell in cells for part in cell.values()):
+        raise TypeError("these are no rows of terms")
+    return bindings
 
 
 def _seconds(retry_after: str) -> float:
@@ -127,5 +147,5 @@ def _seconds(retry_after: str) -> float:
             if retry_after.isdecimal()
             else parsedate_to_datetime(retry_after).timestamp() - time()
         )
-    except ValueError:
+    except (ValueError, OverflowError):
         return 0

@@ -19,7 +19,6 @@ from sanaphor.knowledge.remote.questions import Questions
 from sanaphor.knowledge.remote.taxonomy import Taxonomy
 from sanaphor.wikipedia.titles import title_of
 
-# As in a local KB: the best few, and beyond those a few more that have the name for their label.
 _NAMES = predicates(Role.LABEL, Role.REDIRECT_NAME, Role.ALIAS, Role.LINK_TEXT)
 
 

@@ -9,6 +9,13 @@ _MOST_WORDS = 9
 _PARTICLES = frozenset(
     "of the and & de del della di da do dos du la le von van der den bin ibn al y upon".split()
 )
+# A name keeps these in lower case, or has none. A heading in Title Case gives itself away by them.
+_PROSE = frozenset(
+    """about after against amid are as at be because been before being but by could despite did does
+    during for from had has have her him his how if in into is it its not on over said says she should than
+    that their them they this to under was were what when where which while who why with without
+    would""".split()
+)
 _WORD = re.compile(r"(?:[^\W_]|[&'.+!\-–])+[,:]?")
 # A year or a model's number, but no account's or telephone's.
 _MOST_DIGITS = 4
@@ -20,12 +27,13 @@ def may_leave(phrase: str, known: Iterable[Candidate]) -> bool:
 
 
 def _is_spelled_as_name(phrase: str) -> bool:
-    """True for "Bank of England" and "Apollo 11"; false for "sick Ada" and "Ada in Paris"."""
+    """True for "Bank of England" and "Apollo 11"; false for "sick Ada" and "Ada In Paris"."""
     words = phrase.split(" ")
     return (
         len(words) <= _MOST_WORDS
         and any(map(str.isupper, phrase))
         and sum(map(str.isdigit, phrase)) <= _MOST_DIGITS
+        and not any(word.lower() in _PROSE for word in words[1:] if word.istitle())
         and _PARTICLES.isdisjoint((words[0], words[-1]))
         and all(
             _WORD.fullmatch(word) and (word in _PARTICLES or not word.islower() or word[0].isdigit())

@@ -1,6 +1,7 @@
 """The queries of queries/remote/, asked in batches and never twice for the same key."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from threading import Lock
 from typing import NamedTuple
@@ -42,14 +43,13 @@ class Questions:
         self._one_at_a_time = Lock()
 
     def of_names(self, names: Iterable[str], predicates: Iterable[str]) -> dict[str, list[Row]]:
-        return self._ask("named", names, predicates, _literals)
+        return _only_iris(self._ask("named", names, predicates, _literals))
 
     def of_iris(self, query: str, iris: Iterable[str], predicates: Iterable[str]) -> dict[str, list[Row]]:
         return self._ask(query, iris, predicates, _iri)
 
     def of_articles(self, addresses: Iterable[str], predicates: Iterable[str]) -> dict[str, list[Row]]:
-        """YAGO 4.5 writes an article's address as a literal."""
-        return self._ask("twins", addresses, predicates, lambda iri: f'{_iri(iri)} "{iri}"^^<{XSD.anyURI}>')
+        return _only_iris(self._ask("twins", addresses, predicates, _iri_and_literal))
 
     def _ask(
         self, name: str, keys: Iterable[str], predicates: Iterable[str], spell: Callable[[str], str]
@@ -74,9 +74,12 @@ class Questions:
             half = len(keys) // 2
             return self._fetch(query, keys[:half], spell) | self._fetch(query, keys[half:], spell)
         rows: dict[str, set[Row]] = {key: set() for key in keys}
-        for binding in bindings:
-            if (key := binding["key"]["value"]) in rows and (row := _row(binding)):
-                rows[key].add(row)
+        try:
+            for binding in bindings:
+                if (key := binding["key"]["value"]) in rows and (row := _row(binding)):
+                    rows[key].add(row)
+        except KeyError as error:
+            raise self._endpoint.nonsense() from error
         return {key: sorted(found) for key, found in rows.items()}
 
 
@@ -90,6 +93,16 @@ def _iri(iri: str) -> str:
     return str(ox.NamedNode(iri))
 
 
+def _iri_and_literal(address: str) -> str:
+    """YAGO 4.5 writes an article's address as a literal."""
+    return f'{_iri(address)} "{address}"^^<{XSD.anyURI}>'
+
+
+def _only_iris(answers: dict[str, list[Row]]) -> dict[str, list[Row]]:
+    """As the query demands: the next question is about these."""
+    return {key: [row for row in rows if row.is_iri] for key, rows in answers.items()}
+
+
 def _literals(name: str) -> str:
     """Virtuoso, as RDF 1.0 did, tells a plain literal from a string."""
     text = str(ox.Literal(name))
@@ -100,10 +113,8 @@ def _row(binding: dict[str, dict[str, str]]) -> Row | None:
     """Endpoints hold IRIs that are not valid, and could not be asked about. DBpedia's can be mended."""
     cell = binding["value"]
     about = cell["type"] == "uri", cell.get("xml:lang", ""), cell.get("datatype", "")
-    for value in (cell["value"], canonical_iri(cell["value"])):
-        row = Row(binding["predicate"]["value"], value, *about)
-        try:
+    for spelled in (str, canonical_iri):
+        with suppress(ValueError):
+            row = Row(ox.NamedNode(binding["predicate"]["value"]).value, spelled(cell["value"]), *about)
             return row if row.term else None
-        except ValueError:
-            continue
     return None

@@ -78,6 +78,7 @@ class SmallServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.address = f"http://127.0.0.1:{self.server_port}/sparql"
         self.store, self.faults, self.queries, self.headers = ox.Store(), [], [], []
+        self.damage = lambda answer: answer
         for file in FILES:
             self.store.load(path=file)
         Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -93,6 +94,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.queries.append(query)
         self.server.headers.append(self.headers)
         answer = self.server.store.query(query).serialize(format=ox.QueryResultsFormat.JSON)
+        answer = self.server.damage(answer)
         status, headers, body = self.server.faults.pop(0) if self.server.faults else (200, RESULTS, answer)
         self.send_response(status)
         for name, value in headers.items():

@@ -2,13 +2,17 @@ import json
 import socket
 import time
 from base64 import b64encode
+from collections import Counter
 from email.utils import formatdate
+from random import Random
 
 import pytest
 
 from sanaphor import Sanaphor
 from sanaphor.cli import main
 from sanaphor.knowledge.remote.endpoint import Endpoint, TooManyRows
+from sanaphor.knowledge.remote.kb import RemoteKB
+from tests.formats.mutations import ROUNDS, mutated
 from tests.knowledge.remote.servers import RESULTS
 
 QUERY = "SELECT ?x { VALUES ?x { 1 } }"
@@ -63,6 +67,8 @@ def test_retry_after_is_obeyed_in_seconds_and_as_a_date(server, pauses):
         ((308, {"Location": "/new"}, b""), "moved to /new"),
         ((200, {"Content-Type": "text/html"}, b"<html>"), "sent text/html"),
         ((200, RESULTS, b"[]"), "no SPARQL result"),
+        ((200, RESULTS, b"[" * 100_000), "no SPARQL result"),
+        ((200, RESULTS, EMPTY.replace(b"[]", b"{}")), "no SPARQL result"),
     ],
 )
 def test_what_no_pause_will_mend_fails_at_once(server, pauses, fault, message):
@@ -70,6 +76,38 @@ def test_what_no_pause_will_mend_fails_at_once(server, pauses, fault, message):
     with pytest.raises(ConnectionError, match=message):
         Endpoint(server.address).select(QUERY)
     assert pauses == []
+
+
+@pytest.mark.parametrize("status", [301, 302, 303, 307])
+def test_a_redirect_is_not_followed_so_no_other_server_gets_the_password(server, status):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        address = f"http://127.0.0.1:{other.getsockname()[1]}/"
+        server.faults = [(status, {"Location": f"{address}?key=hush"}, b"")]
+        with pytest.raises(ConnectionError, match=f"moved to {address}$"):
+            Endpoint(server.address.replace("//", "//ada:secret@")).select(QUERY)
+        other.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            other.accept()
+
+
+def test_an_answer_without_end_is_given_up(server, monkeypatch):
+    monkeypatch.setattr("sanaphor.knowledge.remote.endpoint._LARGEST_ANSWER", 10)
+    with pytest.raises(TooManyRows, match="sent over"):
+        Endpoint(server.address).select(QUERY)
+
+
+def test_a_damaged_answer_is_a_connection_error_or_does_no_harm(server, small_kb, starter_cache):
+    random, outcomes = Random(0), Counter()
+    server.damage = lambda answer: mutated(answer, random) if random.random() < 0.3 else answer
+    for _ in range(ROUNDS // 10):
+        (starter_cache / "endpoints.sqlite").unlink(missing_ok=True)
+        kb = RemoteKB(server.address, small_kb)
+        try:
+            candidates = kb.candidates(["Canada", "Jordan", "Orla Penhale"]).values()
+            outcomes["answered"] += bool(kb.entities([c.entity for found in candidates for c in found]))
+        except ConnectionError as error:
+            assert server.address in str(error)
+    assert outcomes["answered"]
 
 
 def test_a_silent_server_times_out(monkeypatch):

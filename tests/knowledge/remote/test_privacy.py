@@ -36,6 +36,8 @@ def test_a_name_may_leave(name):
     [
         "sick Ada",
         "Ada in Paris",
+        "Ada Fired After Her Diagnosis",
+        "Why Ada Was Fired",
         "Ada's tumour",
         "Ada 555 0142",
         "Ada@Example.org",
