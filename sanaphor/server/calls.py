@@ -13,10 +13,12 @@ from urllib.parse import parse_qs
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, ValidationError
 
+from sanaphor.formats.decoding import decode
 from sanaphor.server.backend import Backend
 from sanaphor.server.limits import Limits
 
 FORM = "application/x-www-form-urlencoded"
+_MOST_PARAMETERS = 10_000
 _Parameters = TypeVar("_Parameters", bound=BaseModel)
 
 
@@ -68,16 +70,28 @@ async def _read(request: Request) -> tuple[Call, dict[str, list[str]]]:
     backend, header = request.app.state.backend, Message()
     header["Content-Type"] = request.headers.get("content-type", "")
     media_type = header.get_content_type() if header["Content-Type"] else None
-    charset, encoded = header.get_content_charset(), request.scope["query_string"]
+    charset = header.get_content_charset()
     body = await _body(request, backend.limits) if request.method == "POST" else None
+    is_packed = request.headers.get("content-encoding", "").lower() in ("gzip", "deflate", "br", "zstd")
+    if is_packed and "name" not in request.query_params:
+        raise HTTPException(415, "Content-Encoding is not undone; send it plain, or add ?name=a.txt.gz")
+    given = _parameters(request.scope["query_string"], "utf-8")
     if media_type == FORM and body is not None:
-        encoded, body = encoded + b"&" + body, None
+        for name, values in _parameters(body, charset or "utf-8").items():
+            given.setdefault(name, []).extend(values)
+        body = None
+    accept = ",".join(request.headers.getlist("accept"))
+    return Call(backend, accept, body, media_type, charset), given
+
+
+def _parameters(encoded: bytes, encoding: str) -> dict[str, list[str]]:
+    if encoded.count(b"&") >= _MOST_PARAMETERS:
+        advice = "to post a text as it is, say Content-Type: text/plain"
+        raise ValueError(f"there are more than {_MOST_PARAMETERS:,} parameters; {advice}")
     try:
-        encoding = charset if media_type == FORM and charset else "utf-8"
-        given = parse_qs(encoded.decode(encoding), keep_blank_values=True, encoding=encoding, errors="strict")
-    except (UnicodeDecodeError, LookupError):
-        raise ValueError(f"the parameters are not {encoding}; encode them as UTF-8") from None
-    return Call(backend, request.headers.get("accept", ""), body, media_type, charset), given
+        return parse_qs(decode(encoded, encoding), keep_blank_values=True, encoding=encoding, errors="strict")
+    except ValueError:
+        raise ValueError(f"the parameters are not {encoding[:40]}; encode them as UTF-8") from None
 
 
 async def _body(request: Request, limits: Limits) -> bytes:

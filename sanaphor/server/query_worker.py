@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import pyoxigraph as ox
 
 from sanaphor.rdf.terms import with_index_type
+from sanaphor.rdf.xml_text import faithful_xml
 from sanaphor.server.limits import MEGABYTE, Limits
 from sanaphor.store.query import Answer, run_query
 from sanaphor.views.answers import answer_text
@@ -70,7 +71,10 @@ def _reply(database: ox.Store, query: Query, limits: Limits) -> tuple[int, str, 
         if media_type is None:
             offers = TRIPLE_TYPES if isinstance(answer, ox.QueryTriples) else ROW_TYPES
             return 406, "text/plain", " ".join(offers).encode()
-        return 200, media_type, _serialized(answer, media_type, limits)
+        body = _serialized(answer, media_type, limits)
+        if media_type.endswith("xml"):
+            body = faithful_xml(body.decode(), "the answer", "accept JSON or Turtle").encode()
+        return 200, media_type, body
     except (ValueError, RuntimeError) as error:
         return 422 if isinstance(error, _TooLarge) else 400, "text/plain", str(error).encode()
 

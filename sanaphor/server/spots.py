@@ -6,12 +6,14 @@ from typing import NamedTuple
 from rdflib import URIRef
 
 from sanaphor.document import Candidate, Document, Entity, Kind, Mention, Span
+from sanaphor.server.elements import Element
 from sanaphor.vocabulary import PREFIXES
 
-Element = dict[str, "str | Element | list[Element]"]
-"""As in Spotlight's JSON, which mirrors its XML: the key of an attribute starts with @."""
-
-_TYPE_PREFIXES = {"DBpedia:": PREFIXES["dbo"], "Schema:": PREFIXES["schema"]}
+_TYPE_PREFIXES = {
+    "DBpedia:": PREFIXES["dbo"],
+    "Schema:": PREFIXES["schema"],
+    "Wikidata:": "http://www.wikidata.org/entity/",
+}
 
 
 class Spot(NamedTuple):

@@ -1,9 +1,13 @@
+import threading
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import requests
 
 from sanaphor.formats.table import reader_for
+from sanaphor.server.app import create_app
 from sanaphor.server.backend import Backend
+from sanaphor.server.listening import address_of, listen, web_server
 
 TEXT = "Hosni Mubarak resigned. He left Egypt."
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f }"
@@ -33,6 +37,19 @@ class Client:
         assert reply.status_code == 200, reply.text
         (document,) = documents_of(reply)
         return document
+
+
+@contextmanager
+def serving(store, limits, settings=None, **access):
+    with listen("127.0.0.1", 0) as listener, Backend(store, limits, **settings or {}) as backend:
+        server = web_server(create_app(backend, **access))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield Client(address_of(listener), backend)
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 def documents_of(reply, format="turtle"):

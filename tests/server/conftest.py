@@ -1,29 +1,11 @@
 import shutil
-import threading
-from contextlib import contextmanager
 
 import pytest
 
 from sanaphor import Sanaphor
-from sanaphor.server.app import create_app
-from sanaphor.server.backend import Backend
 from sanaphor.server.limits import Limits
-from sanaphor.server.listening import address_of, listen, web_server
 from tests.samples import mubarak
-from tests.server.client import Client
-
-
-@contextmanager
-def _serving(store, limits, **access):
-    with listen("127.0.0.1", 0) as listener, Backend(store, limits) as backend:
-        server = web_server(create_app(backend, **access))
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            yield Client(address_of(listener), backend)
-        finally:
-            server.should_exit = True
-            thread.join()
+from tests.server.client import serving
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +21,7 @@ def store(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(store):
-    with _serving(store, Limits()) as client:
+    with serving(store, Limits()) as client:
         yield client
 
 
@@ -47,5 +29,5 @@ def server(store):
 def strict_server():
     """On the starter KB alone, with low limits, another name, and a site that may call it."""
     limits = Limits(body_megabytes=0.01, queue=0, query_seconds=1, rows=5, answer_megabytes=0.005)
-    with _serving(None, limits, hosts=["Wiki.example"], origins=["http://localhost:3000"]) as client:
+    with serving(None, limits, hosts=["Wiki.example"], origins=["http://localhost:3000"]) as client:
         yield client

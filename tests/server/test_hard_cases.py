@@ -9,10 +9,13 @@ import pytest
 
 from sanaphor.document import LinkSource
 from sanaphor.formats.table import writer_for
+from sanaphor.server.limits import Limits
 from sanaphor.vocabulary import DBR
+from tests.knowledge.remote.servers import SmallServer
+from tests.knowledge.remote.test_endpoint import FAULTS
 from tests.marking import find, marked, texts
 from tests.samples import CONLL, mubarak
-from tests.server.client import assert_refused, documents_of
+from tests.server.client import assert_refused, documents_of, serving
 
 AWKWARD = '" } <script> # % a'
 TEXTS = [
@@ -94,3 +97,23 @@ def test_resolved_text_replaces_the_pronouns(server):
     nif = "".join(writer_for(None, "turtle")([marked("[Ada]1 lost [her]1 key. [Bo]2 saw [her]1.")]))
     reply = server.post("/annotate", nif, "text/turtle", to="resolved")
     assert reply.text.strip() == "Ada lost Ada's key. Bo saw Ada."
+
+
+def test_a_name_finds_its_cluster_across_five_thousand_words(server):
+    between = "The river rose in spring and the fields lay under water for weeks. " * 385
+    document = server.annotate(f"Ada King won. {between}King retired.")
+    assert ["Ada King", "King"] in texts(document)
+
+
+def test_a_sentence_said_over_and_over_is_answered(server):
+    assert len(server.annotate("Ada wrote. She read. " * 150).mentions) == 300
+
+
+def test_an_endpoint_that_fails_is_a_bad_gateway_and_never_no_entities(monkeypatch):
+    monkeypatch.setattr("sanaphor.knowledge.remote.endpoint._PAUSES", (0, 0))
+    with SmallServer() as endpoint, serving(None, Limits(), {"endpoint": endpoint.address}) as server:
+        for cause in ("503", "S1TAT"):
+            endpoint.faults = [FAULTS[cause]] * 3
+            assert_refused(server.post("/annotate", "Orla Penhale won."), 502, endpoint.address, cause)
+        endpoint.faults = [FAULTS["503"]] * 2
+        assert str(server.annotate("Orla Penhale won.").mentions[0].entity) == "http://example.org/e17"

@@ -73,6 +73,12 @@ def test_a_formula_in_a_csv_cell_stays_text(server):
     assert server.get("/sparql", "text/csv", query='SELECT ("=1+1" AS ?x) {}').text == "x\r\n'=1+1\r\n"
 
 
+def test_xml_gives_each_character_back_or_is_refused(server):
+    rows = wrapper(server, r'SELECT ("a\r\nb" AS ?x) {}', XML).queryAndConvert()
+    assert rows.getElementsByTagName("literal")[0].firstChild.data == "a\r\nb"
+    assert_refused(server.get("/sparql", ROW_TYPES[1], query=r'SELECT ("\f" AS ?x) {}'), 400, "XML cannot")
+
+
 def test_updates_are_refused_however_they_come(server):
     assert_refused(server.get("/sparql", query="CLEAR ALL"), 400, "read-only")
     assert_refused(server.call("POST", "/sparql", data={"update": "CLEAR ALL"}), 403, "read-only")
@@ -97,6 +103,7 @@ def test_a_bad_request_says_what_is_wrong(server):
     assert_refused(server.get("/sparql", query="SELECT ?x {"), 400, "line 1")
     assert_refused(server.get("/sparql"), 400, "no query")
     assert_refused(server.get("/sparql", query=["ASK {}", "ASK {}"]), 400, "give it once")
+    assert_refused(server.post("/sparql", "ASK {}", "application/sparql-query", query="ASK {}"), 400, "two")
     assert_refused(server.post("/sparql", "ASK {}"), 415, "application/sparql-query")
     assert_refused(
         server.get("/sparql", query="ASK {}", **{"default-graph-uri": "a b"}), 400, "no absolute IRI"

@@ -88,3 +88,15 @@ def test_a_bad_request_names_its_parameter(server):
     assert_refused(server.get("/rest/annotate"), 400, "'text'", "required")
     assert_refused(server.get("/rest/annotate", text=TEXT, confidence="high"), 400, "'confidence'")
     assert_refused(server.get("/rest/annotate", text=TEXT, spotter="SpotXmlParser"), 400, "NIF")
+    assert_refused(server.get("/rest/annotate", url=server.address), 400, "no address is ever fetched")
+
+
+def test_blank_parameters_and_any_letter_case_pass_as_in_spotlight(server):
+    blanks = {"confidence": "", "support": "", "sparql": "", "url": ""}
+    answer = server.get("/rest/annotate", text=TEXT, types="Person", policy="BlackList", **blanks).json()
+    assert [resource["@URI"] for resource in answer["Resources"]] == [EGYPT]
+
+
+def test_plain_text_means_n_triples_as_in_spotlight(server):
+    (document,) = documents_of(server.get("/rest/annotate", "text/plain", text=TEXT), "ntriples")
+    assert len(document.mentions) == 2

@@ -1,27 +1,26 @@
 """The web service of DBpedia Spotlight, so that its clients change only the address."""
 
 import json
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
-from xml.etree import ElementTree
+from typing import Any, Literal
 
-from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, HTTPException, Response
+from pydantic import BaseModel, Field, model_validator
 from rdflib import URIRef
 
 from sanaphor.document import Document
 from sanaphor.server import spots
 from sanaphor.server.calls import Call, get_or_post
+from sanaphor.server.elements import Element, json_response, xml_response
 from sanaphor.server.negotiation import negotiate
 from sanaphor.server.query_worker import Query
 from sanaphor.server.replies import OUTPUT_TYPES, Reply
-from sanaphor.server.spots import Element, Spot
+from sanaphor.server.spots import Spot
 
 router = APIRouter(tags=["DBpedia Spotlight"])
-_OWN_TYPES = ("application/json", "text/xml", "application/xml")
-_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_JSON = "application/json"
+_OWN_TYPES = (_JSON, "text/xml", "application/xml")
 
 
 class Parameters(BaseModel):
@@ -33,6 +32,17 @@ class Parameters(BaseModel):
     policy: Literal["whitelist", "blacklist"] = Field("whitelist", description="For types and sparql.")
     mentions: Literal["names", "all"] = Field("names", description="all adds pronouns and descriptions.")
     spotter: str = Field("Default", description="Ignored, but SpotXmlParser is refused.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_spotlight_reads_them(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """A blank parameter has its default, and the policy's letter case does not count."""
+        if given.get("url") and not given.get("text"):
+            raise HTTPException(
+                400, "no address is ever fetched; send the page's text in the parameter 'text'"
+            )
+        filled = {name: value for name, value in given.items() if value or name == "text"}
+        return filled | {"policy": filled.get("policy", "whitelist").strip().lower()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,12 +67,14 @@ async def spotlight_annotate(call: Call, parameters: Parameters) -> Response:
             and found.passes(entity)
         ]
         if media_type not in _OWN_TYPES:
-            return Reply.chosen(media_type).of([_only(document, [spot for spot, _ in linked])])
+            # To Spotlight, plain text means N-Triples.
+            nif = Reply.chosen("application/n-triples" if media_type == "text/plain" else media_type)
+            return nif._replace(media_type=media_type).of([_only(document, [spot for spot, _ in linked])])
         settings = parameters.model_dump(exclude={"mentions", "spotter"})
         root: Element = {f"@{name}": str(value) for name, value in settings.items()}
         if resources := [spots.resource(document, spot, entity) for spot, entity in linked]:
-            root["Resources"] = resources if media_type == "application/json" else {"Resource": resources}
-        return _json(root) if media_type == "application/json" else _xml("Annotation", root, media_type)
+            root["Resources"] = resources if media_type == _JSON else {"Resource": resources}
+        return json_response(root) if media_type == _JSON else xml_response("Annotation", root, media_type)
 
     return await _answer(call, parameters, reply)
 
@@ -140,28 +152,6 @@ def _one_or_list(elements: list[Element]) -> Element | list[Element]:
 
 def _annotation(text: str, forms: list[Element], media_type: str) -> Response:
     root: Element = {"@text": text, "surfaceForm": _one_or_list(forms)} if forms else {"@text": text}
-    return (
-        _json({"annotation": root})
-        if media_type == "application/json"
-        else _xml("annotation", root, media_type)
-    )
-
-
-def _json(root: Element) -> Response:
-    return Response(json.dumps(root, ensure_ascii=False), media_type="application/json")
-
-
-def _xml(tag: str, root: Element, media_type: str) -> Response:
-    return Response(
-        ElementTree.tostring(_tree(tag, root), "utf-8", xml_declaration=True), media_type=media_type
-    )
-
-
-def _tree(tag: str, element: Element) -> ElementTree.Element:
-    tree = ElementTree.Element(tag)
-    for key, value in element.items():
-        if isinstance(value, str):
-            tree.set(key.removeprefix("@"), _NOT_XML.sub("\ufffd", value))
-        else:
-            tree.extend([_tree(key, child) for child in (value if isinstance(value, list) else [value])])
-    return tree
+    if media_type == _JSON:
+        return json_response({"annotation": root})
+    return xml_response("annotation", root, media_type)
