@@ -41,8 +41,9 @@ def write_shards(
     size: int,
     nif: NifVersion = "2.1",
 ) -> Counter[str]:
-    """Annotate the pieces that no shard holds yet, and count those "written", "failed" and "done" before.
+    """Annotate the pieces that no shard holds yet, and count them.
 
+    They are "written", "failed", "skipped" as no articles, or "done" before.
     Raises ValueError if the folder holds anything but a run with these `settings`.
     """
     with _claimed(folder, {**settings, "shard size": size, "nif": nif}):
@@ -76,7 +77,7 @@ def _render(annotate: Callable[[Document], Document], nif: NifVersion, document:
 
 
 def _write_shard(folder: Path, number: int, results: Iterable[_Rendered | Failure | None]) -> Counter[str]:
-    concepts, failures = [], []
+    concepts, failures, skipped = [], [], 0
     # The quads get their name last, and so vouch for the two other files.
     with replacing(folder / _QUADS.format(number)) as quads:
         for result in results:
@@ -85,13 +86,15 @@ def _write_shard(folder: Path, number: int, results: Iterable[_Rendered | Failur
             elif result:
                 quads.write(result.quads)
                 concepts.append(result.concept)
+            else:
+                skipped += 1
         for name, lines in ((_CONCEPTS, concepts), (_FAILURES, failures)):
             path = folder / name.format(number)
             path.unlink(missing_ok=True)
             if any(lines):
                 with replacing(path) as file:
                     file.writelines(lines)
-    return Counter(written=len(concepts), failed=len(failures))
+    return Counter(written=len(concepts), failed=len(failures), skipped=skipped)
 
 
 @contextmanager

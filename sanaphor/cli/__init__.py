@@ -65,13 +65,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command = getattr(getattr(error, "ctx", None), "command_path", "sanaphor")
         note(f"error: {error.format_message().rstrip('.')}; see '{command} --help'")
         return error.exit_code
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, typer.Abort):
         return 130
     except (KeyError, IndexError):
         # These are faults of ours and never bad input: one line would only hide them.
         raise
     except (OSError, ValueError, LookupError) as error:
         note(f"error: {_cause(error)}")
+        return 1
+    except RuntimeError as error:
+        if not str(error).startswith("Corruption: "):
+            raise
+        note(f"error: the store is damaged ({error}); restore a backup, or delete a cached starter KB")
         return 1
     finally:
         logger.removeHandler(handler)
@@ -81,4 +86,6 @@ def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         return f"{place}{error.strerror}; check the path, its permissions and the free space"
+    if str(error).startswith("IO error: "):
+        return f"the store's disk has failed ({error}); check the free space, and run this again"
     return str(error)

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -12,6 +11,7 @@ from typer import Option
 
 from sanaphor.cli import options
 from sanaphor.cli.output import Destination, counted, note, print_view
+from sanaphor.cli.shards import shard_folder, shard_summary
 
 if TYPE_CHECKING:
     from sanaphor.api import Sanaphor
@@ -35,7 +35,7 @@ def annotate(
     kb: options.Kb = None,
     no_starter: options.NoStarter = False,
     base: options.Base = None,
-    replace: Annotated[bool, Option("--replace", help="Overwrite stored documents that differ.")] = False,
+    replace: options.Replace = False,
     rules: options.Rules = "default",
     add_rules: options.AddRules = None,
     linker: options.Linker = None,
@@ -93,7 +93,7 @@ def annotate(
         "endpoint": endpoint,
     }
     documents = Inputs(inputs, skip_folder=is_store, **reading)
-    folder = _shard_folder(documents, output, to, store)
+    folder = shard_folder(documents, output, to, store)
     destination = None if folder else Destination(output, to, documents.files, nif)
     sizes = None if documents.has_dump else _checked_sizes(documents)
     with open_workers(store, kb, not no_starter, settings, jobs, scheduler) as (nlp, executor, work):
@@ -109,9 +109,9 @@ def annotate(
             }
             with _pieces(documents, True) as pieces:
                 tally = write_shards(folder, pieces, executor, work, settings=run, size=shard_size, nif=nif)
-            note(_summary(tally, folder))
+            note(shard_summary(tally, folder))
             return
-        with nlp.store.undo_on_error(), _pieces(documents, sizes is None and bool(output or store)) as pieces:
+        with _pieces(documents, sizes is None and bool(output or store)) as pieces:
             if store and not replace and sizes is not None:
                 for document in documents:
                     nlp.store.check_replaceable(document)
@@ -128,26 +128,6 @@ def annotate(
                 _show(results)
     if store:
         note(f"Stored {'the articles' if sizes is None else counted(len(sizes), 'document')} in {store}.")
-
-
-def _shard_folder(documents: Inputs, output: Path | None, to: str | None, store: Path | None) -> Path | None:
-    """Where the shards go, if shards are what is asked for."""
-    if output:
-        is_implied = str(output) != "-" and (output.is_dir() or output.suffix in ("", ".shards"))
-    else:
-        is_implied = not store
-    if to != "shards" and not (documents.has_dump and is_implied and not to):
-        return None
-    if store:
-        raise ValueError(
-            f"shards go into no store as they come; afterwards, use: documents add --store {store}"
-        )
-    if not documents.files:
-        # Nothing tells one pipe from another, so a rerun would take another dump's shards for its own.
-        raise ValueError(
-            "shards cannot resume from standard input; name the file, or write with -o FILE.nq.gz"
-        )
-    return output or Path(f"{documents.files[0].name.partition('.')[0]}.shards")
 
 
 def _checked_sizes(documents: Inputs) -> list[int]:
@@ -176,15 +156,6 @@ def _with_words(annotate: Callable[[Document], Document], document: Document) ->
     from sanaphor.formats.table import with_words
 
     return with_words(annotate(document))
-
-
-def _summary(tally: Counter[str], folder: Path) -> str:
-    summary = f"Wrote {counted(tally['written'], 'document')} to {folder}."
-    if tally["done"]:
-        summary += f" An earlier run had done {tally['done']:,}."
-    if tally["failed"]:
-        summary += f" {counted(tally['failed'], 'page')} failed: see {folder / 'failures-*.tsv'}."
-    return summary
 
 
 def _stored(nlp: Sanaphor, results: Iterable[Document], replace: bool) -> Iterator[Document]:

@@ -29,7 +29,7 @@ def add(
     from_: options.From = None,
     encoding: options.Encoding = "utf-8",
     base: options.Base = None,
-    replace: Annotated[bool, Option("--replace", help="Overwrite stored documents that differ.")] = False,
+    replace: options.Replace = False,
 ) -> None:
     """Store documents that are annotated already, unchanged. If one is refused, none is stored."""
     from sanaphor.formats.reading import Inputs
@@ -89,9 +89,7 @@ def remove(
     from sanaphor.store.store import Store
 
     with Store.open(store, write=True) as opened:
-        iris = dict.fromkeys(map(opened.find, names))
-        for iri in iris:
-            opened.remove(iri)
+        iris = opened.remove(*names)
     note(f"Removed {counted(len(iris), 'document')} from {store}.")
 
 

@@ -153,13 +153,14 @@ def learn(
     """
     from sanaphor.ingest.learn import learn_into
     from sanaphor.ingest.load.files import refresh
+    from sanaphor.ingest.load.scratch import naming_disk_faults
     from sanaphor.store.version import fingerprint, kb_version, set_kb_version, with_learned_layer
     from sanaphor.views.progress import progress, stages
 
     with progress("Checking the dumps"):
         content = fingerprint(dumps)
     opened = writable_store(store, no_starter)
-    with opened, opened.undo_on_error(), stages() as report:
+    with opened, opened.undo_on_error(), stages() as report, naming_disk_faults():
         triples = learn_into(opened.database, dumps, progress=report)
         set_kb_version(opened.database, with_learned_layer(kb_version(opened.database), content))
         refresh(opened, progress=report)

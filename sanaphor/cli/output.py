@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,6 +61,19 @@ def print_answer(answer: Answer, to: str | None) -> None:
         print_text(answer_text(answer, plain if to in (None, "table") else str(to)))
 
 
+def check_outside_stores(output: Path) -> None:
+    from sanaphor.store.folder import is_store
+
+    if store := next(filter(is_store, Path(os.path.realpath(output)).parents), None):
+        raise ValueError(f"{output} lies inside the store {store}; write it elsewhere")
+
+
+def _check_not_standard_input(output: Path) -> None:
+    with suppress(OSError):
+        if sys.stdin and output.is_file() and os.path.samestat(output.stat(), os.fstat(sys.stdin.fileno())):
+            raise ValueError(f"{output} is standard input, and would be overwritten; write to another place")
+
+
 class Destination:
     """Where a command's documents go. Making one checks it, so that a mistake shows before the work."""
 
@@ -68,13 +83,12 @@ class Destination:
         from sanaphor.formats.sources import STANDARD_STREAM
         from sanaphor.formats.table import writer_for
         from sanaphor.formats.writing import check_output
-        from sanaphor.store.folder import is_store
 
         self._file = None if output == STANDARD_STREAM else output
         self._format, self._nif = to, nif
         if self._file:
-            if store := next(filter(is_store, self._file.resolve().parents), None):
-                raise ValueError(f"{self._file} lies inside the store {store}; write it elsewhere")
+            check_outside_stores(self._file)
+            _check_not_standard_input(self._file)
             check_output(self._file, inputs, to)
         self._writer = writer_for(self._file, to, nif=nif)
 

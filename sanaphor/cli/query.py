@@ -1,3 +1,4 @@
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -29,8 +30,13 @@ def query(
     from sanaphor.store.store import Store
 
     text = _query_text(sparql, file, example)
-    with Store.open(store) as opened:
-        print_answer(run_query(opened.database, text), to)
+    # Python would hear Ctrl-C only once Oxigraph has its answer. A reader has nothing to clean up.
+    handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        with Store.open(store) as opened:
+            print_answer(run_query(opened.database, text), to)
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _query_text(sparql: str | None, file: Path | None, example: str | None) -> str:

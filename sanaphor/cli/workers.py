@@ -27,19 +27,18 @@ def open_workers(
     jobs: int | None,
     scheduler: str | None,
 ) -> Iterator[Workers]:
-    open_owner = partial(Sanaphor, store, kb=kb, starter=starter, **settings)
-    if not (jobs or scheduler):
-        with open_owner() as owner:
-            yield Workers(owner, Threads(), owner.annotate)
-        return
+    """If the block raises an error, the store is put back as it was."""
     with ExitStack() as stack:
+        owner = stack.enter_context(Sanaphor(store, kb=kb, starter=starter, **settings))
+        stack.enter_context(owner.store.undo_on_error())
+        if not (jobs or scheduler):
+            yield Workers(owner, Threads(), owner.annotate)
+            return
         if store:
-            from sanaphor.store.snapshot import snapshot
+            from sanaphor.store.snapshot import snapshot_of
 
-            # Opening creates a store that is missing. Nobody may read one while it is written.
-            open_owner().close()
-            kb = stack.enter_context(snapshot(store)).path
-        owner = stack.enter_context(open_owner())
+            # Nobody may read a store while it is written.
+            kb = stack.enter_context(snapshot_of(owner.store, store)).path
         # A cluster's workers run in other folders.
         paths: dict[str, Any] = {
             name: value.absolute() for name, value in settings.items() if isinstance(value, Path)

@@ -1,5 +1,6 @@
 """Documents into a file that appears whole or not at all."""
 
+import os
 import re
 import secrets
 import shutil
@@ -19,6 +20,8 @@ from sanaphor.rdf.writer import NifVersion
 
 PARTIAL_FILES = ".sanaphor-*.partial"
 _LONGEST_STEM = 200
+# A hidden file, the mark of a repeated name, and the first letter of what Windows takes for a device.
+_UNSAFE_IN_STEM = re.compile(r"^\.|~|^(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)).", re.IGNORECASE)
 
 
 def write(
@@ -64,13 +67,21 @@ def check_output(path: Path, inputs: Iterable[Path] = (), format: str | None = N
     if _is_folder(path, format):
         if path.exists() and not path.is_dir():
             raise NotADirectoryError(f"{path} is a file; for brat name a folder, or one document's .ann file")
-        places = [source.parent for source in inputs if format_of(source) is BRAT]
+        overwritten = list(path.glob("*.ann*"))
     elif path.is_dir():
         raise IsADirectoryError(f"{path} is a folder; name a file, such as {path / 'out.ttl'}")
     else:
-        places = list(inputs) if path.is_file() else []
-    if path.exists() and any(map(path.samefile, places)):
-        raise ValueError(f"{path} is also an input, and would be overwritten; write to another place")
+        overwritten = [path]
+    if identities := _identities(overwritten):
+        sources = list(inputs)
+        texts = [with_extension(source, "txt") for source in sources if format_of(source) is BRAT]
+        if identities & _identities(sources + texts):
+            raise ValueError(f"{path} is also an input, and would be overwritten; write to another place")
+
+
+def _identities(paths: Iterable[Path]) -> set[tuple[int, int]]:
+    """What tells files apart, whatever links lead to them."""
+    return {(status.st_dev, status.st_ino) for status in map(Path.stat, filter(Path.is_file, paths))}
 
 
 def _is_folder(path: Path, format: str | None) -> bool:
@@ -82,9 +93,8 @@ def _stems(documents: Iterable[Document]) -> Iterator[str]:
     uses: Counter[str] = Counter()
     for document in documents:
         name = document.id or PurePosixPath(short_name(document)).stem
-        stem = re.sub(r"^\.|~", lambda mark: f"%{ord(mark[0]):02X}", quote(name, safe=" (),;"))[
-            :_LONGEST_STEM
-        ]
+        escaped = _UNSAFE_IN_STEM.sub(lambda mark: f"%{ord(mark[0]):02X}", quote(name, safe=" (),;"))
+        stem = escaped[:_LONGEST_STEM]
         uses[key := stem.lower()] += 1
         yield stem if uses[key] == 1 else f"{stem}~{uses[key]}"
 
@@ -112,7 +122,8 @@ def replacing(path: Path) -> Iterator[BufferedIOBase]:
         with path.open("wb") as file:
             yield file
         return
-    target = path.resolve()
+    # Path.resolve raises RuntimeError for a loop of links.
+    target = Path(os.path.realpath(path))
     partial = target.with_name(PARTIAL_FILES.replace("*", secrets.token_hex(6)))
     try:
         file = partial.open("xb")
@@ -121,6 +132,9 @@ def replacing(path: Path) -> Iterator[BufferedIOBase]:
     try:
         with file:
             yield file
+            # Or else a power cut could leave the new name on an empty file.
+            file.flush()
+            os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, partial)
         partial.replace(target)

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from urllib.error import HTTPError, URLError
 from urllib.request import Request, urlopen
 
-from sanaphor.ingest.progress import Progress
+from sanaphor.ingest.progress import Progress, silent
 from sanaphor.knowledge.manifests import manifest_named, read_manifest
 
 _PIECE = 1 << 20
@@ -73,7 +73,7 @@ class Download:
         """In bytes, but for the files whose size the server does not say."""
         return sum(file.size - file.fetched for file in self.files if file.size)
 
-    def fetch(self, progress: Progress = lambda *_: None) -> list[Path]:
+    def fetch(self, progress: Progress = silent) -> list[Path]:
         self.folder.mkdir(parents=True, exist_ok=True)
         if self.remaining > (free := shutil.disk_usage(self.folder).free):
             raise OSError(

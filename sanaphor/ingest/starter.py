@@ -9,10 +9,12 @@ import pyoxigraph as ox
 
 from sanaphor.resources import TRIPLESTORE, cache_folder
 from sanaphor.store.folder import FORMAT
+from sanaphor.store.store import Store
 from sanaphor.store.version import fingerprint, set_kb_version
 from sanaphor.views.progress import progress
 
 STARTER = TRIPLESTORE / "starter.ttl.xz"
+_STAGE = "Unpacking the starter KB (first run only)"
 
 
 def open_starter() -> ox.Store:
@@ -41,10 +43,7 @@ def unpacked_starter(archive: Path = STARTER) -> Path:
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(cache / "unpacking.lock"):
             if not folder.is_dir():
-                partial = cache / "unpacking"
-                shutil.rmtree(partial, ignore_errors=True)
-                _unpack(archive, partial, version)
-                partial.rename(folder)
+                _unpack(archive, folder, version)
     except OSError as error:
         raise OSError(
             f"the starter KB cannot be unpacked into {cache} ({error}); set SANAPHOR_CACHE to another folder"
@@ -53,11 +52,16 @@ def unpacked_starter(archive: Path = STARTER) -> Path:
 
 
 def _unpack(archive: Path, folder: Path, version: str) -> None:
-    database = ox.Store(folder)
-    with progress("Unpacking the starter KB (first run only)", archive.stat().st_size) as reach:
-        database.bulk_extend(_quads(archive, reach))
-        set_kb_version(database, version)
-        database.flush()
+    partial = folder.with_name("unpacking")
+    shutil.rmtree(partial, ignore_errors=True)
+    try:
+        with Store(ox.Store(partial)) as store, progress(_STAGE, archive.stat().st_size) as reach:
+            store.database.bulk_extend(_quads(archive, reach))
+            set_kb_version(store.database, version)
+            store.database.flush()
+        partial.rename(folder)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
 
 
 def _quads(archive: Path, reach: Callable[[float], None]) -> Iterator[ox.Quad]:

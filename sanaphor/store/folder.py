@@ -1,15 +1,21 @@
 """A store's folder: its files, its format version and its lock."""
 
 import json
+import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
+
+from sanaphor.store.lock import lock
 
 FORMAT = 1
 _MARKER = "sanaphor.json"
+_PARTIAL_MARKER = "sanaphor.json.partial"
 _LOCK = "sanaphor.lock"
 _DATABASE = "oxigraph"
 _SCRATCH = "loading"
-_WAIT_SECONDS = 1.0
+# Oxigraph leaves the first behind when a bulk load is killed, and one of the second at each opening.
+_LITTER = ("bulk-*.sst", "LOG.old.*")
 
 
 def is_store(path: Path) -> bool:
@@ -21,12 +27,9 @@ class Folder:
     """A hold on a store's folder: shared among readers, exclusive for a writer.
 
     The marker is written last and removed first, so a folder that lacks it holds nothing of value.
-    The system releases the lock of a process that dies.
     """
 
     def __init__(self, path: Path, *, write: bool, create: bool) -> None:
-        from filelock import ReadWriteLock, Timeout
-
         self.path = path
         # RocksDB would follow a relative path to wherever the process moves.
         self.database = path.absolute() / _DATABASE
@@ -34,37 +37,45 @@ class Folder:
         self._check(create)
         self._made_here = not path.exists()
         path.mkdir(exist_ok=True)
-        try:
-            self._lock = ReadWriteLock(path / _LOCK, _WAIT_SECONDS, is_singleton=False)
-            self._lock.acquire_write() if write else self._lock.acquire_read()
-        except Timeout:
-            self._lock.close()
-            raise BlockingIOError(
-                f"the store {path} is locked: another process is {'using' if write else 'writing to'} it; "
-                "try again when that has finished"
-            ) from None
+        self._lock = lock(path / _LOCK, write=write)
 
     @property
     def is_complete(self) -> bool:
         return (self.path / _MARKER).is_file()
 
+    def copy_in(self, database: Path) -> None:
+        """Without the permissions, since the original may be read-only."""
+        self.database.mkdir()
+        for file in database.iterdir():
+            _write_through(shutil.copyfile(file, self.database / file.name))
+
     def mark_complete(self) -> None:
-        partial = self.path / f"{_MARKER}.partial"
+        partial = self.path / _PARTIAL_MARKER
         partial.write_text(json.dumps({"format": FORMAT}) + "\n", encoding="utf-8")
+        _write_through(partial)
         partial.replace(self.path / _MARKER)
+
+    def tidy(self) -> None:
+        """For a writer that has closed the database."""
+        for pattern in _LITTER:
+            for file in self.database.glob(pattern):
+                file.unlink()
+        with suppress(OSError):
+            self.scratch.rmdir()
 
     def clear(self) -> None:
         (self.path / _MARKER).unlink(missing_ok=True)
+        (self.path / _PARTIAL_MARKER).unlink(missing_ok=True)
         shutil.rmtree(self.database, ignore_errors=True)
         shutil.rmtree(self.scratch, ignore_errors=True)
 
-    def release(self) -> None:
+    def close(self) -> None:
         self._lock.close()
 
     def discard(self) -> None:
-        """Release the folder, and leave no trace of the store."""
+        """Close the folder, and leave no trace of the store."""
         self.clear()
-        self.release()
+        self.close()
         (self.path / _LOCK).unlink(missing_ok=True)
         if self._made_here and not any(self.path.iterdir()):
             self.path.rmdir()
@@ -73,7 +84,7 @@ class Folder:
         path = self.path
         if self.is_complete:
             self._check_format()
-        elif path.exists() and not (path.is_dir() and (is_store(path) or not any(path.iterdir()))):
+        elif path.exists() and not (path.is_dir() and (not any(path.iterdir()) or is_store(path))):
             raise ValueError(f"{path} is not a Sanaphor store; name a store, or a new folder to start one")
         elif not create:
             raise FileNotFoundError(
@@ -94,3 +105,9 @@ class Folder:
             )
         if not self.database.is_dir():
             raise ValueError(f"{self.database} is missing; restore the store from a backup")
+
+
+def _write_through(path: Path) -> None:
+    """Or else a power cut could leave the marker on the disk without what it vouches for."""
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())

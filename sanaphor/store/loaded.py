@@ -1,5 +1,6 @@
 """The record, in the default graph, of the files that a KB was loaded from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,18 +56,20 @@ def loaded_files(database: ox.Store) -> list[LoadedFile]:
 
 
 def record(database: ox.Store, file: LoadedFile) -> None:
-    values = vars(file) | {"sources": " ".join(file.sources)}
-    facts = " ; ".join(
-        f"sana:{name} {ox.Literal(value)}" for name, value in values.items() if name != "digest"
-    )
-    database.update(
-        f"DELETE WHERE {{ {file.graph} ?p ?o }} ; INSERT DATA {{ {file.graph} {facts} }}", prefixes=PREFIXES
-    )
+    database.update(_recording(file), prefixes=PREFIXES)
 
 
 def forget(database: ox.Store, file: LoadedFile) -> None:
     """Drop the record and the file's graph, in one transaction."""
-    database.update(f"DROP SILENT GRAPH {file.graph} ; DELETE WHERE {{ {file.graph} ?p ?o }}")
+    database.update(_forgetting(file))
+
+
+def settle(
+    database: ox.Store, kind: str, *, recorded: Iterable[LoadedFile], forgotten: Iterable[LoadedFile]
+) -> None:
+    """Change the records and mark this kind of file as finished, in one transaction."""
+    steps = [*map(_recording, recorded), *map(_forgetting, forgotten), _unmarking(kind)]
+    database.update(" ; ".join(steps), prefixes=PREFIXES)
 
 
 def unfinished(database: ox.Store) -> set[str]:
@@ -75,9 +78,22 @@ def unfinished(database: ox.Store) -> set[str]:
     return {kind.value for (kind,) in rows}
 
 
-def mark_unfinished(database: ox.Store, kind: str | None, *, instead_of: str = "") -> None:
-    added = f"sana:kb sana:unfinished {ox.Literal(kind)}" if kind else ""
-    database.update(
-        f"DELETE DATA {{ sana:kb sana:unfinished {ox.Literal(instead_of)} }} ; INSERT DATA {{ {added} }}",
-        prefixes=PREFIXES,
+def mark_unfinished(database: ox.Store, kind: str, *, instead_of: str = "") -> None:
+    marking = f"INSERT DATA {{ sana:kb sana:unfinished {ox.Literal(kind)} }}"
+    database.update(f"{_unmarking(instead_of)} ; {marking}", prefixes=PREFIXES)
+
+
+def _recording(file: LoadedFile) -> str:
+    values = vars(file) | {"sources": " ".join(file.sources)}
+    facts = " ; ".join(
+        f"sana:{name} {ox.Literal(value)}" for name, value in values.items() if name != "digest"
     )
+    return f"DELETE WHERE {{ {file.graph} ?p ?o }} ; INSERT DATA {{ {file.graph} {facts} }}"
+
+
+def _forgetting(file: LoadedFile) -> str:
+    return f"DROP SILENT GRAPH {file.graph} ; DELETE WHERE {{ {file.graph} ?p ?o }}"
+
+
+def _unmarking(kind: str) -> str:
+    return f"DELETE DATA {{ sana:kb sana:unfinished {ox.Literal(kind)} }}"

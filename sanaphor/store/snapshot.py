@@ -1,9 +1,9 @@
-"""A store as it stands now, so that the server reads while others go on writing."""
+"""A store as it stands now, so that a server or a worker reads while others go on writing."""
 
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -14,24 +14,30 @@ from sanaphor.store.store import Store
 
 @contextmanager
 def snapshot(path: Path) -> Iterator[Folder]:
-    """Yield a store of its own. It lies inside the original, on the same disk, and so shares its files."""
-    place = path.absolute() / f".snapshot-{secrets.token_hex(6)}"
-    owner = _owner(place)
-    try:
+    """As `snapshot_of`, holding the original only for a moment."""
+    with ExitStack() as stack:
         with Store.open(path) as store:
-            _remove_abandoned(path)
-            owner.acquire()
-            copy = Folder(place, write=True, create=True)
-            store.database.backup(copy.database)
+            copy = stack.enter_context(snapshot_of(store, path))
             # A reader's backup leaves out the log, which holds the last writes of a process that was killed.
             for log in (path / copy.database.name).glob("*.log"):
                 shutil.copyfile(log, copy.database / log.name)
+        yield copy
+
+
+@contextmanager
+def snapshot_of(store: Store, path: Path) -> Iterator[Folder]:
+    """Yield a copy of the store that is open at `path`. It lies inside, and so shares the files on disk."""
+    _remove_abandoned(path)
+    place = path.absolute() / f".snapshot-{secrets.token_hex(6)}"
+    owner = _owner(place)
+    owner.acquire()
+    try:
+        with closing(Folder(place, write=True, create=True)) as copy:
+            store.database.backup(copy.database)
             copy.mark_complete()
-            copy.release()
         yield copy
     finally:
-        if owner.is_locked:
-            _remove(place, owner)
+        _remove(place, owner)
 
 
 def _owner(place: Path) -> FileLock:
@@ -39,7 +45,7 @@ def _owner(place: Path) -> FileLock:
 
 
 def _remove_abandoned(path: Path) -> None:
-    """A server that was killed leaves its snapshot behind, and the system releases its lock."""
+    """A process that was killed leaves its snapshot behind, and the system releases its lock."""
     for place in filter(Path.is_dir, path.glob(".snapshot-*")):
         with suppress(Timeout):
             owner = _owner(place)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace as replaced
@@ -12,11 +11,13 @@ from typing import Self, cast
 import pyoxigraph as ox
 from rdflib import URIRef
 
-from sanaphor.document import Document, LinkSource
+from sanaphor.document import Document
 from sanaphor.rdf import reader, writer
 from sanaphor.rdf.iris import DEFAULT_BASE, document_iri, named_iri
 from sanaphor.store.folder import Folder
 from sanaphor.store.handle import Handle
+from sanaphor.store.overwriting import check_nothing_is_lost
+from sanaphor.store.undo import UndoLog
 from sanaphor.store.version import set_kb_version
 from sanaphor.vocabulary import NIF
 
@@ -34,7 +35,7 @@ class Store:
         self._writable = writable
         self._is_new = False
         self._writes = 0
-        self._undo: dict[URIRef, Document | None] | None = None
+        self._undo: UndoLog | None = None
 
     @classmethod
     def open(cls, path: Path, *, write: bool = False) -> Self:
@@ -54,11 +55,11 @@ class Store:
         try:
             folder.clear()
             if template:
-                shutil.copytree(template(), folder.database, copy_function=shutil.copyfile)
-            store = cls(ox.Store(folder.database), folder, writable=True)
-            if not template:
-                set_kb_version(store.database, "empty")
+                folder.copy_in(template())
+            else:
+                set_kb_version(ox.Store(folder.database), "empty")
             folder.mark_complete()
+            store = cls(ox.Store(folder.database), folder, writable=True)
         except BaseException:
             folder.discard()
             raise
@@ -70,9 +71,10 @@ class Store:
         try:
             database = ox.Store(folder.database) if write else ox.Store.read_only(str(folder.database))
         except (OSError, RuntimeError) as error:
-            folder.release()
+            folder.close()
             raise OSError(
-                f"the store {folder.path} cannot be opened ({error}); check permissions, or use a backup"
+                f"the store {folder.path} cannot be opened ({error}); "
+                "check its permissions and the free space, or restore a backup"
             ) from error
         return cls(database, folder, writable=write)
 
@@ -87,15 +89,14 @@ class Store:
             if self._folder and self._writable:
                 self.database.flush()
                 self._handle.close()
-                with suppress(OSError):
-                    self._folder.scratch.rmdir()
                 # RocksDB keeps its last log, often larger than all the data, until it is opened again.
                 with suppress(OSError):
                     ox.Store(self._folder.database)
+                self._folder.tidy()
         finally:
             self._handle.close()
             if self._folder:
-                self._folder.release()
+                self._folder.close()
                 self._folder = None
 
     def __enter__(self) -> Self:
@@ -124,7 +125,7 @@ class Store:
 
     def check_replaceable(self, document: Document) -> None:
         """Raise ValueError if `add` would refuse this document."""
-        _check_replaceable(self._stored(document_iri(document)), document)
+        check_nothing_is_lost(self._stored(document_iri(document)), document)
 
     def add(self, document: Document, *, replace: bool = False) -> URIRef:
         """Store a document, in place of an earlier one with its IRI, and return that IRI.
@@ -135,38 +136,35 @@ class Store:
         iri = document_iri(document)
         stored = self._stored(iri)
         if not replace:
-            _check_replaceable(stored, document)
+            check_nothing_is_lost(stored, document)
         if stored != replaced(document, iri=iri):
-            self._change(iri, stored, document)
+            if self._undo:
+                self._undo.remember(iri, stored)
+            self._write(iri, document)
         return iri
 
-    def remove(self, name: str) -> URIRef:
-        """Remove a document, and return its IRI. Raises LookupError."""
+    def remove(self, *names: str) -> list[URIRef]:
+        """Remove all these documents or none, and return their IRIs. Raises LookupError."""
         self._check_writable()
-        iri = self.find(name)
-        self._change(iri, self.get(iri), None)
-        return iri
+        iris = list(dict.fromkeys(map(self.find, names)))
+        self.database.update(" ; ".join(f"DROP GRAPH {ox.NamedNode(iri)}" for iri in iris))
+        return iris
 
     @contextmanager
     def undo_on_error(self) -> Iterator[None]:
-        """If the block raises an error, put the documents back as they were; a new store is removed.
+        """If the block raises an error, take back what it added or replaced; a new store is removed.
 
         An interruption is no error: the documents stored by then stay.
         """
-        self._undo = {}
+        self._undo = changes = UndoLog()
         try:
             yield
         except Exception:
-            if self._is_new and self._folder:
-                self._handle.close()
-                self._folder.discard()
-                self._folder = None
-            else:
-                for iri, document in self._undo.items():
-                    self._write(iri, document)
+            self._take_back(changes)
             raise
         finally:
             self._undo = None
+            changes.close()
 
     def keep(self) -> None:
         """A new store now holds work that `undo_on_error` must not remove."""
@@ -194,10 +192,14 @@ class Store:
     def _stored(self, iri: URIRef) -> Document | None:
         return self.get(iri) if self._holds(iri) else None
 
-    def _change(self, iri: URIRef, old: Document | None, new: Document | None) -> None:
-        if self._undo is not None:
-            self._undo.setdefault(iri, old)
-        self._write(iri, new)
+    def _take_back(self, changes: UndoLog) -> None:
+        if self._is_new and self._folder:
+            self._handle.close()
+            self._folder.discard()
+            self._folder = None
+        else:
+            for iri, document in changes:
+                self._write(iri, document)
 
     def _write(self, iri: URIRef, document: Document | None) -> None:
         graph = ox.NamedNode(iri)
@@ -212,32 +214,3 @@ class Store:
         self._writes += 1
         if self._writes % _FLUSH_EVERY == 0:
             self.database.flush()
-
-
-def _check_replaceable(stored: Document | None, document: Document) -> None:
-    if stored is None:
-        return
-    if stored.text != document.text:
-        raise ValueError(
-            f"the store holds another text as <{stored.iri}>; overwrite it with --replace, "
-            "or keep both with another --base"
-        )
-    if not _given(stored) <= _given(document):
-        raise ValueError(
-            f"the stored <{stored.iri}> has mentions, links or other data from its input "
-            "that this one lacks; overwrite it with --replace"
-        )
-
-
-def _given(document: Document) -> set[tuple[object, ...]]:
-    """What came from the input, and so cannot be worked out again from the text."""
-    mentions = document.mentions
-    return {
-        *((m.span,) for m in mentions if m.given),
-        *((m.span, "cluster", m.given_cluster) for m in mentions if m.given_cluster is not None),
-        *((m.span, "link", m.own_link) for m in mentions if m.link_source == LinkSource.INPUT),
-        *(("column", name, repr(value)) for name, value in document.columns.items()),
-        *(("hyperlink", link) for link in document.hyperlinks),
-        *(("token", token.begin, token.end) for token in document.tokens if document.token_source),
-        *([("title", document.title)] if document.title else []),
-    }

@@ -4,7 +4,7 @@ import pytest
 
 from sanaphor import read
 from sanaphor.formats import conll, nif
-from sanaphor.store import folder
+from sanaphor.store import lock
 from sanaphor.store.store import Store
 
 
@@ -92,7 +92,7 @@ def test_bad_input_leaves_the_store_and_the_folder_as_they_were(run, stored, sto
 
 
 def test_a_locked_store_and_a_folder_that_is_no_store(run, monkeypatch):
-    monkeypatch.setattr(folder, "_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(lock, "_WAIT_SECONDS", 0.01)
     with Store.open(Path("db"), write=True):
         run("annotate", "a.txt", "--store", "db").fails_with("locked", "try again")
     run("annotate", "a.txt", "--store", ".").fails_with("not a Sanaphor store")

@@ -101,7 +101,10 @@ def test_the_store_takes_the_shards(run, shards, stored):
 
 
 def test_the_folder_is_named_after_the_dump(run, dump):
-    assert run("annotate", str(dump)).err == "Wrote 8 documents to poets.shards.\n"
+    assert (
+        run("annotate", str(dump)).err
+        == "Wrote 8 documents to poets.shards. Skipped 1 disambiguation page.\n"
+    )
     assert "An earlier run had done" in run("annotate", str(dump)).err
     run("annotate", str(dump), "--rules", "none").fails_with("poets.shards", "differs in its versions")
 

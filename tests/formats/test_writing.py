@@ -1,6 +1,6 @@
 import pytest
 
-from sanaphor import read, write
+from sanaphor import Document, read, write
 from tests.samples import mubarak, one_word
 
 
@@ -39,3 +39,11 @@ def test_a_private_file_stays_private_and_a_link_stays_a_link(tmp_path):
 def test_an_extension_that_cannot_be_written_lists_those_that_can(tmp_path, name):
     with pytest.raises(ValueError, match=r"--to: turtle \(\.ttl\)"):
         write(mubarak(), tmp_path / name)
+
+
+def test_a_brat_folder_has_names_that_every_system_takes(tmp_path):
+    ids = ["a:b", "con", "NUL.x", "../up", "console"]
+    write([Document("Bo.", id=id_) for id_ in ids], tmp_path, format="brat")
+    stems = {"a%3Ab", "%63on", "%4EUL.x", "%2E.%2Fup", "console"}
+    assert {path.stem for path in tmp_path.iterdir()} == stems
+    assert {document.id for document in read(tmp_path)} == set(ids)

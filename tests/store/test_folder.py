@@ -3,14 +3,14 @@ import sys
 
 import pytest
 
-from sanaphor.store import folder
+from sanaphor.store import lock
 from sanaphor.store.store import Store
 from tests.samples import mubarak
 
 
 @pytest.fixture
 def path(tmp_path, monkeypatch):
-    monkeypatch.setattr(folder, "_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(lock, "_WAIT_SECONDS", 0.01)
     with Store.open_or_create(tmp_path / "db") as store:
         store.add(mubarak())
     return tmp_path / "db"
@@ -85,3 +85,9 @@ def test_a_failed_first_use_leaves_things_as_they_were(tmp_path, name):
         store.add(mubarak())
         raise ValueError
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_writer_clears_what_oxigraph_leaves_behind(path):
+    (path / "oxigraph" / "bulk-1.sst").touch()
+    Store.open(path, write=True).close()
+    assert not [*path.glob("oxigraph/bulk-*"), *path.glob("oxigraph/LOG.old*")]

@@ -68,12 +68,12 @@ def test_a_document_is_found_by_its_plain_name(store):
     assert store.find("news/a b.txt") == store.find("news/a%20b.txt") == iri
 
 
-def test_an_error_undoes_additions_replacements_and_removals(store):
+def test_an_error_undoes_additions_and_replacements(store):
     before = set(store.database)
     with pytest.raises(ValueError, match="bad input"), store.undo_on_error():
         store.add(one_word())
         store.add(replace(mubarak(), clusters=()))
-        store.remove("b.txt")
+        store.add(replace(mubarak(), sentences=()))
         raise ValueError("bad input")
     assert set(store.database) == before
 

@@ -21,6 +21,7 @@ from sanaphor.vocabulary import SANA
 _DEFAULT = ox.DefaultGraph()
 _OTHER_AXIOMS = tuple(map(ox.NamedNode, (OWL.equivalentClass, OWL.disjointWith, SANA.notSubClassOf)))
 _LABELS = ox.NamedNode(RDFS.label), ox.NamedNode(SANA.label)
+_ANCESTOR_COUNTS = "SELECT ?a (COUNT(*) AS ?n) { ?a sana:ancestor ?b } GROUP BY ?a"
 _STEPS = "SELECT ?a ?b { ?a rdfs:subClassOf ?b }"
 
 
@@ -31,26 +32,20 @@ def objects(database: ox.Store, subject: Any, predicate: ox.NamedNode) -> set[An
 
 def derive_ancestors(scratch: Scratch) -> None:
     database = scratch.database
-    # One scan and a sum for each class tell which have changed, without a look-up or a set for each.
-    sums = Counter[str]()
-    for class_, ancestor in scratch.select("SELECT ?a ?b { ?a sana:ancestor ?b }"):
-        sums[class_] += hash(ancestor)
+    # Axioms are only ever added, so a class with as many ancestors as before has the same ones.
+    counts = {class_: int(count) for class_, count in scratch.select(_ANCESTOR_COUNTS)}
     named = {class_ for (class_,) in scratch.select("SELECT ?a { ?a sana:className ?name }")}
-    stale: list[str] = []
 
     def lines() -> Iterator[str]:
         for class_, ancestors in _closure(scratch):
-            if sums[class_] != sum(map(hash, ancestors)):
-                stored = set(
-                    map(str, objects(database, _node(class_), terms.ANCESTOR) if sums[class_] else ())
-                )
-                stale.extend(f"{class_} sana:ancestor {ancestor} ." for ancestor in stored - ancestors)
-                yield from (f"{class_} sana:ancestor {ancestor} ." for ancestor in ancestors - stored)
-            if class_ not in named:
-                yield from (f"{class_} sana:className {english(name)} ." for name in _names(database, class_))
+            if counts.get(class_) != len(ancestors):
+                stored = objects(database, _node(class_), terms.ANCESTOR) if class_ in counts else ()
+                yield from (f"{class_} sana:ancestor {new} ." for new in ancestors - set(map(str, stored)))
+            if class_ not in named and (names := _names(database, class_)):
+                # In one line, so that a killed run writes all or none.
+                yield f"{class_} sana:className {', '.join(map(english, names))} ."
 
     writing.append(database, lines())
-    writing.remove(database, stale)
 
 
 def _closure(scratch: Scratch) -> Iterator[tuple[str, set[str]]]:

@@ -1,7 +1,6 @@
 """The last step of a load. It reads only what the dumps appended, so their order does not matter."""
 
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -10,9 +9,11 @@ from sanaphor.ingest import terms
 from sanaphor.ingest.load import writing
 from sanaphor.ingest.load.classes import derive_ancestors
 from sanaphor.ingest.load.identities import derive_canonical
-from sanaphor.ingest.load.scratch import Scratch, derive_query
+from sanaphor.ingest.load.scratch import Scratch, derive_query, scratch_in
 from sanaphor.resources import ONTOLOGIES
 
+_OF_OTHER_IRIS = "SELECT canonical.b, {0}.b FROM {0} JOIN canonical USING (a)"
+_PROFESSIONS = "SELECT COALESCE(canonical.b, a), profession.b FROM profession LEFT JOIN canonical USING (a)"
 # Learned counts and those of each file of link texts saw the same links, so the largest holds.
 _LINK_COUNTS = """
 WITH pages AS (
@@ -30,15 +31,17 @@ def derive(database: ox.Store, folder: Path, announce: Callable[[str], object]) 
     """Bring each entity's facts to its one IRI, and close the taxonomies. `folder` takes scratch files."""
     announce("Closing the taxonomies")
     database.load(path=ONTOLOGIES / "alignments.ttl")
-    with closing(Scratch(database, folder)) as scratch:
+    with scratch_in(folder, database) as scratch:
         derive_ancestors(scratch)
         announce("Giving each entity one IRI")
         _keep_what_was_learned(scratch)
         derive_canonical(scratch)
         announce("Gathering each entity's facts")
-        for name in ("type", "gender", "ambiguous"):
+        for name in ("type", "profession", "gender", "ambiguous"):
             scratch.fill(name, scratch.select(derive_query(name)))
-            scratch.replace(f"sana:{name}", f"SELECT a, b FROM {name}")
+        scratch.replace("sana:type", f"{_OF_OTHER_IRIS.format('type')} UNION ALL {_PROFESSIONS}")
+        scratch.replace("sana:gender", _OF_OTHER_IRIS.format("gender"))
+        scratch.replace("sana:ambiguous", "SELECT a, b FROM ambiguous")
         scratch.fill("learned_counts", scratch.select("SELECT ?a ?b { ?a learned:linkCount ?b }"))
         scratch.fill("loaded_counts", scratch.select(derive_query("link-counts")))
         scratch.replace("sana:linkCount", _LINK_COUNTS)

@@ -1,34 +1,23 @@
 """Load files into a store's KB, and take the user's own out again."""
 
-import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import replace
-from functools import partial
-from hashlib import sha256
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import pyoxigraph as ox
-
-from sanaphor.ingest import terms
-from sanaphor.ingest.load.derive import derive
+from sanaphor.ingest.load.finishing import DUMPS, finish, is_own
 from sanaphor.ingest.load.hermit import check_java
-from sanaphor.ingest.load.hermit import classify as run_hermit
 from sanaphor.ingest.load.journal import Journal
 from sanaphor.ingest.load.one_file import FileLoad
-from sanaphor.ingest.load.own import rebuild_own_layer
 from sanaphor.ingest.load.report import Report
+from sanaphor.ingest.load.scratch import naming_disk_faults
 from sanaphor.ingest.load.unpacking import rdf_files
 from sanaphor.ingest.progress import Progress, silent
-from sanaphor.ingest.taxonomy import class_quads
 from sanaphor.knowledge.manifests import OWN, Manifest, manifest_named
 from sanaphor.store.loaded import LoadedFile, forget, loaded_files, mark_unfinished, record, unfinished
 from sanaphor.store.store import Store
-from sanaphor.store.version import fingerprint, kb_version, set_kb_version, with_loaded_files
-
-_DUMPS = "dumps"
+from sanaphor.store.version import fingerprint
 
 
 def load(
@@ -62,13 +51,13 @@ def load(
             own += [replace(file, classify=classify)] if OWN in file.sources else []
             reports.append(report)
             on_file(report)
-        _finish(store, own, [], progress)
+        finish(store, own, [], progress)
     except (ValueError, OSError):
         for file in loaded_files(store.database):
-            if not file.complete and _is_own(store, file):
+            if not file.complete and is_own(store.database, file):
                 forget(store.database, file)
         if unfinished(store.database):
-            _finish(store, [], [], progress)
+            finish(store, [], [], progress)
         raise
     return reports
 
@@ -85,19 +74,19 @@ def remove(store: Store, name: str | PathLike[str], *, progress: Progress = sile
     if len({file.path for file in found}) != 1:
         problem = "several files" if found else "no file"
         raise LookupError(f"the KB has {problem} called {name}; give a path that 'sanaphor kb info' shows")
-    if not all(_is_own(store, file) for file in found):
+    if not all(is_own(store.database, file) for file in found):
         raise ValueError(
             f"{found[0].path} is a dump, which cannot be taken out; start a new store without it"
         )
-    _finish(store, [], found, progress)
+    finish(store, [], found, progress)
     return found[0]
 
 
 def refresh(store: Store, *, progress: Progress = silent) -> None:
     """Derive again what the loaded files imply, after the learned layer beneath them has changed."""
     if files := loaded_files(store.database):
-        mark_unfinished(store.database, OWN if all(file.sources == (OWN,) for file in files) else _DUMPS)
-        _finish(store, [], [], progress)
+        mark_unfinished(store.database, OWN if all(file.sources == (OWN,) for file in files) else DUMPS)
+        finish(store, [], [], progress)
 
 
 def _load_file(
@@ -109,6 +98,7 @@ def _load_file(
     known = next((f for f in loaded_files(database) if f.digest == file.digest and f.complete), None)
     if known and (source is None or source.name in known.sources):
         if known.everything or not everything or known.sources == (OWN,):
+            _clear_attempts(store, known)
             return replace(known, path=file.path), Report(str(path), list(known.sources), was_loaded=True)
     elif known:
         raise ValueError(f"{path} is loaded already, as {', '.join(known.sources)}; leave out --source")
@@ -119,19 +109,22 @@ def _load_file(
         nonlocal has_appended
         has_appended = True
         store.keep()
-        mark_unfinished(database, _DUMPS)
+        mark_unfinished(database, DUMPS)
 
     options = f"{source.name if source else 'any'}-{'all' if everything else 'cut'}"
     journal_path = store.scratch_folder() / f"{file.digest}-{options}.sqlite"
     # Blank nodes get new names in each reading, so a user's own file starts afresh.
     if database.contains_named_graph(file.graph):
-        database.remove_graph(file.graph)
         journal_path.unlink(missing_ok=True)
+        database.remove_graph(file.graph)
     record(database, known or file)
     size = path.stat().st_size
-    reach = partial(_reach, progress, f"Loading {path.name}", size)
+
+    def reach(done: int) -> None:
+        progress(f"Loading {path.name}", done, size)
+
     try:
-        with closing(Journal(journal_path)) as journal:
+        with naming_disk_faults(), closing(Journal(journal_path)) as journal:
             report = FileLoad(database, path, file, journal, source, before_appending, reach).run()
     except ValueError:
         journal_path.unlink()
@@ -154,63 +147,6 @@ def _clear_attempts(store: Store, file: LoadedFile) -> None:
         if is_superseded or attempt.digest == file.digest:
             for journal in store.scratch_folder().glob(f"{attempt.digest}-*"):
                 journal.unlink()
-
-
-def _is_own(store: Store, file: LoadedFile) -> bool:
-    """The sources of a file are not known until it has been read."""
-    return OWN in file.sources or store.database.contains_named_graph(file.graph)
-
-
-def _reach(progress: Progress, stage: str, size: int, done: int) -> None:
-    progress(stage, done, size)
-
-
-def _finish(store: Store, added: list[LoadedFile], removed: list[LoadedFile], progress: Progress) -> None:
-    database = store.database
-    before = loaded_files(database)
-    new = {file.digest: replace(file, complete=True) for file in added}
-    paths = {file.path for file in added}
-    replaced = [file for file in before if file.path in paths and file.digest not in new]
-    dropped = [*removed, *(file for file in replaced if _is_own(store, file))]
-    files = {file.digest: file for file in before if file.complete and file not in dropped} | new
-    if not unfinished(database) and set(files.values()) == {file for file in before if file.complete}:
-        for file in dropped:
-            forget(database, file)
-        return
-
-    if not any(database.quads_for_pattern(None, terms.COARSE_TYPE, None, ox.DefaultGraph())):
-        database.extend(class_quads(None))
-    if _DUMPS in unfinished(database):
-        with _empty_folder(store) as folder:
-            derive(database, folder, lambda stage: progress(stage, 0, None))
-        progress("Compacting the store", 0, None)
-        database.optimize()
-        mark_unfinished(database, OWN, instead_of=_DUMPS)
-
-    own = [file for file in files.values() if OWN in file.sources]
-    graphs, inferred = [file.graph for file in own], []
-    if any(file.classify for file in own):
-        progress("Classifying with HermiT", 0, None)
-        inferred = run_hermit(database, graphs)
-    mark_unfinished(database, OWN)
-    for file in new.values():
-        record(database, file)
-    for file in dropped:
-        forget(database, file)
-    rebuild_own_layer(database, graphs, inferred)
-    content = sorted(repr(replace(file, path="")) for file in loaded_files(database))
-    digest = sha256("".join(content).encode()).hexdigest()[:12] if content else None
-    set_kb_version(database, with_loaded_files(kb_version(database), digest))
-    mark_unfinished(database, None, instead_of=OWN)
-
-
-@contextmanager
-def _empty_folder(store: Store) -> Iterator[Path]:
-    """On the store's disk, which has the room. What a killed run left there goes first."""
-    for left in store.scratch_folder().glob("derive-*"):
-        shutil.rmtree(left)
-    with TemporaryDirectory(prefix="derive-", dir=store.scratch_folder()) as folder:
-        yield Path(folder)
 
 
 def _path_of(path: Path) -> str:

@@ -23,7 +23,6 @@ _RESOURCE, _LABEL, _SUBCLASS = str(DBR), str(RDFS.label), str(RDFS.subClassOf)
 _AXIOMS = {_SUBCLASS, str(OWL.equivalentClass), str(OWL.disjointWith)}
 _SAY_NOTHING = (str(OWL), str(RDF), str(RDFS))
 _GROUND = (ox.NamedNode, ox.Literal)
-_MAY_BE_MISSPELT = re.compile("[%?#]").search
 _ARTICLE = re.compile(r"https?://en\.wikipedia\.org/wiki/([^?]+)$")
 
 
@@ -206,7 +205,7 @@ class DumpLayer:
 
 
 def _spelt(iri: str) -> str:
-    return canonical_iri(iri) if _MAY_BE_MISSPELT(iri) else iri
+    return canonical_iri(iri) if "%" in iri or "?" in iri or "#" in iri else iri
 
 
 def _title(page: str) -> str:

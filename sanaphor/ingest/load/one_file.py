@@ -1,12 +1,12 @@
 """Read one file into a store: a dump into the default graph, and a user's own into its named graph."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pyoxigraph as ox
 
@@ -19,6 +19,8 @@ from sanaphor.ingest.load.unpacking import members, naming_damage
 from sanaphor.knowledge.manifests import OWN, Manifest, Role, manifests
 from sanaphor.store.loaded import LoadedFile
 from sanaphor.vocabulary import NIF
+
+_Item = TypeVar("_Item")
 
 _IS_STRING = ox.NamedNode(NIF.isString)
 # A stretch of a dump may hold nothing to keep, and is still worth not reading twice.
@@ -45,16 +47,15 @@ class FileLoad:
         start, self._report = self.journal.resume(Report(str(self.path)))
         with (
             self.path.open("rb") as self._packed,
-            naming_damage(self.path),
-            closing(members(str(self.path), self._packed)) as plain,
+            closing(self._checked(members(str(self.path), self._packed))) as plain,
             ThreadPoolExecutor(1) as self._writer,
         ):
             number = -1
             for number, (name, stream) in enumerate(plain):
                 if number >= start[0]:
-                    self._read(
-                        RdfFile(name, stream, self.source), number, start[1] if number == start[0] else 0
-                    )
+                    with naming_damage(self.path):
+                        rdf = RdfFile(name, stream, self.source)
+                    self._read(rdf, number, start[1] if number == start[0] else 0)
             if number < 0:
                 raise ValueError(f"{self.path} holds no RDF file; unpack it, and name the files to load")
             self._flush((number + 1, 0))
@@ -65,6 +66,11 @@ class FileLoad:
                 writing.append(self.database, self.journal.count_lines(nodes, source_namespace(source)))
         return self._report
 
+    def _checked(self, items: Iterable[_Item]) -> Generator[_Item]:
+        """Only an error in reading is the file's fault. The store's errors look the same."""
+        with naming_damage(self.path):
+            yield from items
+
     def _read(self, rdf: RdfFile, number: int, skip: int) -> None:
         report, blank_nodes = self._report, f"{self.file.digest}m{number}x"
         report.sources = sorted({*report.sources, rdf.source.name})
@@ -73,7 +79,7 @@ class FileLoad:
             everything, nodes = self.file.everything, f"urn:sanaphor:blank:{blank_nodes}"
             layer = DumpLayer(rdf.source, everything, nodes, self._lines, self._links)
             wanted = None if everything else layer.wanted
-        with closing(rdf.batches(wanted, skip)) as batches:
+        with closing(self._checked(rdf.batches(wanted, skip))) as batches:
             for done, batch in enumerate(batches, 1):
                 self.reach(self._packed.tell())
                 if batch is None:

@@ -8,9 +8,18 @@ from urllib.parse import quote
 import pyoxigraph as ox
 
 BLOCK = 1 << 21
+DIRECTIVE = re.compile(rb"^[ \t]*@?(prefix|base)\s", re.IGNORECASE | re.MULTILINE)
 _LONGEST_STATEMENT = 1 << 25
+# Each fault means reading the statement again.
+_MOST_FAULTS_IN_STATEMENT = 20
+# Oxigraph recurses into triple terms, and a stack overflow would kill the process.
+_DEEPEST = 100
 
-_STRING_OR_IRI = re.compile(r'"(?:[^"\\\n]|\\.)*"|<([^\s<>]+)>')
+_STRING_OR_IRI = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|<([^\s<>]++)>')
+# Strings, IRIs, escapes and comments are matched only so as to be passed over.
+_TRIPLE_TERM_BRACKET = re.compile(
+    rb"""(<<\(|\)>>)|("{3}|'{3}|["'])(?:\\.|(?!\2).)*+\2?|<<|<[^\s<>]*+>|\\.|\#[^\r\n]*+""", re.DOTALL
+)
 _CODE_POINT = re.compile(r"\\u([0-9A-Fa-f]{4})")
 # A backslash before "u" is an escape that was cut, and what it stood for is lost.
 _BARRED_FROM_IRI = re.compile(r'[\x00-\x20"<>{}|^`]|\\(?![uU])|%(?![0-9A-Fa-f]{2})|[\[\]]')
@@ -48,7 +57,7 @@ class LineParser:
 
     def skip(self, block: bytes) -> None:
         """Pass over a block, but for what it declares."""
-        if self._syntax == ox.RdfFormat.TURTLE and re.search(rb"(?im)^\s*@?(prefix|base)\s", block):
+        if self._syntax == ox.RdfFormat.TURTLE and DIRECTIVE.search(block):
             self.parse(block)
         else:
             self._next_line += block.count(b"\n")
@@ -69,6 +78,7 @@ class LineParser:
         return quads, sorted(self._bad)
 
     def _strict(self, text: bytes) -> list[ox.Quad]:
+        _check_depth(text)
         parser = ox.parse(self._prefixes + text, self._syntax, base_iri=self._base)
         quads = list(parser)
         # All on the first line, so that errors keep their line numbers.
@@ -100,6 +110,7 @@ class LineParser:
         """Read one faulty statement: with its IRIs escaped, and then without each line that still fails."""
         lines = list(map(_with_escaped_iris, lines))
         starts = [i for i, line in enumerate(lines) if line[:1].strip(b" \t\r#])")]
+        faults = 0
         while True:
             try:
                 return self._strict(b"\n".join(lines))
@@ -110,12 +121,21 @@ class LineParser:
                 cuts = zip([0, *starts[1:]], [*starts[1:], len(lines)], strict=True)
                 return self._salvage([(first + begin, lines[begin:end]) for begin, end in cuts])
             filled = [i for i, line in enumerate(lines) if line.strip()[:1] not in (b"", b"#")] or [0]
-            at = min(at, filled[-1])
-            if at not in filled[1:] or lines[at] == b" .":
+            at, faults = min(at, filled[-1]), faults + 1
+            if at not in filled[1:] or lines[at] == b" ." or faults > _MOST_FAULTS_IN_STATEMENT:
                 self._bad += [(first + i, fault) for i in filled if lines[i] != b" ."]
                 return []
             self._bad.append((first + at, fault))
             lines[at] = b" ." if at == filled[-1] else b""
+
+
+def _check_depth(text: bytes) -> None:
+    if text.count(b"<<(") > _DEEPEST:
+        depth = 0
+        for token in _TRIPLE_TERM_BRACKET.finditer(text):
+            depth += (token[1] == b"<<(") - (token[1] == b")>>")
+            if depth > _DEEPEST:
+                raise SyntaxError(f"triple terms nest more than {_DEEPEST} deep")
 
 
 def _long_quotes(text: bytes) -> int:

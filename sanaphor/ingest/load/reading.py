@@ -1,6 +1,5 @@
 """One plain file: its syntax and its source, both told from the content, and its quads."""
 
-import re
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
@@ -8,26 +7,19 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from io import BufferedReader, BytesIO, RawIOBase
-from itertools import islice
+from io import BufferedReader, BytesIO
 from pathlib import PurePath
-from typing import Any
 from urllib.parse import quote
 
 import pyoxigraph as ox
 
-from sanaphor.ingest.load.parsing import LineParser, blocks
+from sanaphor.ingest.load.parsing import DIRECTIVE, LineParser, blocks
+from sanaphor.ingest.load.rdf_xml import is_xml, xml_batches, xml_quads
 from sanaphor.ingest.sources import hook
 from sanaphor.knowledge.manifests import OWN, Manifest, manifests
 from sanaphor.vocabulary import PREFIXES
 
 _SAMPLE = 1 << 15
-_XML_QUADS_AT_ONCE = 20_000
-_XML = re.compile(rb"\s*<(\?xml|!--|!DOCTYPE|[\w:]+\s+(xmlns|xml:|rdf:))")
-_XML_END = re.compile(rb"</([\w-]+:)?RDF\s*>")
-# Ontologies shorten IRIs with entities. One that is made of several others can swell without bound.
-_SWELLING_ENTITY = re.compile(rb"""<!ENTITY\s+\S+\s+(["'])(?:(?:(?!\1)[^&])*&){2}""")
-_DIRECTIVE = re.compile(rb"^\s*@?(prefix|base)\s", re.IGNORECASE | re.MULTILINE)
 _STANDARD = tuple(PREFIXES[name] for name in ("rdf", "rdfs", "owl"))
 _FORMATS = "Turtle, N-Triples, N-Quads or RDF/XML, in UTF-8"
 
@@ -85,10 +77,9 @@ class RdfFile:
 
     def _sample(self, source: Manifest) -> tuple[ox.RdfFormat, list[ox.Quad]]:
         quads: list[ox.Quad] = []
-        if _XML.match(self._head):
-            content: Any = _XmlInput(self._head, BytesIO())
-            with suppress(SyntaxError):
-                quads.extend(ox.parse(content, ox.RdfFormat.RDF_XML, base_iri=self._base))
+        if is_xml(self._head):
+            with suppress(SyntaxError, EOFError):
+                quads.extend(xml_quads(self._head, BytesIO(), self._base))
             return ox.RdfFormat.RDF_XML, quads
         head = hook(source, "as_turtle", bytes)(self._head) + b"\n#\n"
         samples = [
@@ -97,19 +88,13 @@ class RdfFile:
         ]
         # N-Quads stands for N-Triples too. A sample with no statement is a long comment, in either.
         (_, lines), (_, turtle) = samples
-        return samples[bool(_DIRECTIVE.search(head) or not lines or len(turtle) > len(lines))]
+        return samples[bool(DIRECTIVE.search(head) or not lines or len(turtle) > len(lines))]
 
     def _xml_batches(self) -> Iterator[list[ox.Quad]]:
-        content: Any = _XmlInput(self._head, self._stream)
-        parser = ox.parse(content, ox.RdfFormat.RDF_XML, base_iri=self._base)
         try:
-            while quads := list(islice(parser, _XML_QUADS_AT_ONCE)):
-                yield quads
+            yield from xml_batches(self._head, self._stream, self._base)
         except SyntaxError as error:
             raise ValueError(f"{self.name} is not RDF/XML ({error.msg[:200]}); give {_FORMATS}") from None
-        # The parser takes the end of the file for the end of every open element.
-        if not _XML_END.search(content.tail):
-            raise EOFError("it does not end with the tag </rdf:RDF>")
 
 
 def _source_of(sample: list[ox.Quad]) -> Manifest:
@@ -147,21 +132,3 @@ def _ahead(items: Iterator[bytes]) -> Iterator[bytes]:
         while (item := coming.result()) is not None:
             coming = thread.submit(next, items, None)
             yield item
-
-
-class _XmlInput(RawIOBase):
-    """The head and then the rest, watched on their way to the parser."""
-
-    def __init__(self, head: bytes, rest: BufferedReader | BytesIO) -> None:
-        self._head, self._rest = BytesIO(head), rest
-        self.tail = b""
-
-    def readinto(self, buffer: Any) -> int:
-        size = self._head.readinto(buffer) or self._rest.readinto(buffer)
-        self.tail = (self.tail + bytes(buffer[:size]))[-_SAMPLE:]
-        if _SWELLING_ENTITY.search(self.tail):
-            raise SyntaxError("an XML entity is made of several others")
-        return size
-
-    def readable(self) -> bool:
-        return True

@@ -1,8 +1,11 @@
 """Tables on disk, for the steps that must see the whole KB and may not hold it in memory."""
 
+import shutil
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pyoxigraph as ox
@@ -14,6 +17,28 @@ from sanaphor.vocabulary import PREFIXES
 
 def derive_query(name: str) -> str:
     return (QUERIES / "kb" / "derive" / f"{name}.rq").read_text(encoding="utf-8")
+
+
+@contextmanager
+def naming_disk_faults() -> Iterator[None]:
+    """SQLite's error for a full disk is no OSError."""
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise OSError(f"scratch files cannot be written ({error}); free some space, and run again") from error
+
+
+@contextmanager
+def scratch_in(parent: Path, database: ox.Store) -> Iterator["Scratch"]:
+    """What a killed run left in `parent` goes first."""
+    for left in parent.glob("derive-*"):
+        shutil.rmtree(left)
+    with (
+        naming_disk_faults(),
+        TemporaryDirectory(prefix="derive-", dir=parent) as folder,
+        closing(Scratch(database, Path(folder))) as scratch,
+    ):
+        yield scratch
 
 
 class Scratch:

@@ -5,7 +5,6 @@ import gzip
 import lzma
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedReader
@@ -27,6 +26,9 @@ _CODECS: dict[bytes, Callable[[BufferedReader], Any]] = {
     b"\xfd7zXZ\x00": lzma.open,
 }
 _BUFFER = 1 << 16
+# An archive can hold itself.
+_DEEPEST = 5
+_LONGEST_TAR_HEADER = 1 << 20
 _TAR_MARK = slice(257, 262)
 
 
@@ -43,16 +45,18 @@ def rdf_files(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def members(name: str, stream: BufferedReader) -> Generator[Member]:
+def members(name: str, stream: BufferedReader, depth: int = 0) -> Generator[Member]:
     """Yield the plain files in a stream. Each must be read before the next is asked for."""
+    if depth > _DEEPEST:
+        raise ValueError(f"{name} is packed more than {_DEEPEST} times over; unpack it first")
     head = stream.peek(_BUFFER)
     codec = next((codec for mark, codec in _CODECS.items() if head.startswith(mark)), None)
     if codec:
-        yield from members(name, BufferedReader(codec(stream), _BUFFER))
+        yield from members(name, BufferedReader(codec(stream), _BUFFER), depth + 1)
     elif archive := _archive_reader(head):
         for inner, content in archive(stream):
             if _is_rdf(PurePath(inner)):
-                yield from members(f"{name}/{inner}", BufferedReader(content, _BUFFER))
+                yield from members(f"{name}/{inner}", BufferedReader(content, _BUFFER), depth + 1)
     else:
         yield name, stream
 
@@ -62,7 +66,7 @@ def naming_damage(path: Path) -> Iterator[None]:
     """Turn what the codecs raise into one line."""
     try:
         yield
-    except (*DAMAGE, zlib.error, zipfile.BadZipFile, tarfile.TarError) as error:
+    except (*DAMAGE, zipfile.BadZipFile, tarfile.TarError) as error:
         if isinstance(error, OSError) and error.errno:
             raise
         raise ValueError(f"{path} is damaged or cut short ({error}); download or copy it again") from None
@@ -91,14 +95,21 @@ def _archive_reader(head: bytes) -> Callable[[BufferedReader], Iterator[tuple[st
 
 
 def _zip_members(stream: BufferedReader) -> Iterator[tuple[str, Any]]:
-    with zipfile.ZipFile(stream) as archive:
-        for entry in archive.infolist():
-            try:
-                yield entry.filename, archive.open(entry)
-            except RuntimeError as error:  # a password, or a method that zipfile lacks
-                raise zipfile.BadZipFile(error) from None
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            yield from ((entry.filename, archive.open(entry)) for entry in archive.infolist())
+    except (RuntimeError, ValueError, OSError) as error:  # a password, an unknown method, a wild offset
+        raise zipfile.BadZipFile(error) from None
+
+
+class _TarEntry(tarfile.TarInfo):
+    def _proc_member(self, archive: tarfile.TarFile) -> Any:
+        """tarfile's hook for subclasses. It would read a long name or a header of any size into memory."""
+        if not self.isfile() and self.size > _LONGEST_TAR_HEADER:
+            raise tarfile.ReadError(f"a header has {self.size:,} bytes")
+        return super()._proc_member(archive)  # type: ignore[misc]
 
 
 def _tar_members(stream: BufferedReader) -> Iterator[tuple[str, Any]]:
-    with tarfile.open(fileobj=stream, mode="r|") as archive:
+    with tarfile.open(fileobj=stream, mode="r|", tarinfo=_TarEntry) as archive:
         yield from ((entry.name, archive.extractfile(entry)) for entry in archive if entry.isfile())

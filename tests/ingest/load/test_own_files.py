@@ -5,6 +5,7 @@ import pytest
 from rdflib import Namespace
 
 from sanaphor.document import Gender
+from sanaphor.ingest.load import finishing
 from sanaphor.ingest.load.files import load, remove
 from sanaphor.store.loaded import loaded_files
 from sanaphor.vocabulary import DBO, DBR, SANA
@@ -121,3 +122,15 @@ def test_the_example_is_linked_typed_and_used_by_the_rules(new_loading):
     assert mentions["Ilka Vorrander"].entity == mentions["She"].entity == HARBOUR.ilka
     assert {HARBOUR.Mariner, DBO.Person} <= set(mentions["She"].types)
     assert mentions["The shipowner"].entity == HARBOUR.velmar
+
+
+def test_a_removal_that_was_interrupted_can_be_repeated(loading, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    loading.load(OWN + ":a rdfs:label 'Old' .\n")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(finishing, "rebuild_own_layer", interrupt)
+        remove(loading.store, "0.ttl")
+    remove(loading.store, "0.ttl")
+    assert (loading.linked("Old"), loading.kb.version) == ({}, "empty")

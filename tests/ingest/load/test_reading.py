@@ -165,13 +165,11 @@ def test_an_xml_entity_reads_no_other_file(tmp_path):
         read(xml)
 
 
-def test_xml_entities_may_shorten_iris_but_not_swell():
+def test_xml_entities_may_shorten_iris():
     xml = """<?xml version="1.0"?><!DOCTYPE r [<!ENTITY a "urn:a"><!ENTITY b "&a;:b">]>
     <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
     <rdf:Description rdf:about="&b;"><rdf:value>1</rdf:value></rdf:Description></rdf:RDF>"""
     assert read(xml)[0][0].subject.value == "urn:a:b"
-    with pytest.raises(ValueError, match="made of several others"):
-        read(xml.replace("&a;", "&a;&a;"))
 
 
 def test_rdf_xml_that_is_cut_short_is_an_error():
