@@ -25,8 +25,8 @@ _INDEX_PROPERTIES = {ox.NamedNode(NIF.beginIndex), ox.NamedNode(NIF.endIndex)}
 def quoted(text: str) -> str:
     """Spell a string literal."""
     if text.isprintable() and '"' not in text and "\\" not in text:
-        return '"' + text + '"'
-    return '"' + _NEEDS_ESCAPE.sub(_escape, text) + '"'
+        return f'"{text}"'
+    return f'"{_NEEDS_ESCAPE.sub(_escape, text)}"'
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -8,6 +8,7 @@ from rdflib import RDFS, XSD, Graph, Literal, Namespace, URIRef
 from sanaphor.document import Cluster, Document, Mention
 from sanaphor.formats import nif
 from sanaphor.ingest import terms as kb_terms
+from sanaphor.rdf.terms import quoted
 from sanaphor.resources import ONTOLOGIES
 from sanaphor.vocabulary import DBO, DBR, ITSRDF, NIF, SANA
 from tests.formats.examples import parsed
@@ -77,6 +78,10 @@ def test_every_term_of_ours_is_declared():
 
 def test_control_characters_are_escaped():
     assert r'"\u001B[2J\u009B\r\n"' in turtle(Document("\x1b[2J\x9b\r\n"))
+
+
+def test_an_iri_is_quoted_as_a_plain_string():
+    assert (quoted(DBR.Ada), type(quoted(DBR.Ada))) == (f'"{DBR}Ada"', str)
 
 
 def test_a_text_without_an_iri_is_named_by_its_hash():
