@@ -89,11 +89,8 @@ class _Draft:
         else:
             self.lines.append(row)
             if row_id[2] == "-":
-                self.multiword_end, self.multiword_misc, self.multiword_rest = (
-                    int(row_id[3]),
-                    misc,
-                    columns[1],
-                )
+                self.multiword_end, self.multiword_misc = int(row_id[3]), misc
+                self.multiword_rest = columns[1]
                 self._note_gap_before(misc)
         if "Entity" in misc:
             self._add_entities(misc["Entity"], first, line)
@@ -139,10 +136,10 @@ class _Draft:
     def _note_gap_before(self, misc: dict[str, str]) -> None:
         if "SpacesBefore" in misc:
             self.gap = self.gap * self.gap_is_stated + unescaped(misc["SpacesBefore"])
-        elif (start := misc.get("start_char", "")).isdecimal() and len(start) < 19:
-            width = int(start) - self.length
+        elif (start := misc.get("start_char", "")).isdecimal():
+            width = float(start) - self.length
             if 0 <= width <= _LONGEST_GAP and width != len(self.gap):
-                self.gap = " " * width
+                self.gap = " " * int(width)
 
     def _add_entities(self, cell: str, first: int, line: int) -> None:
         if not _ENTITIES.fullmatch(cell):

@@ -14,7 +14,7 @@ _DELIMITERS = ",;\t|"
 _AROUND_NAME = ' \xa0"'
 _MOST_TITLE_ROWS = 20
 _LONGEST_CELL = 2**31 - 1
-_TOTALS = re.compile(r"(grand )?totals?|sum", re.IGNORECASE)
+_TOTALS = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 
 _Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""
@@ -54,12 +54,9 @@ def _is_totals(cells: list[str], text_at: int) -> bool:
     """A spreadsheet's last row: "Total", some sums, and no text."""
     label, *sums = (cell.strip() for cell in cells if cell.strip())
     text = "".join(cells[text_at : text_at + 1]).strip()
-    is_numbers = not any(map(str.isalpha, "".join(sums)))
-    return (
-        bool(_TOTALS.fullmatch(label.rstrip(":")))
-        and is_numbers
-        and (not text or (text == label and bool(sums)))
-    )
+    if not _TOTALS.fullmatch(label) or any(map(str.isalpha, "".join(sums))):
+        return False
+    return not text or (text == label and bool(sums))
 
 
 def _header(text: str, columns: Columns) -> tuple[str, int, list[str]]:

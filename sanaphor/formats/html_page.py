@@ -40,6 +40,8 @@ _BLOCKS = frozenset(
 _LONGEST_BASE = 1_000
 # A browser reads on after these, and the parser would not.
 _PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+# The parser compares each attribute of a tag with all the others.
+_CROWDED_TAG = re.compile(r"""<\w++(?:\s++[^\s<>=]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+)){1000}""")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _WIKIPEDIA = re.compile(r"(?:https?:)?//en\.(?:m\.)?wikipedia\.org/wiki/([^?#]+)$", re.IGNORECASE)
@@ -49,6 +51,8 @@ def read(text: str) -> Iterator[Document]:
     """Yield the page as one document, with a blank line between its blocks. Nothing is fetched."""
     from lxml import etree
 
+    if _CROWDED_TAG.search(text):
+        raise ValueError("one of its tags has a thousand attributes; remove them")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(_PAGE_END.sub("", text).encode() or b" ", parser)
     if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):

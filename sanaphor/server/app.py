@@ -16,6 +16,7 @@ from sanaphor.server.guard import Guard
 from sanaphor.server.routes import annotate, page, sparql, spotlight
 from sanaphor.views.printable import one_line
 
+_STATUSES = {LookupError: 404, ConnectionError: 502, OSError: 500}
 _OPTION = re.compile(r"--(from|to|encoding|base|document|text-column|id-column)\b ?")
 
 
@@ -57,5 +58,5 @@ async def _error_line(request: Request, error: Exception) -> Response:
         return PlainTextResponse(one_line(error.detail) + advice + "\n", error.status_code, error.headers)
     # The readers' advice names options of the command line, which are parameters here.
     message = _OPTION.sub(r"?\1=", one_line(str(error)))
-    status = 404 if isinstance(error, LookupError) else 502 if isinstance(error, OSError) else 400
+    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
     return PlainTextResponse(message + "\n", status)

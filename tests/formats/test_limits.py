@@ -44,6 +44,7 @@ def cases():
     yield "deep.xml", "<a>" * MANY, "depth"
     yield "deep.rdf", RDF + "<Description><value>" * MANY, "depth"
     yield "deep.html", "<div>" * MANY, "nested too deeply"
+    yield "crowded.html", f"<p {' '.join(f'a{n}=1' for n in range(MANY))}>", "a thousand attributes"
     yield "deep.json", '{"text": "a", "b": ' + "[" * 900 + "]" * 900 + "}", "64 deep"
     yield "deep.ttl", NIF + ":a :p " + "<<( :a :p " * MANY + "1" + " )>>" * MANY + ".", "64 deep"
     yield "arrows.ttl", NIF + f''':a nif:isString """"{"<<" * MANY}""" . # {"<<" * MANY}''', "1 read"

@@ -4,13 +4,7 @@ from collections.abc import Iterable
 
 from sanaphor.knowledge.kb import KnowledgeBase
 from sanaphor.knowledge.manifests import Role
-from sanaphor.knowledge.remote.pages import (
-    Page,
-    article_address,
-    article_entity,
-    predicates,
-    titled_iris,
-)
+from sanaphor.knowledge.remote.pages import Page, article_entity, ascii_address, predicates, titled_iris
 from sanaphor.knowledge.remote.questions import Questions
 from sanaphor.vocabulary import SANA
 from sanaphor.wikipedia.freebase_keys import title_key
@@ -45,7 +39,7 @@ class Entities:
         """The pages on each entity, under whatever IRIs the endpoint's sources give it."""
         twins = {iri: {iri} for iri in iris}
         titles = {iri: title for iri in twins if (title := title_of(iri))}
-        addresses = {iri: article_address(title) for iri, title in titles.items()}
+        addresses = {iri: ascii_address(title) for iri, title in titles.items()}
         same = self._questions.of_articles([*addresses, *addresses.values()], _IDENTITIES)
         keyed = self._questions.of_names(map(title_key, titles.values()), predicates(Role.TITLE))
         for iri, title in titles.items():

@@ -73,7 +73,8 @@ def article_entity(address: str) -> str:
     return dbpedia_iri(unquote(article[1]) if article else title_of(address) or "")
 
 
-def article_address(title: str) -> str:
+def ascii_address(title: str) -> str:
+    """An article's address, percent-encoded as Wikidata spells it."""
     return _ARTICLES + quote(title.replace(" ", "_"), safe="!$()*,/:;@~")
 
 
