@@ -2,7 +2,8 @@
 
 After each kill the store must open, each document must be as before or as after, and a rerun must give the
 store of an undisturbed run. The kill is a signal that no code handles, sent once the process has used a
-random share of the processor time that the command needs, so a busy machine does not shift it.
+random share of the processor time that the command needs, so a busy machine does not shift it. A run
+that ends before its kill is not counted.
 """
 
 import argparse
@@ -102,13 +103,16 @@ def undisturbed(work: Callable[[], object]) -> tuple[State, float, State]:
     return before, process_time() - started, state()
 
 
-def disturbed(work: Callable[[], object], seconds: float, ctrl_c: bool) -> None:
+def disturbed(work: Callable[[], object], seconds: float, ctrl_c: bool) -> bool:
+    """Whether the signal came in time, if the process lives to tell."""
     signal.signal(signal.SIGPROF, signal.default_int_handler if ctrl_c else signal.SIG_DFL)
     with suppress(KeyboardInterrupt):
         signal.setitimer(signal.ITIMER_PROF, seconds)
         status = work()
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        remaining, _ = signal.setitimer(signal.ITIMER_PROF, 0)
         assert status in (None, 0, 130), status
+        return not remaining
+    return True
 
 
 def in_child(work: Callable[..., Any], *arguments: object) -> Any:
@@ -140,11 +144,13 @@ def trials(name: str, count: int, moments: random.Random, ctrl_c: bool) -> Count
     reset(start)
     before, seconds, after = in_child(undisturbed, work)
     tally = Counter[str]()
-    for _ in range(count):
+    while tally["stopped"] < count:
         reset(start)
         share = moments.uniform(0.01, 1)
         with suppress(BrokenProcessPool):
-            in_child(disturbed, work, share * seconds, ctrl_c)
+            if not in_child(disturbed, work, share * seconds, ctrl_c):
+                continue
+        tally["stopped"] += 1
         left, _, rerun = in_child(undisturbed, work)
         tally["before" if left == before else "after" if left == after else "between"] += 1
         for fault in faults(left, rerun, before, after):

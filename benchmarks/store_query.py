@@ -7,6 +7,7 @@ several names, so there are fewer distinct rows than mentions.
 import argparse
 import shutil
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,21 +21,23 @@ _WORDS = 300
 _MENTIONS = "SELECT DISTINCT ?m { ?m itsrdf:taClassRef/sana:ancestor dbo:Politician }"
 
 
+def short_texts() -> Iterator[str]:
+    files = sorted((DATA / "wikicoref" / "text").iterdir())
+    words = [word for file in files for word in text_of(file).split()]
+    return (" ".join(words[start : start + _WORDS]) for start in range(0, len(words), _WORDS))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=1000)
     parser.add_argument("--kb", type=Path, help="start from a copy of this store, not from the starter KB")
     arguments = parser.parse_args()
-    words = [
-        word for file in sorted((DATA / "wikicoref" / "text").iterdir()) for word in text_of(file).split()
-    ]
-    texts = (" ".join(words[start : start + _WORDS]) for start in range(0, len(words), _WORDS))
     with TemporaryDirectory() as folder:
         store = Path(folder, "store")
         if arguments.kb:
             shutil.copytree(arguments.kb, store)
         with Sanaphor(store) as nlp:
-            documents = list(nlp.annotate_many(texts))
+            documents = list(nlp.annotate_many(short_texts()))
             for number in range(arguments.documents):
                 nlp.add(replace(documents[number % len(documents)], iri=named_iri(f"{number}.txt")))
         with Sanaphor(kb=store) as nlp:

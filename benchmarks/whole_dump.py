@@ -62,7 +62,8 @@ def main() -> None:
     count = parser.parse_args().articles
     sample = chain.from_iterable(map(read_dump, sorted(DATA.glob("wikipedia/sample/*.bz2"))))
     pages: list[Page] = list(islice((page for page in sample if not page.redirect), count))
-    words = sum(len(document.text.split()) for document in map(document_of, pages) if document)
+    lengths = [len(document.text.split()) for document in map(document_of, pages) if document]
+    words = sum(lengths)
     with TemporaryDirectory() as folder:
         dump, tiny = Path(folder, "sample.xml"), Path(folder, "tiny.xml")
         dump.write_bytes(export({page.title: page.wikitext for page in pages}))
@@ -71,7 +72,7 @@ def main() -> None:
         annotate(tiny, 2)
         start, one, two = annotate(tiny, 1), annotate(dump, 1), annotate(dump, 2)
 
-    print(f"{len(pages):,} articles, {words:,} words\n")
+    print(f"{len(pages):,} pages, of which {len(lengths):,} are articles, with {words:,} words\n")
     print("| Workers | Seconds | Words/s | MB in each quarter of the run | Peak MB |\n|---|---|---|---|---|")
     for jobs, run in enumerate((one, two), 1):
         size, peak = len(run.megabytes), max(run.megabytes)

@@ -120,7 +120,12 @@ def annotate(
             )
             results = _stored(nlp, results, replace) if store else results
             if destination and (output or to or not (store or sys.stdout.isatty())):
-                destination.send(results, "Annotating", sizes)
+                try:
+                    destination.send(results, "Annotating", sizes)
+                except BrokenPipeError as error:
+                    if not store:
+                        raise
+                    raise OSError("the pipe closed, so nothing is stored; write with -o FILE") from error
             elif store:
                 for _ in results if sizes is None else tracked(results, "Annotating", sizes):
                     pass

@@ -132,7 +132,7 @@ class Store:
 
         Without `replace`, raises ValueError if that would change the text or drop what an input gave.
         """
-        self._check_writable()
+        self.check_writable()
         iri = document_iri(document)
         stored = self._stored(iri)
         if not replace:
@@ -145,7 +145,7 @@ class Store:
 
     def remove(self, *names: str) -> list[URIRef]:
         """Remove all these documents or none, and return their IRIs. Raises LookupError."""
-        self._check_writable()
+        self.check_writable()
         iris = list(dict.fromkeys(map(self.find, names)))
         self.database.update(" ; ".join(f"DROP GRAPH {ox.NamedNode(iri)}" for iri in iris))
         return iris
@@ -171,15 +171,15 @@ class Store:
         self._is_new = False
 
     def scratch_folder(self) -> Path:
-        """Where a load keeps what it needs to resume. Raises PermissionError unless the store is writable."""
-        if not (self._writable and self._folder):
-            raise PermissionError("this is open for reading only; to change a KB, use Sanaphor(store=DIR)")
+        """Where a load keeps what it needs to resume."""
+        if not self._folder:
+            raise PermissionError("a store in memory cannot load files; use Sanaphor(store=DIR)")
         self._folder.scratch.mkdir(exist_ok=True)
         return self._folder.scratch
 
-    def _check_writable(self) -> None:
+    def check_writable(self) -> None:
         if not self._writable:
-            raise PermissionError("this is open for reading only; to keep documents, use Sanaphor(store=DIR)")
+            raise PermissionError("this is open for reading only; to change it, use Sanaphor(store=DIR)")
 
     def _holds(self, iri: str) -> bool:
         database = self.database

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from io import FileIO, TextIOWrapper
 from pathlib import Path
 
 import psutil
@@ -208,3 +209,13 @@ def test_a_failed_run_with_workers_leaves_no_new_store(run):
     arguments = ("--store", "new", "--no-starter", "--jobs", "1", "--model", "missing")
     run("annotate", "a.txt", *arguments).fails_with("missing")
     assert not Path("new").exists()
+
+
+def test_a_closed_pipe_does_not_undo_a_run_silently(run, stored, monkeypatch):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with TextIOWrapper(FileIO(writer, "w")) as closed, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", closed)
+        outcome = run("annotate", "a.txt", "--store", "db", "--to", "turtle")
+    outcome.fails_with("nothing is stored")
+    assert "a.txt" not in stored()

@@ -42,7 +42,7 @@ def load(
     files = rdf_files(map(Path, paths))
     if classify:
         check_java()
-    store.scratch_folder()
+    store.check_writable()
     reports: list[Report] = []
     own: list[LoadedFile] = []
     try:
@@ -67,7 +67,7 @@ def remove(store: Store, name: str | PathLike[str], *, progress: Progress = sile
 
     Raises LookupError if the store has no such file, and ValueError if it is a dump.
     """
-    store.scratch_folder()
+    store.check_writable()
     files, ending = loaded_files(store.database), Path(name).parts
     found = [file for file in files if file.path == _path_of(Path(name))]
     found = found or [file for file in files if Path(file.path).parts[-len(ending) :] == ending]
