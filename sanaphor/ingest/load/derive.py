@@ -12,8 +12,6 @@ from sanaphor.ingest.load.identities import derive_canonical
 from sanaphor.ingest.load.scratch import Scratch, derive_query, scratch_in
 from sanaphor.resources import ONTOLOGIES
 
-_OF_OTHER_IRIS = "SELECT canonical.b, {0}.b FROM {0} JOIN canonical USING (a)"
-_PROFESSIONS = "SELECT COALESCE(canonical.b, a), profession.b FROM profession LEFT JOIN canonical USING (a)"
 # Learned counts and those of each file of link texts saw the same links, so the largest holds.
 _LINK_COUNTS = """
 WITH pages AS (
@@ -37,11 +35,9 @@ def derive(database: ox.Store, folder: Path, announce: Callable[[str], object]) 
         _keep_what_was_learned(scratch)
         derive_canonical(scratch)
         announce("Gathering each entity's facts")
-        for name in ("type", "profession", "gender", "ambiguous"):
+        for name in ("type", "gender", "ambiguous"):
             scratch.fill(name, scratch.select(derive_query(name)))
-        scratch.replace("sana:type", f"{_OF_OTHER_IRIS.format('type')} UNION ALL {_PROFESSIONS}")
-        scratch.replace("sana:gender", _OF_OTHER_IRIS.format("gender"))
-        scratch.replace("sana:ambiguous", "SELECT a, b FROM ambiguous")
+            scratch.replace(f"sana:{name}", f"SELECT a, b FROM {name}")
         scratch.fill("learned_counts", scratch.select("SELECT ?a ?b { ?a learned:linkCount ?b }"))
         scratch.fill("loaded_counts", scratch.select(derive_query("link-counts")))
         scratch.replace("sana:linkCount", _LINK_COUNTS)
