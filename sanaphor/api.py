@@ -196,11 +196,11 @@ def _as_document(item: Input) -> Document:
 
 def _open_store(store: Path | None, kb: Path | None, starter: bool) -> Store:
     if store and kb:
-        raise ValueError("give --store or --kb, not both: a store links against its own KB")
+        raise ValueError("give a store or a KB (--store or --kb), not both: a store links against its own KB")
     if store:
         return Store.open_or_create(store, unpacked_starter if starter else None)
     if not starter:
-        raise ValueError("--no-starter applies to a new store; name one with --store")
+        raise ValueError("only a new store can do without the starter KB; name one (--store)")
     return Store.open(kb) if kb else Store(open_starter())
 
 

@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -23,8 +23,25 @@ def _group(help: str) -> typer.Typer:
     )
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"sanaphor {version('sanaphor')}")
+        raise typer.Exit
+
+
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Those that come before a command."""
+
+
 def _application() -> typer.Typer:
     app = _group("Turn English text into a knowledge graph of who is who.")
+    app.callback()(_options)
     for command in (
         annotate.annotate,
         query.query,

@@ -15,7 +15,9 @@ def lock(file: Path, *, write: bool) -> sqlite3.Connection:
     begin = "BEGIN EXCLUSIVE; PRAGMA user_version = 0" if write else "BEGIN; SELECT * FROM sqlite_master"
     connection = None
     try:
-        connection = sqlite3.connect(file, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            file, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
         connection.executescript(f"PRAGMA journal_mode = MEMORY; {begin}")
     except sqlite3.Error as error:
         if connection:

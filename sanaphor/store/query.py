@@ -21,7 +21,8 @@ _BRACKET = re.compile(r"[{}()\[\]]")
 # The parser recurses, and a stack overflow would kill the process.
 _DEEPEST = 200
 _PLACE = re.compile(r"error at (\d+):(\d+)")
-_PREFIXED_NAME = re.compile(r"(?<![\w:/#?$-])([A-Za-z][\w-]*):[\w-]*$")
+_IRI_STRING_OR_COMMENT = re.compile(r"""<[^\s<>]*>|"[^"\n]*"|'[^'\n]*'|#.*""")
+_PREFIXED_NAME = re.compile(r"(?i)(?<![\w:.?$-])(PREFIX\s+)?([a-z][\w-]*|):([\w.-]*)")
 
 
 def run_query(
@@ -37,7 +38,7 @@ def run_query(
     if max(accumulate(1 if b in "{([" else -1 for b in _BRACKET.findall(sparql)), default=0) > _DEEPEST:
         raise ValueError(f"the query nests more than {_DEEPEST} brackets; write it flatter")
     if error := _syntax_error(disguised(sparql, "service"), known):
-        raise ValueError(_explanation(error, sparql))
+        raise ValueError(_explanation(error, sparql, known))
     names_graphs = _syntax_error(disguised(sparql, "from"), known) is not None
     substitutions: dict[ox.Variable, Any] = {
         ox.Variable(str(name)): to_oxigraph(value) for name, value in (bindings or {}).items()
@@ -61,7 +62,7 @@ def _syntax_error(sparql: str, prefixes: dict[str, str]) -> SyntaxError | None:
     return None
 
 
-def _explanation(error: SyntaxError, sparql: str) -> str:
+def _explanation(error: SyntaxError, sparql: str, prefixes: Mapping[str, str]) -> str:
     """One line in place of the parser's list of all that it would have accepted."""
     if _SERVICE_CLAUSE.search(sparql):
         return "the query uses SERVICE, but queries never leave the store; remove that clause"
@@ -72,8 +73,14 @@ def _explanation(error: SyntaxError, sparql: str) -> str:
     line, column = int(place[1]), int(place[2])
     before = sparql.split("\n")[line - 1][: column - 1]
     problem = f"the query is not valid SPARQL near line {line}, column {column} ({before[-40:]!r})"
-    if "Prefix not found" in str(error) and (name := _PREFIXED_NAME.search(before.rstrip(" .;,{}()"))):
-        return f"{problem}; declare the prefix with PREFIX {name[1]}: <...>"
+    declared = set(prefixes)
+    for is_declaration, prefix, name in _PREFIXED_NAME.findall(_IRI_STRING_OR_COMMENT.sub(" ", sparql)):
+        if is_declaration:
+            declared.add(prefix)
+        elif prefix not in declared:
+            return f"{problem}; declare the prefix with PREFIX {prefix}: <...>"
+        elif name.rstrip(".").count(".") > 1:
+            return f"{problem}; write {prefix}:{name} as a full IRI, since it has several dots"
     if "variable that is unbound" in str(error):
         return f"{problem}; put each selected variable in GROUP BY or in an aggregate"
     return f"{problem}; check the brackets, quotes and keywords up to there"

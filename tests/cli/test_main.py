@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,10 @@ def test_a_usage_error_is_one_line(run, arguments, hint):
     outcome = run(*arguments)
     outcome.fails_with(hint)
     assert outcome.status == 2
+
+
+def test_the_version_is_that_of_the_package(run):
+    assert run("--version").out == f"sanaphor {version('sanaphor')}\n"
 
 
 def test_a_file_name_cannot_drive_the_terminal_through_an_error(run):

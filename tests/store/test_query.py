@@ -93,6 +93,9 @@ def test_the_word_service_is_fine_where_it_is_no_keyword(store):
     [
         ("SELECT * {\n ?s ?p }", "line 2, column"),
         ("SELECT * { ?s wdt:P31 ?o }", "PREFIX wdt:"),
+        ("SELECT * { ?s :serves ?o }", "PREFIX :"),
+        ("PREFIX : <urn:x:> SELECT * { ?s :serves 'at: 9' ", "check the brackets"),
+        ("SELECT * { ?s fb:people.person.gender ?o }", "as a full IRI"),
         ("SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o }", "GROUP BY"),
         ("DELETE WHERE { ?s ?p ?o }", "read-only"),
         ("SELECT * { SERVICE ?x { ?s ?p ?o } }", "uses SERVICE"),
