@@ -1,173 +1,165 @@
-"""Names with their right entities, from Wikipedia's hyperlinks and from GUM, as the linker meets them."""
+"""Labelled names as the linker meets them, in a KB that is altered to teach what the real one cannot."""
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from pyoxigraph import Store
 from rdflib import URIRef
 
-from sanaphor.analysis.builtin import BuiltinFrontEnd
-from sanaphor.document import Document, Facts, Gender, Mention
-from sanaphor.english import plain
+from sanaphor.document import Candidate, Entity, Facts
+from sanaphor.ingest.names import spelling_key
+from sanaphor.knowledge.candidates import Name
 from sanaphor.knowledge.classes import coarse_types
 from sanaphor.knowledge.descriptions import with_described_types
-from sanaphor.knowledge.evidence import Evidence, weigh
+from sanaphor.knowledge.evidence import FEATURES, Evidence, weigh
 from sanaphor.knowledge.identity import canonical_in
+from sanaphor.knowledge.linkers.default import Floats
 from sanaphor.knowledge.local import LocalKB
 from sanaphor.knowledge.lookup import Lookup
-from sanaphor.knowledge.phrases import name_forms
-from sanaphor.knowledge.topics import Topics
-from sanaphor.wikipedia.article import Article
-from sanaphor.wikipedia.titles import dbpedia_iri, split_qualifier
+from sanaphor.knowledge.phrases import other_name_forms
+from sanaphor.knowledge.topics import shipped_topics
+from sanaphor.wikipedia.titles import title_of
+from training.link_labels import Labelled
 
-NIL = ""
-HIDDEN_SHARE = 0.03
+HIDDEN_SHARE = 0.02
 """Of the right entities, those taken out of the KB to teach that it may lack one."""
 NAMESAKE_SHARE = 0.05
-"""Those replaced by something else of the same name, with another type or gender."""
+"""Those whose names and links go to another entity, which is half the time of the same coarse type."""
+OWN_SHARE = 0.03
+"""Of the texts, those whose entities a user's file has too, under IRIs that are then the right ones."""
 UNCOUNTED_SHARE = 0.1
-"""Of the texts, those shown with no link counts, as some KBs have none."""
-_PASSAGE_LENGTHS = (300, 1200, 3000, 5000)
+"""Those shown with no link counts, as some KBs have none."""
+
+_OWN = "urn:own:"
+_ITS_PEOPLE = FEATURES.index("the name is that of its people")
+_DOUBTFUL_TITLE = FEATURES.index("the name is its label, but mostly leads elsewhere")
+_IS_OWN = FEATURES.index("your own KB has the name")
 
 
-@dataclass(frozen=True)
-class Labelled:
-    document: Document
-    """With the model's mentions and clusters."""
-    answers: dict[tuple[int, int], str]
-    """The entity, or `NIL`, of the mentions that are labelled."""
-    own_links: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """The page's names and their targets, which the KB has counted."""
+class Example(NamedTuple):
+    form: str
+    rows: Floats
+    right: list[bool]
+    """For each row. None need be true."""
 
 
-def from_wikipedia(articles: Iterable[Article], front_end: BuiltinFrontEnd) -> Iterator[Labelled]:
-    """One passage of each article. A name keeps the sense in which the article links it anywhere."""
-    for article in articles:
-        own_links = Counter(
-            (plain(part.text[link.begin : link.end]), dbpedia_iri(link.title))
-            for part in (article, *article.fields)
-            for link in part.links
-        )
-        subject = dbpedia_iri(article.title)
-        own_links.update((plain(name), subject) for name in article.bold_names)
-        senses = defaultdict(set)
-        for name, target in (*own_links, (split_qualifier(article.title)[0], subject)):
-            senses[name].add(target)
-        document = _resolved(Document(_passage(article)), front_end)
-        answers = {}
-        for mention in document.mentions:
-            name = _name(document, mention)
-            forms = sorted(
-                (form for form in name_forms(document, mention) if len(form) >= len(name)), key=len
-            )
-            targets = next(filter(None, map(senses.get, reversed(forms))), set()) if name else set()
-            if name and not targets and mention.category == "person":
-                targets = {t for full, of in senses.items() if full.endswith(f" {name}") for t in of}
-                targets = targets & {subject} or targets
-            if len(targets) == 1:
-                answers[mention.span] = min(targets)
-        yield Labelled(document, answers, own_links)
-
-
-def from_gum(documents: Iterable[Document], front_end: BuiltinFrontEnd) -> Iterator[Labelled]:
-    """GUM links every name that Wikipedia has a page for, so the other names are NIL."""
-    for gold in documents:
-        document = _resolved(Document(gold.text), front_end)
-        links = {mention.span: str(mention.own_link or NIL) for mention in gold.mentions}
-        answers = {m.span: links.get(m.span, links.get(m.name)) for m in document.mentions if m.name}
-        yield Labelled(document, {span: link for span, link in answers.items() if link is not None})
-
-
-def examples(
-    texts: Iterable[Labelled], store: Store, topics: Topics, chance: random.Random | None
-) -> Iterator[tuple[Evidence, str]]:
-    """Yield each labelled name's evidence and answer. With `chance`, parts of the KB are hidden at random."""
-    lookup = Lookup(LocalKB(store))
-    canonical = canonical_in(store)
+def examples(texts: Iterable[Labelled], store: Store, chance: random.Random | None) -> Iterator[Example]:
+    """With `chance`, the KB is altered at random."""
+    lookup, canonical = Lookup(LocalKB(store)), canonical_in(store)
+    strangers = _Strangers(lookup)
     for text in texts:
-        answers = {span: iri and canonical(iri) for span, iri in text.answers.items()}
-        own_links: Counter = Counter()
-        for (name, iri), count in text.own_links.items():
-            own_links[name, canonical(iri)] += count
-        document = lookup.with_facts(text.document)
-        facts = _without_links(document.facts, own_links)
-        if chance:
-            hidden = {iri for iri in sorted(set(answers.values())) if chance.random() < HIDDEN_SHARE}
-            facts = _without_entities(facts, hidden)
-            replaced = [
-                iri
-                for iri in facts.entities
-                if str(iri) in answers.values() and chance.random() < NAMESAKE_SHARE
-            ]
-            facts = _with_namesakes(facts, replaced, chance)
-            answers = {span: NIL if URIRef(iri) in replaced else iri for span, iri in answers.items()}
+        answers = {span: URIRef(iri and canonical(iri)) for span, iri in text.answers.items()}
+        # Without the page's own links, a known name may be unknown.
+        others = (name for m in text.document.mentions for name in other_name_forms(text.document, m))
+        document = lookup.with_facts(text.document, others if text.own_links else ())
+        facts = _without_links(document.facts, text.own_links, canonical)
+        right = sorted(facts.entities.keys() & answers.values())
+        is_own = bool(chance and chance.random() < OWN_SHARE)
+        if is_own:
+            facts = _with_own_copies(facts, right)
+            answers = {span: URIRef(_OWN + iri) for span, iri in answers.items()}
+        elif chance:
+            facts = strangers.altered(facts, right, chance)
             facts = _without_counts(facts) if chance.random() < UNCOUNTED_SHARE else facts
-        for evidence in weigh(with_described_types(replace(document, facts=facts)), topics):
-            labels = [answers[mention.span] for mention in evidence.name.mentions if mention.span in answers]
-            if labels:
-                yield evidence, labels[0]
+        evidence = weigh(with_described_types(replace(document, facts=facts)), shipped_topics())
+        for name, form, rows in _by_name(evidence) if evidence else ():
+            answer = next((answers[m.span] for m in name.mentions if m.span in answers), None)
+            if answer is None or (is_own and not rows[:, _IS_OWN].any()):
+                continue
+            is_right = _which_is_right(name, answer)
+            # Editors link "Georgia" to its disambiguation page by mistake, and "the French" to France.
+            if not (text.own_links and rows[is_right, _DOUBTFUL_TITLE].any()):
+                is_right = [yes and not row[_ITS_PEOPLE] for yes, row in zip(is_right, rows, strict=True)]
+                yield Example(form, rows, is_right)
 
 
-def _passage(article: Article) -> str:
-    chance = random.Random(article.title)
-    paragraphs = [line for line in article.text.splitlines() if line.endswith(".")] or [""]
-    start = chance.choice((0, chance.randrange(len(paragraphs))))
-    return "\n\n".join(paragraphs[start:])[: chance.choice(_PASSAGE_LENGTHS)].rpartition(".")[0] + "."
+def _by_name(evidence: Evidence) -> Iterator[tuple[Name, str, Floats]]:
+    start = 0
+    for name, form, size in zip(evidence.names, evidence.forms, evidence.sizes, strict=True):
+        yield name, form, evidence.rows[start : start + size]
+        start += size
 
 
-def _resolved(document: Document, front_end: BuiltinFrontEnd) -> Document:
-    reading = front_end.read(document)
-    return reading.resolve(reading.document)
+def _which_is_right(name: Name, answer: URIRef) -> list[bool]:
+    """An article may have been renamed in a letter's case or an accent since the KB was made."""
+    if answer in name.counts or not (title := title_of(answer)):
+        return [entity == answer for entity in name.counts]
+    return [spelling_key(title_of(entity) or "") == spelling_key(title) for entity in name.counts]
 
 
-def _name(document: Document, mention: Mention) -> str:
-    return plain(document.text[slice(*mention.name)]) if mention.name else ""
+def _changed(facts: Facts, change: Callable[[str, Candidate], Iterable[Candidate]]) -> Facts:
+    """Replace each candidate with those that `change` gives for it."""
+    found = facts.candidates.items()
+    return replace(facts, candidates={n: tuple(new for c in old for new in change(n, c)) for n, old in found})
 
 
-def _without_links(facts: Facts, links: Counter) -> Facts:
+def _without_links(
+    facts: Facts, own_links: Counter[tuple[str, str]], canonical: Callable[[str], str]
+) -> Facts:
     """The KB as it would be had it never seen the page. What only that page links to is gone."""
-    totals: Counter = Counter()
-    for (_, iri), count in links.items():
-        totals[iri] += count
-    entities = {
-        iri: replace(e, link_count=max(e.link_count - totals[str(iri)], 0))
-        for iri, e in facts.entities.items()
-    }
-
-    def remains(iri: URIRef) -> bool:
-        return entities[iri].link_count > 0 or not totals[str(iri)]
-
-    candidates = {}
-    for name, found in facts.candidates.items():
-        fewer = (replace(c, count=max(c.count - links[name, str(c.entity)], 0)) for c in found)
-        candidates[name] = tuple(c for c in fewer if (c.count or c.exact) and remains(c.entity))
-    return replace(facts, candidates=candidates, entities=entities)
-
-
-def _without_entities(facts: Facts, hidden: set[str]) -> Facts:
-    candidates = {
-        n: tuple(c for c in found if str(c.entity) not in hidden) for n, found in facts.candidates.items()
-    }
-    return replace(facts, candidates=candidates)
-
-
-def _with_namesakes(facts: Facts, iris: list[URIRef], chance: random.Random) -> Facts:
+    links, totals = Counter[tuple[str, URIRef]](), Counter[URIRef]()
+    for (name, target), count in own_links.items():
+        links[name, entity := URIRef(canonical(target))] += count
+        totals[entity] += count
     entities = dict(facts.entities)
-    for iri in iris:
-        own, coarse = entities[iri], coarse_types(facts, entities[iri].types)
-        others = [e for e in facts.entities.values() if coarse_types(facts, e.types) not in (coarse, [])]
-        if own.gender and chance.random() < 0.5:
-            entities[iri] = replace(own, gender=next(gender for gender in Gender if gender is not own.gender))
-        elif others:
-            entities[iri] = replace(own, types=chance.choice(others).types, gender=None)
-    return replace(facts, entities=entities)
+    for iri in entities.keys() & totals.keys():
+        entities[iri] = replace(entities[iri], link_count=max(entities[iri].link_count - totals[iri], 0))
+
+    def remaining(name: str, candidate: Candidate) -> list[Candidate]:
+        if candidate.entity not in totals:
+            return [candidate]
+        count = max(candidate.count - links[name, candidate.entity], 0)
+        keeps_name = count or candidate.exact or not candidate.count
+        return (
+            [replace(candidate, count=count)] if keeps_name and entities[candidate.entity].link_count else []
+        )
+
+    return _changed(replace(facts, entities=entities), remaining)
 
 
 def _without_counts(facts: Facts) -> Facts:
-    candidates = {
-        n: tuple(replace(c, count=0) for c in found if c.exact) for n, found in facts.candidates.items()
-    }
     entities = {iri: replace(entity, link_count=0) for iri, entity in facts.entities.items()}
-    return replace(facts, candidates=candidates, entities=entities)
+    return _changed(replace(facts, entities=entities), lambda _, c: [replace(c, count=0)] * c.exact)
+
+
+def _with_own_copies(facts: Facts, iris: list[URIRef]) -> Facts:
+    copies = {URIRef(_OWN + iri): replace(facts.entities[iri], link_count=0) for iri in iris}
+    return _changed(
+        replace(facts, entities={**facts.entities, **copies}),
+        lambda _, c: [c, Candidate(URIRef(_OWN + c.entity), exact=True)][
+            : 1 + (c.exact and c.entity in iris)
+        ],
+    )
+
+
+class _Strangers:
+    """The right entities of earlier texts, which stand in as namesakes with their own types and topics."""
+
+    def __init__(self, lookup: Lookup) -> None:
+        self._lookup = lookup
+        self._of_type: dict[tuple[URIRef, ...] | None, list[URIRef]] = defaultdict(list)
+        self._ancestors: dict[URIRef, frozenset[URIRef]] = {}
+
+    def altered(self, facts: Facts, right: list[URIRef], chance: random.Random) -> Facts:
+        self._ancestors.update(facts.ancestors)
+        entities: dict[URIRef, Entity] = dict(facts.entities)
+        instead: dict[URIRef, list[URIRef]] = {}
+        for iri in right:
+            own, draw = entities[iri], chance.random()
+            coarse = tuple(coarse_types(facts, own.types))
+            stranger = chance.choice(self._of_type[chance.choice((coarse, None))] or [iri])
+            if draw < HIDDEN_SHARE:
+                instead[iri] = []
+            elif draw < HIDDEN_SHARE + NAMESAKE_SHARE and stranger not in entities:
+                other = self._lookup.entities([stranger])[stranger]
+                entities[stranger] = replace(own, types=other.types, gender=other.gender)
+                instead[iri] = [stranger]
+            self._of_type[coarse].append(iri)
+            self._of_type[None].append(iri)
+        return _changed(
+            replace(facts, entities=entities, ancestors=self._ancestors),
+            lambda _, c: [replace(c, entity=e) for e in instead[c.entity]] if c.entity in instead else [c],
+        )

@@ -3,7 +3,7 @@
 import argparse
 import json
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,55 +13,47 @@ from sklearn.linear_model import LogisticRegression
 from sanaphor import Sanaphor
 from sanaphor.analysis.builtin import BuiltinFrontEnd
 from sanaphor.ingest.starter import open_starter
-from sanaphor.knowledge.evidence import FEATURES, Evidence
-from sanaphor.knowledge.linkers.default import shared_out
-from sanaphor.knowledge.topics import Topics
+from sanaphor.knowledge.evidence import FEATURES
+from sanaphor.knowledge.linkers.default import LEAST_PROBABILITY, Weights, probabilities
 from sanaphor.models import LINKER_MODEL
-from sanaphor.wikipedia.article import Article
 from training.data import SET_ASIDE, choosing_documents, documents
-from training.link_examples import Labelled, examples, from_gum, from_wikipedia
-from training.topics import learn_topics
-from training.wikipedia import articles, is_for_the_linker
-
-Examples = Sequence[tuple[Evidence, str]]
-Weights = dict[str, np.ndarray]
+from training.link_examples import Example, examples
+from training.link_labels import Labelled, from_gum, from_wikipedia
+from training.wikipedia import articles
 
 # Each form of name departs from the shared weights only as far as its own examples demand.
 _OWN_SCALE = 0.4
 
 
-def fit(training: Examples) -> Weights:
-    forms = sorted({evidence.form for evidence, _ in training})
-    rows = np.array([row for evidence, _ in training for row in evidence.rows])
-    form_of = np.array([evidence.form for evidence, _ in training for _ in evidence.rows])
-    right = [str(entity) == answer for evidence, answer in training for entity in evidence.name.counts]
+def fit(training: Sequence[Example]) -> Weights:
+    forms = sorted({example.form for example in training})
+    rows = np.vstack([example.rows for example in training])
+    form_of = np.array([example.form for example in training for _ in example.right])
+    right = [is_right for example in training for is_right in example.right]
     crossed = np.hstack([rows, *(rows * _OWN_SCALE * (form_of == form)[:, None] for form in forms)])
     model = LogisticRegression(C=1.0, fit_intercept=False, solver="newton-cholesky").fit(crossed, right)
     shared, *own = model.coef_.reshape(-1, len(FEATURES))
     return {form: shared + _OWN_SCALE * weights for form, weights in zip(forms, own, strict=True)}
 
 
-def report(name: str, held_out: Examples, weights: Weights) -> None:
+def report(name: str, held_out: Sequence[Example], weights: Weights) -> None:
     """Precision and recall where a name has candidates, and how often each band of confidence is right."""
     picks = []
-    for evidence, answer in held_out:
-        chances, entities = (
-            shared_out(np.array(evidence.rows) @ weights[evidence.form]),
-            list(map(str, evidence.name.counts)),
-        )
-        picks.append((chances.max(), entities[chances.argmax()] == answer, answer in entities))
+    for example in held_out:
+        chances = probabilities(example.rows * weights[example.form], [len(example.rows)])
+        picks.append((chances.max(), example.right[chances.argmax()], any(example.right)))
     confidence, right, findable = np.array(picks).T
-    linked = confidence >= 0.5
+    linked = confidence >= LEAST_PROBABILITY
     bands = [(confidence >= low) & (confidence < low + 0.2) for low in (0.0, 0.2, 0.4, 0.6, 0.8001)]
     calibration = ", ".join(f"{confidence[b].mean():.2f}: {right[b].mean():.2f}" for b in bands if b.any())
     precision, recall = right[linked].mean(), right[linked].sum() / findable.sum()
     print(f"{name}: {len(picks)} names, precision {precision:.3f}, recall {recall:.3f}; {calibration}")
 
 
-def labelled_texts(pages: list[Article]) -> tuple[list[Labelled], dict[str, list[Labelled]]]:
+def labelled_texts() -> tuple[list[Labelled], dict[str, list[Labelled]]]:
     """Return the texts to train on, and those to choose on."""
     front_end = BuiltinFrontEnd()
-    wikipedia = list(from_wikipedia(pages, front_end))
+    wikipedia = list(from_wikipedia(articles(for_the_linker=True), front_end))
     gum = (document for document in documents("gum/full/train/*") if document.id not in SET_ASIDE)
     choosing_gum = (document for part in choosing_documents("full").values() for document in part)
     cut = len(wikipedia) // 8
@@ -70,11 +62,11 @@ def labelled_texts(pages: list[Article]) -> tuple[list[Labelled], dict[str, list
 
 
 def train(training: list[Labelled], choosing: dict[str, list[Labelled]], stores: dict[str, Store]) -> None:
-    topics, chance = Topics(LINKER_MODEL / "topics.npz"), random.Random(0)
-    weights = fit([pair for store in stores.values() for pair in examples(training, store, topics, chance)])
+    chance = random.Random(0)
+    weights = fit([example for store in stores.values() for example in examples(training, store, chance)])
     for kb, store in stores.items():
         for name, texts in choosing.items():
-            report(f"{name} with {kb}", list(examples(texts, store, topics, None)), weights)
+            report(f"{name} with {kb}", list(examples(texts, store, None)), weights)
     named = {
         form: dict(zip(FEATURES, values.round(3).tolist(), strict=True)) for form, values in weights.items()
     }
@@ -84,20 +76,8 @@ def train(training: list[Labelled], choosing: dict[str, list[Labelled]], stores:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("store", type=Path)
-    arguments = parser.parse_args()
-    pages: list[Article] = []
-
-    def other_pages() -> Iterator[Article]:
-        for article in articles():
-            if is_for_the_linker(article):
-                pages.append(article)
-            else:
-                yield article
-
-    starter = open_starter()
-    learn_topics(other_pages(), starter, LINKER_MODEL / "topics.npz")
-    with Sanaphor(kb=arguments.store) as nlp:
-        train(*labelled_texts(pages), {"the starter": starter, "the store": nlp.store.database})
+    with Sanaphor(kb=parser.parse_args().store) as nlp:
+        train(*labelled_texts(), {"the starter": open_starter(), "the store": nlp.store.database})
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Learn the topic vectors: a truncated SVD of which pages hold which words and links."""
+"""Learn the topic vectors, a truncated SVD of pages by words and links: python -m training.topics"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,17 +8,24 @@ from pyoxigraph import NamedNode, Store
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.utils.extmath import randomized_svd
 
-from sanaphor.knowledge.topics import entity_key, topic_words, unit
+from sanaphor.ingest.starter import open_starter
+from sanaphor.knowledge.topics import entity_key, lower_words, unit
+from sanaphor.models import LINKER_MODEL
 from sanaphor.vocabulary import SANA
 from sanaphor.wikipedia.article import Article
 from sanaphor.wikipedia.titles import dbpedia_iri
+from training.wikipedia import articles
 
 DIMENSIONS = 64
 WORDS = 30_000
 LEAST_PAGES = 3
 
 
-def learn_topics(articles: Iterable[Article], kb: Store, file: Path) -> None:
+def _content_words(text: str) -> list[str]:
+    return [word for word in lower_words(text) if word.isalpha() and len(word) > 2]
+
+
+def learn_topics(sample: Iterable[Article], kb: Store, file: Path) -> None:
     """`kb` resolves redirects."""
     redirects = {
         q.subject.value: q.object.value for q in kb.quads_for_pattern(None, NamedNode(SANA.canonical), None)
@@ -26,14 +33,14 @@ def learn_topics(articles: Iterable[Article], kb: Store, file: Path) -> None:
     linked: list[set[str]] = []
 
     def texts() -> Iterable[str]:
-        for article in articles:
+        for article in sample:
             links = (*article.links, *(link for field in article.fields for link in field.links))
             iris = map(dbpedia_iri, {article.title, *(link.title for link in links)})
             linked.append({redirects.get(iri, iri) for iri in iris})
             yield article.text
 
     by_word = TfidfVectorizer(
-        analyzer=topic_words, max_df=0.2, max_features=WORDS, sublinear_tf=True, dtype=np.float32
+        analyzer=_content_words, max_df=0.2, max_features=WORDS, sublinear_tf=True, dtype=np.float32
     )
     words = by_word.fit_transform(texts())
     by_entity = TfidfVectorizer(analyzer=list, min_df=LEAST_PAGES, dtype=np.float32)
@@ -53,3 +60,7 @@ def learn_topics(articles: Iterable[Article], kb: Store, file: Path) -> None:
         entity_keys=keys[order],
         entity_vectors=(unit(entities.T @ pages)[order] * 24).round().astype(np.int8),
     )
+
+
+if __name__ == "__main__":
+    learn_topics(articles(for_the_linker=False), open_starter(), LINKER_MODEL / "topics.npz")

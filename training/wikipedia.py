@@ -10,16 +10,12 @@ from training.data import DATA
 from training.overlap import ReportOnly
 
 
-def articles() -> Iterator[Article]:
+def articles(*, for_the_linker: bool) -> Iterator[Article]:
+    """One page in 25 trains the linker, and the others its topics, which must not have seen that one."""
     report_only = ReportOnly(DATA)
     for dump in sorted(DATA.glob("wikipedia/sample/*.xml.bz2")):
         for page in read_dump(dump):
-            if not page.redirect:
+            if not page.redirect and (crc32(page.title.encode()) % 25 == 0) == for_the_linker:
                 article = parse_article(page.title, page.wikitext)
                 if not article.is_disambiguation and not report_only.shares_sentence(article.text):
                     yield article
-
-
-def is_for_the_linker(article: Article) -> bool:
-    """These pages train the linker, so the topics must not have seen them."""
-    return crc32(article.title.encode()) % 25 == 0

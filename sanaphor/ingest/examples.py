@@ -22,6 +22,7 @@ Matrix = Any  # scipy's sparse matrices have no type stubs
 _HASHER = FeatureHasher(2**23, alternate_sign=False, dtype="float32")
 _TITLE_WEIGHT = 0.25
 _COMPANY_FIELDS = ("developer", "distributor", "label", "manufacturer", "studio")
+_FAMOUS = 50  # links
 _CHUNK = 5_000
 
 
@@ -71,7 +72,7 @@ class Examples:
 
 
 def _own_evidence(profile: Profile, taxonomy: Taxonomy) -> Evidence:
-    if profile.page.coarse:
+    if profile.page.coarse and not _is_misread(profile, taxonomy):
         return profile.page
     if (evidence := title_evidence(profile, taxonomy)).coarse or profile.is_common_noun:
         return evidence
@@ -79,6 +80,13 @@ def _own_evidence(profile: Profile, taxonomy: Taxonomy) -> Evidence:
     if sum(profile.clues[f"field={name}"] for name in _COMPANY_FIELDS) > 1:
         return Evidence(str(DBO.Organisation), (str(DBO.Company),))
     return Evidence()
+
+
+def _is_misread(profile: Profile, taxonomy: Taxonomy) -> bool:
+    """A much linked title means what WordNet knows by it: the Cold War was "a state", but is no place."""
+    kinds = {taxonomy.coarse(class_) for class_ in taxonomy.instance_classes(profile.title)}
+    is_famous_name = profile.links >= _FAMOUS and not profile.is_common_noun
+    return is_famous_name and bool(kinds) and profile.page.coarse not in kinds
 
 
 def _spelling(profile: Profile, taxonomy: Taxonomy) -> dict[str, float]:

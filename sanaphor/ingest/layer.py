@@ -45,7 +45,7 @@ def entity_quads(example: Example, evidence: Evidence, taxonomy: Taxonomy) -> It
 
 
 def name_quads(tally: Tally) -> Iterator[Quad]:
-    """Yield the redirects, the disambiguation pages and the link texts."""
+    """Yield the redirects, the disambiguation pages, the short names and the link texts."""
     for title, target in tally.redirects():
         if not is_date(title) and not is_date(target):
             yield Quad(_entity(title), terms.LABEL, terms.english(title))
@@ -53,6 +53,8 @@ def name_quads(tally: Tally) -> Iterator[Quad]:
     for title in tally.ambiguous_titles():
         yield Quad(_entity(title), terms.LABEL, terms.english(title))
         yield Quad(_entity(title), terms.AMBIGUOUS, _TRUE)
+    for title, name in tally.short_names():
+        yield Quad(_entity(title), terms.ALIAS, terms.english(name))
 
     ids = count()
     for name, counts in tally.names():
@@ -75,7 +77,7 @@ def remove_layer(store: Store) -> None:
         for quad in quads(predicate):
             if isinstance(quad.subject, NamedNode) and quad.subject.value.startswith(NAME_NODES):
                 store.remove(quad)
-    for predicate in (terms.TYPE, terms.GENDER, terms.COMMON_NOUN):
+    for predicate in (terms.TYPE, terms.GENDER, terms.COMMON_NOUN, terms.ALIAS):
         for quad in quads(predicate):
             store.remove(quad)
     # A dump's label of a page is the very triple that was learned, so once a dump is loaded all labels stay.

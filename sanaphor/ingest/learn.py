@@ -14,7 +14,7 @@ from sanaphor.ingest.guesser import Guesser
 from sanaphor.ingest.layer import entity_quads, name_quads, property_quads, remove_layer
 from sanaphor.ingest.progress import Progress, silent
 from sanaphor.ingest.tally import Tally
-from sanaphor.ingest.taxonomy import Taxonomy, class_quads, stored_class_quads
+from sanaphor.ingest.taxonomy import PERSON, Taxonomy, class_quads, stored_class_quads
 from sanaphor.wikipedia.article import Article
 from sanaphor.wikipedia.dump import read_dump
 from sanaphor.wikipedia.wikitext import parse_article
@@ -124,5 +124,7 @@ def _entities(tally: Tally, guesser: Guesser, taxonomy: Taxonomy, progress: Prog
     for done in range(0, total, _ENTITIES_AT_ONCE):
         examples = Examples(islice(profiles, _ENTITIES_AT_ONCE), taxonomy)
         for example, evidence in zip(examples.rows, guesser.guess(examples), strict=True):
+            if not example.is_common_noun:
+                tally.add_short_names(example.title, example.links, is_person=evidence.coarse == PERSON)
             yield from entity_quads(example, evidence, taxonomy)
         progress("Writing entities", done + len(examples.rows), total)

@@ -3,7 +3,11 @@
 import re
 import unicodedata
 
+from sanaphor.knowledge.spellings import unaccented, unqualified
+
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_PUNCTUATION = re.compile(r"[ .,'\-–—]")
+_SURNAME = re.compile(r"(?!.* (?:of|the) ).+ (\S{3,})(?<!Jr\.)(?<!Sr\.)")
 _MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
 _DATE = re.compile(
     rf"\d{{1,4}}s?(?: (?:BCE?|AD|CE))?|AD \d+|{_MONTH} \d{{1,4}}(?:, \d+)?|\d\d? {_MONTH}(?: \d+)?"
@@ -16,6 +20,20 @@ _LOWER_CASE_LINKS = 5
 def normalise_name(text: str) -> str:
     """Return the text as NFC, with straight quotes and single spaces."""
     return " ".join(unicodedata.normalize("NFC", text).translate(_STRAIGHT_QUOTES).split())
+
+
+def spelling_key(title: str) -> str:
+    """Return what titles share that differ only in case, accents, dashes and full stops."""
+    spelled_out = title.replace("&", "and").replace("U.S. ", "United States ")
+    return _PUNCTUATION.sub("", unaccented(spelled_out)).lower()
+
+
+def short_names(title: str, is_person: bool) -> set[str]:
+    """Return what text calls an entity, though few links do: a surname, or the title bare or unaccented."""
+    name = unqualified(title)
+    surname = is_person and _SURNAME.fullmatch(name)
+    names = {name, surname[1]} if surname and surname[1][0].isupper() and not surname[1].isupper() else {name}
+    return set(filter(could_be_name, names | set(map(unaccented, names)))) - {title}
 
 
 def is_date(text: str) -> bool:

@@ -17,6 +17,8 @@ _DEFINITION = re.compile(
     r"|found|from|held|in|into|known|living|made|near|of|on|over|playing|running|serving|starring"
     r"|that|to|under|used|where|which|who|whose|with|within|written)\b|[;:]|\.?(?:\n|$)|\. [A-Z])"
 )
+# "A state of tension" is tension, and no province.
+_CONDITION = re.compile(r"\bstate of (?!the )(?=[a-z])")
 _TRAILING_MODIFIER = re.compile(r"(?<=[a-z]) (?:[a-z]+ly )?[a-z]+(?:ed|ly)$")
 _CONJUNCTION = re.compile(r",? and |, |/")
 _LIFE_CATEGORY = re.compile(r"Living people|.* (?:births|deaths)")
@@ -75,7 +77,7 @@ def definition_heads(opening: str) -> list[str]:
     """Return "English poet" and "critic" for "Ada (born 1815) is an English poet and critic who..."."""
     for _ in range(2):
         opening = _BRACKETS.sub("", opening)
-    definition = _DEFINITION.search(opening)
+    definition = _DEFINITION.search(_CONDITION.sub("", opening))
     phrases = _CONJUNCTION.split(definition[1]) if definition else []
     return [_TRAILING_MODIFIER.sub("", phrase).strip(" ,") for phrase in phrases[:4]]
 

@@ -12,15 +12,17 @@ from pathlib import Path
 from typing import Any
 
 from sanaphor.ingest.link_clues import occurrences
-from sanaphor.ingest.names import is_date, is_useful_name, normalise_name
+from sanaphor.ingest.names import is_date, is_useful_name, normalise_name, short_names
 from sanaphor.ingest.page_evidence import Evidence, page_evidence
-from sanaphor.ingest.synonyms import likely_redirects
+from sanaphor.ingest.synonyms import Target, family, known_redirects, twin_redirects
 from sanaphor.ingest.taxonomy import Taxonomy
 from sanaphor.wikipedia.article import Article
 from sanaphor.wikipedia.titles import split_qualifier
 
 _LINKS_READ = 300  # of one entity: more would change its clues' shares very little
 _COMMON_NOUN_FACTOR = 3  # times as many links as a name needs, where rare entities are dropped
+_SHORT_NAME_LINKS = 5  # the fewest of an entity that a short name is likely to mean
+_SHORT_NAME_SENSES = 3
 _LONGEST_CHAIN = 16  # of redirects; a loop is dropped for being longer
 
 _SCHEMA = """
@@ -34,6 +36,7 @@ _SCHEMA = """
     CREATE TABLE links (title, name, mid_sentence, clues, neighbours);
     CREATE TABLE bold_names (title, name);
     CREATE TABLE names (name, title, count, PRIMARY KEY (name, title)) WITHOUT ROWID;
+    CREATE TABLE short_names (name, title, links);
     CREATE TABLE entities (title PRIMARY KEY, links, known, kept, profile);
 """
 _RESOLVE = f"""
@@ -44,6 +47,21 @@ _RESOLVE = f"""
         WHERE length < {_LONGEST_CHAIN}
     )
     INSERT INTO redirects SELECT title, target FROM chain WHERE target NOT IN (SELECT title FROM hops)
+"""
+# A family's titles come together, each with the neighbours that follow it after a comma.
+_TARGETS = """
+    SELECT family(title) AS family, title, count(*),
+           2 * sum(mid_sentence AND name = lower(name)) > sum(mid_sentence),
+           group_concat(substr(neighbours, nullif(instr(neighbours, 'right_comma '), 0) + 12), '|')
+    FROM (SELECT coalesce(target, title) AS title, name, mid_sentence, neighbours
+          FROM links LEFT JOIN hops USING (title))
+    WHERE title NOT IN (SELECT title FROM ambiguous)
+    GROUP BY title ORDER BY family, title
+"""
+_RESTORE = """
+    INSERT OR IGNORE INTO hops SELECT ?1, ?2
+    WHERE ?1 NOT IN (SELECT title FROM pages) AND ?1 NOT IN (SELECT title FROM ambiguous)
+      AND NOT EXISTS (SELECT 1 FROM hops WHERE title = ?2)
 """
 # Each entity's rows come together: its links, its page and its bold names.
 _ROWS_BY_ENTITY = """
@@ -131,6 +149,23 @@ class Tally:
                 self._db.executemany("INSERT INTO names VALUES (?, ?, ?)", useful)
         self._db.commit()
 
+    def add_short_names(self, title: str, links: int, *, is_person: bool) -> None:
+        """For a kept entity, once its type is known."""
+        if links >= _SHORT_NAME_LINKS:
+            rows = [(name, title, links) for name in short_names(title, is_person)]
+            self._db.executemany("INSERT INTO short_names VALUES (?, ?, ?)", rows)
+
+    def short_names(self) -> Iterator[tuple[str, str]]:
+        """Yield the most linked titles of each short name with it, unless a link's text says as much."""
+        query = """
+            SELECT title, name FROM (
+                SELECT *, row_number() OVER (PARTITION BY name ORDER BY links DESC, title) AS place
+                FROM short_names
+            ) LEFT JOIN names USING (name, title)
+            WHERE place <= ? AND count IS NULL ORDER BY title, name
+        """
+        return self._db.execute(query, (_SHORT_NAME_SENSES,))
+
     def count_kept(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM entities WHERE kept").fetchone()[0])
 
@@ -175,13 +210,15 @@ class Tally:
     def _restore_redirects(self) -> None:
         self._db.create_function("is_known", 1, lambda name: bool(self._taxonomy.instances(name)))
         rows = self._db.execute("SELECT name, title, count(*) FROM links WHERE is_known(name) GROUP BY 1, 2")
-        missing = """
-            INSERT OR IGNORE INTO hops SELECT ?1, ?2
-            WHERE ?1 NOT IN (SELECT title FROM pages) AND ?1 NOT IN (SELECT title FROM ambiguous)
-              AND NOT EXISTS (SELECT 1 FROM hops WHERE title = ?2)
-        """
         counts = {(name, title): count for name, title, count in rows}
-        self._db.executemany(missing, likely_redirects(counts, self._taxonomy))
+        self._db.executemany(_RESTORE, known_redirects(counts, self._taxonomy))
+        self._db.create_function("family", 1, family)
+        for _, members in groupby(self._db.execute(_TARGETS), itemgetter(0)):
+            targets = (
+                Target(title, links, is_common_noun, Counter(regions and regions.split("|")))
+                for _, title, links, is_common_noun, regions in members
+            )
+            self._db.executemany(_RESTORE, twin_redirects(targets, self._taxonomy))
 
     def _profile(self, title: str, rows: Iterator[tuple[Any, ...]]) -> Profile:
         profile = Profile(title)

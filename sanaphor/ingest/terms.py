@@ -23,6 +23,7 @@ COMMON_NOUN = NamedNode(SANA.commonNoun)
 NAME = NamedNode(SANA.name)
 REFERS_TO = NamedNode(SANA.refersTo)
 COUNT = NamedNode(SANA["count"])  # a Namespace is a str, whose own `count` would win
+ALIAS = NamedNode(LEARNED.alias)
 TYPE = NamedNode(LEARNED.type)
 GENDER = NamedNode(LEARNED.gender)
 

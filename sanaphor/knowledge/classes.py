@@ -19,6 +19,7 @@ UPPER_CLASS_OF = {
 }
 """For the front end's categories. The others, "abstract", "object" and "substance", say too little."""
 
+_NO_CLASSES = frozenset[URIRef]()
 _AGENTS_AND_PLACES = frozenset((SANA.Person, SANA.Place))
 
 
@@ -29,7 +30,8 @@ class Fit(Enum):
 
 
 def ancestors(facts: Facts, classes: Iterable[URIRef]) -> frozenset[URIRef]:
-    return frozenset[URIRef]().union(*(facts.ancestors.get(class_) or (class_,) for class_ in classes))
+    each = [facts.ancestors.get(class_) or frozenset((class_,)) for class_ in classes]
+    return each[0] if len(each) == 1 else _NO_CLASSES.union(*each)
 
 
 def fit(facts: Facts, classes: Iterable[URIRef], category: str) -> Fit:
@@ -37,7 +39,7 @@ def fit(facts: Facts, classes: Iterable[URIRef], category: str) -> Fit:
     above, upper = ancestors(facts, classes), UPPER_CLASS_OF.get(category)
     if upper in above:
         return Fit.MATCH
-    excluded = facts.disjoint.get(upper, frozenset()) if upper else _AGENTS_AND_PLACES if category else ()
+    excluded = facts.disjoint.get(upper, _NO_CLASSES) if upper else _AGENTS_AND_PLACES if category else ()
     return Fit.OPEN if above.isdisjoint(excluded) else Fit.CLASH
 
 

@@ -8,15 +8,24 @@ from rdflib import URIRef
 
 from sanaphor.document import Candidate, Entity, Sense
 
-_MOST_CANDIDATES = 8
+_MOST_LINKED = 8
 _MOST_EXACT = 4
 """Beyond those. Freebase has thousands of songs of one name."""
+_MOST_ALIASED = 3
+_LEAST_SHARE = 0.02
+
+
+def is_rare(links: int, most_links: int) -> bool:
+    """Whether a sense has so few of a name's links that it never wins. Its facts would take time to fetch."""
+    return links + 1 < _LEAST_SHARE * most_links
 
 
 def shortlist(ranked: Sequence[Candidate]) -> tuple[Candidate, ...]:
-    """What a KB gives for a name: its first few candidates, and a few more whose label it is."""
-    exact = [candidate for candidate in ranked[_MOST_CANDIDATES:] if candidate.exact]
-    return (*ranked[:_MOST_CANDIDATES], *exact[:_MOST_EXACT])
+    """What a KB gives for a name: its most linked senses, and a few more whose label or alias it is."""
+    likely = [c for c in ranked if c.exact or not is_rare(c.count, ranked[0].count)]
+    exact = [c for c in likely[_MOST_LINKED:] if c.exact]
+    aliased = [c for c in likely[_MOST_LINKED:] if not c.exact and not c.count]
+    return (*likely[:_MOST_LINKED], *exact[:_MOST_EXACT], *aliased[:_MOST_ALIASED])
 
 
 class KnowledgeBase(Protocol):

@@ -1,8 +1,11 @@
-"""A knowledge base in an Oxigraph store, read in batched SPARQL."""
+"""A knowledge base in an Oxigraph store.
+
+Names and entities are read by triple patterns: one seek gives all of a subject, where a query takes several.
+"""
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
@@ -10,17 +13,27 @@ import pyoxigraph as ox
 from rdflib import OWL, RDFS, URIRef
 
 from sanaphor.document import Candidate, Entity, Gender, Sense
-from sanaphor.knowledge.kb import shortlist
+from sanaphor.knowledge.kb import is_rare, shortlist
 from sanaphor.knowledge.manifests import is_vocabulary
 from sanaphor.resources import QUERIES
 from sanaphor.vocabulary import LEARNED, PREFIXES, SANA
 
+_Values = dict[str, list[str]]
+"""What is said of one subject, by predicate."""
+
 _OWN_LAYER = ox.NamedNode(SANA.ownLayer)
 _GENDERS = {str(SANA.Male): Gender.MALE, str(SANA.Female): Gender.FEMALE}
-_LABEL, _OTHER_LABEL, _LINK_COUNT = map(str, (RDFS.label, SANA.label, SANA.linkCount))
+_LABEL, _SOURCE_LABEL, _LINK_COUNT = map(str, (RDFS.label, SANA.label, SANA.linkCount))
+_LABELS = frozenset((_LABEL, _SOURCE_LABEL, str(SANA.otherLabel)))
+_ALIASES = frozenset((str(SANA.alias), str(LEARNED.alias)))
+_LINK_TEXT, _REFERS_TO, _COUNT = map(str, (SANA.name, SANA.refersTo, SANA["count"]))
+_CANONICAL, _AMBIGUOUS, _ANCESTOR = map(str, (SANA.canonical, SANA.ambiguous, SANA.ancestor))
 _TYPE, _GENDER, _COMMON_NOUN = map(str, (SANA.type, SANA.gender, SANA.commonNoun))
-_DESCRIBED, _USUAL, _OWN_SENSE = map(ox.NamedNode, (SANA.describedAs, SANA.usualSenseOf, SANA.ownSenseOf))
-_ALIAS = ox.NamedNode(SANA.alias)
+_LEARNED_TYPE, _LEARNED_GENDER = str(LEARNED.type), str(LEARNED.gender)
+_DESCRIBED, _USUAL, _OWN_SENSE = map(str, (SANA.describedAs, SANA.usualSenseOf, SANA.ownSenseOf))
+_SENSES = frozenset((str(SANA.className), _DESCRIBED, _USUAL, _OWN_SENSE))
+_READ = (_LABEL, _SOURCE_LABEL, _LINK_COUNT, _CANONICAL, _AMBIGUOUS, _ANCESTOR, _TYPE, _GENDER, _COMMON_NOUN)
+_PAGES_REMEMBERED = 5_000
 
 # One object for each IRI, so that sets and dictionaries compare them by identity.
 _iri = lru_cache(maxsize=200_000)(URIRef)
@@ -38,108 +51,150 @@ class LocalKB:
         self.version: str = min(schema[str(SANA.version)].get(str(SANA.kb), ()), default="empty")
         self.disjoint = _disjoint(schema)
         self.coarse = {_iri(c): _iri(min(d)) for c, d in schema[str(SANA.coarseType)].items()}
-        self._meaning = {predicate: min(of) for predicate, of in schema[str(RDFS.subPropertyOf)].items()}
+        self._read_as = {predicate: predicate for predicate in _READ} | {
+            predicate: predicate if predicate.startswith(LEARNED) else min(of)
+            for predicate, of in schema[str(RDFS.subPropertyOf)].items()
+        }
         files = (ox.NamedNode(file) for file, state in schema[str(SANA.complete)].items() if "true" in state)
         self._own_files = list(filter(store.contains_named_graph, files))
         self._is_placed: dict[str, bool] = {}
+        self._pages: dict[str, _Values] = {}
         if schema[str(SANA.unfinished)]:
             logging.getLogger(__name__).warning("a load into this KB was cut short; run 'kb load' again")
 
     def candidates(self, names: Collection[str]) -> dict[str, tuple[Candidate, ...]]:
-        found: dict[str, _Meanings] = defaultdict(_Meanings)
-        for name, *row in self._select("candidates", map(_english, names)):
-            if not is_vocabulary(row[0].value):
-                found[name.value].add(*row)
-        return {name: meanings.ranked() for name, meanings in found.items()}
+        return {name: found for name in names if (found := self._candidates(name))}
 
     def senses(self, nouns: Collection[str]) -> dict[str, tuple[Sense, ...]]:
-        ways: dict[str, dict[str, set[ox.NamedNode]]] = defaultdict(lambda: defaultdict(set))
-        for noun, class_, how in self._select("senses", map(_english, nouns)):
-            ways[noun.value][class_.value].add(how)
         found = {}
-        for noun, of in ways.items():
-            usual = _OWN_SENSE if any(_OWN_SENSE in how for how in of.values()) else _USUAL
-            found[noun] = tuple(Sense(_iri(c), of[c] != {_DESCRIBED}, usual in of[c]) for c in sorted(of))
+        for noun in nouns:
+            ways: dict[str, set[str]] = defaultdict(set)
+            for class_, how in self._named(noun):
+                if how in _SENSES:
+                    ways[class_.value].add(how)
+            if ways:
+                usual = _OWN_SENSE if any(_OWN_SENSE in how for how in ways.values()) else _USUAL
+                found[noun] = tuple(
+                    Sense(_iri(class_), how != {_DESCRIBED}, usual in how)
+                    for class_, how in sorted(ways.items())
+                )
         return found
 
     def entities(self, iris: Collection[URIRef]) -> dict[URIRef, Entity]:
-        said: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        for subject, predicate, value in self._select("describe", map(ox.NamedNode, iris)):
-            if (getattr(value, "language", None) or "en").startswith("en"):
-                said[subject.value][predicate.value].append(value.value)
-        types = {subject: self._by_source(values, _TYPE) for subject, values in said.items()}
-        self._place({class_ for stated, learned in types.values() if learned for class_ in stated})
-        return {_iri(subject): self._entity(values, *types[subject]) for subject, values in said.items()}
+        pages = {iri: page for iri in iris if (page := self._page(str(iri)))}
+        retyped = (page for page in pages.values() if _LEARNED_TYPE in page)
+        self._place({class_ for page in retyped for class_ in page.get(_TYPE, ())})
+        return {iri: self._entity(page) for iri, page in pages.items()}
 
     def ancestors(self, classes: Collection[URIRef]) -> dict[URIRef, frozenset[URIRef]]:
         found = {str(class_): {_iri(str(class_))} for class_ in classes}
-        for class_, ancestor in self._select("ancestors", map(ox.NamedNode, classes)):
-            found[class_.value].add(_iri(ancestor.value))
+        for class_, ancestors in self._select("ancestors", classes):
+            found[class_.value].update(map(_iri, ancestors.value.split()))
         return {_iri(class_): frozenset(ancestors) for class_, ancestors in found.items()}
 
     def statements(self, subjects: Collection[str], predicates: Collection[str]) -> list[ox.Quad]:
-        rows = self._select("describe", map(ox.NamedNode, subjects), self._own_files)
-        return list(dict.fromkeys(ox.Quad(*row) for row in rows if row[1].value in predicates))
-
-    def _entity(self, values: dict[str, list[str]], stated: set[str], learned: set[str]) -> Entity:
-        """What a source states overrides what was learned, but for types that lie under no upper class."""
-        overrides = learned and any(self._is_placed[class_] for class_ in stated)
-        genders = next(filter(None, self._by_source(values, _GENDER)), set())
-        return Entity(
-            label=min(values[_LABEL] or values[_OTHER_LABEL], default=""),
-            types=tuple(map(_iri, sorted(stated if overrides else stated | learned))),
-            gender=_GENDERS.get(min(genders)) if len(genders) == 1 else None,
-            link_count=max(map(int, values[_LINK_COUNT]), default=0),
-            is_common_noun="true" in self._by_source(values, _COMMON_NOUN)[0],
+        quads = (
+            ox.Quad(*quad.triple)
+            for subject in subjects
+            for graph in (*self._layer, *self._own_files)
+            for quad in self._store.quads_for_pattern(ox.NamedNode(subject), None, None, graph)
+            if quad.predicate.value in predicates
         )
+        return list(dict.fromkeys(quads))
 
-    def _by_source(self, values: dict[str, list[str]], meaning: str) -> tuple[set[str], set[str]]:
-        """What loaded sources state, and what was learned from text."""
-        stated: set[str] = set()
-        learned: set[str] = set()
-        for predicate in values:
-            if self._meaning.get(predicate, predicate) == meaning:
-                (learned if predicate.startswith(LEARNED) else stated).update(values[predicate])
-        return stated, learned
+    def _candidates(self, name: str) -> tuple[Candidate, ...]:
+        labelled, pages, tallies = [], [], []
+        for subject, how in self._named(name):
+            if how == _LINK_TEXT:
+                tallies.append(self._tally(subject))
+            elif how in _LABELS:
+                labelled.append(subject.value)
+            elif how in _ALIASES:
+                pages.append(subject.value)
+        if not (labelled or pages or tallies):
+            return ()
+        most = max((count for _, _, count in tallies), default=0)
+        needed = {*labelled, *pages}
+        needed.update(page for page, _, count in tallies if not is_rare(count, most))
+        entity_of = {page: entity for page in needed if (entity := self._entity_of(page))}
+        links = {entity: _link_count(self._page(entity)) for entity in entity_of.values()}
+        exact = {entity_of[page] for page in labelled if page in entity_of}
+        uses = dict.fromkeys(links, 0)
+        by_origin = Counter[tuple[str, str]]()
+        for page, origin, count in tallies:
+            if page in entity_of:
+                by_origin[entity_of[page], origin] += count
+        # Counts that were learned and counts that were loaded saw the same links, so they do not add up.
+        for (entity, _), count in by_origin.items():
+            uses[entity] = max(uses[entity], count)
+        if not by_origin:
+            # The KB counts no uses of a label that leads nowhere else: the entity's own count stands in.
+            uses.update((page, links[page]) for page in labelled if page in links)
+        ranked = sorted(uses, key=lambda entity: (-uses[entity], entity not in exact, -links[entity], entity))
+        return shortlist([Candidate(_iri(entity), uses[entity], entity in exact) for entity in ranked])
+
+    def _tally(self, node: Any) -> tuple[str, str, int]:
+        """The page that a link text leads to, who counted it, and how often."""
+        said = {quad.predicate.value: quad.object.value for quad in self._quads(node, None)}
+        # The nodes of one count differ only in their last part.
+        return said.get(_REFERS_TO, node.value), node.value.rpartition(":")[0], int(said.get(_COUNT, 0))
+
+    def _entity_of(self, page: str) -> str | None:
+        """Follows a redirect, and refuses disambiguation pages and classes."""
+        entity = self._page(page).get(_CANONICAL, (page,))[0]
+        said = self._page(entity)
+        return None if _AMBIGUOUS in said or _ANCESTOR in said or is_vocabulary(entity) else entity
+
+    def _entity(self, page: _Values) -> Entity:
+        """What a source states overrides what was learned, but for types that lie under no upper class."""
+        types, learned = set(page.get(_TYPE, ())), page.get(_LEARNED_TYPE)
+        if learned and not any(self._is_placed[class_] for class_ in types):
+            types.update(learned)
+        genders = set(page.get(_GENDER) or page.get(_LEARNED_GENDER, []))
+        return Entity(
+            label=min(page.get(_LABEL) or page.get(_SOURCE_LABEL, []), default=""),
+            types=tuple(map(_iri, sorted(types))),
+            gender=_GENDERS.get(min(genders)) if len(genders) == 1 else None,
+            link_count=_link_count(page),
+            is_common_noun="true" in page.get(_COMMON_NOUN, ()),
+        )
 
     def _place(self, classes: set[str]) -> None:
         if new := [_iri(class_) for class_ in classes if class_ not in self._is_placed]:
             above = self.ancestors(new)
             self._is_placed |= {str(class_): not above[class_].isdisjoint(self.coarse) for class_ in new}
 
-    def _select(
-        self, name: str, values: Iterable[ox.Literal | ox.NamedNode] = (), graphs: Iterable[ox.NamedNode] = ()
-    ) -> list[Any]:
-        query = _query(name).replace("$VALUES", " ".join(map(str, values)))
-        solutions: Any = self._store.query(query, prefixes=PREFIXES, default_graph=[*self._layer, *graphs])
+    def _page(self, iri: str) -> _Values:
+        """Remembered, since a name's candidates are soon asked for as entities."""
+        if (page := self._pages.get(iri)) is None:
+            page = {}
+            for quad in self._quads(ox.NamedNode(iri), None):
+                if meaning := self._read_as.get(quad.predicate.value):
+                    value = quad.object
+                    if (getattr(value, "language", None) or "en").startswith("en"):
+                        page.setdefault(meaning, []).append(value.value)
+            if len(self._pages) > _PAGES_REMEMBERED:
+                self._pages = {}
+            self._pages[iri] = page
+        return page
+
+    def _named(self, text: str) -> Iterator[tuple[Any, str]]:
+        """The subjects that have this English text, each with the predicate."""
+        quads = self._quads(None, ox.Literal(text, language="en"))
+        return ((quad.subject, quad.predicate.value) for quad in quads)
+
+    def _quads(self, subject: ox.NamedNode | None, value: ox.Literal | None) -> list[Any]:
+        match = self._store.quads_for_pattern
+        return [quad for graph in self._layer for quad in match(subject, None, value, graph)]
+
+    def _select(self, name: str, iris: Iterable[str] = ()) -> list[Any]:
+        query = _query(name).replace("$VALUES", " ".join(str(ox.NamedNode(iri)) for iri in iris))
+        solutions: Any = self._store.query(query, prefixes=PREFIXES, default_graph=self._layer)
         return list(map(tuple, solutions))
 
 
-class _Meanings:
-    """The entities that one name may refer to."""
-
-    def __init__(self) -> None:
-        self._totals: dict[str, int] = {}
-        self._exact: dict[str, int] = {}
-        self._tallies = Counter[tuple[str, str]]()
-
-    def add(self, entity: Any, page: Any, how: ox.NamedNode, count: Any, total: Any) -> None:
-        iri = entity.value
-        self._totals[iri] = links = int(total.value) if total else 0
-        if count is not None:
-            # The nodes of one count differ only in their last part.
-            self._tallies[iri, page.value.rpartition(":")[0]] += int(count.value)
-        elif how != _ALIAS:
-            self._exact[iri] = max(self._exact.get(iri, 0), links if page == entity else 0)
-
-    def ranked(self) -> tuple[Candidate, ...]:
-        # The KB counts no uses of a label that leads nowhere else: the entity's own count stands in.
-        uses = dict.fromkeys(self._totals, 0) | ({} if self._tallies else self._exact)
-        # Counts that were learned and counts that were loaded saw the same links, so they do not add up.
-        for (entity, _), count in self._tallies.items():
-            uses[entity] = max(uses[entity], count)
-        ranked = sorted(uses, key=lambda e: (-uses[e], e not in self._exact, -self._totals[e], e))
-        return shortlist([Candidate(_iri(entity), uses[entity], entity in self._exact) for entity in ranked])
+def _link_count(page: _Values) -> int:
+    return max(map(int, page.get(_LINK_COUNT, ())), default=0)
 
 
 def _disjoint(schema: dict[str, dict[str, set[str]]]) -> dict[URIRef, frozenset[URIRef]]:
@@ -156,7 +211,3 @@ def _disjoint(schema: dict[str, dict[str, set[str]]]) -> dict[URIRef, frozenset[
 @cache
 def _query(name: str) -> str:
     return (QUERIES / "kb" / f"{name}.rq").read_text(encoding="utf-8")
-
-
-def _english(text: str) -> ox.Literal:
-    return ox.Literal(text, language="en")

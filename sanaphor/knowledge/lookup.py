@@ -2,46 +2,42 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Generic, TypeVar
 
 from rdflib import URIRef
 
 from sanaphor.document import Candidate, Document, Entity, Facts, Sense
 from sanaphor.knowledge.kb import KnowledgeBase
-from sanaphor.knowledge.phrases import name_forms, noun_forms
+from sanaphor.knowledge.phrases import name_forms, noun_forms, other_name_forms
 
 _Key = TypeVar("_Key", bound=str)
 _Answer = TypeVar("_Answer")
 
 _REMEMBERED = 50_000
-_LEAST_SHARE = 0.01
-"""Of the links of a name's first sense. A rarer sense never wins, and its facts take time to fetch."""
 
 
 class Lookup:
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb = kb
-        self.candidates = _Remembered[str, tuple[Candidate, ...]](self._likely_candidates, ())
+        self.candidates = _Remembered[str, tuple[Candidate, ...]](kb.candidates, ())
         self.entities = _Remembered[URIRef, Entity](kb.entities, Entity())
-        self._senses = _Remembered[str, tuple[Sense, ...]](kb.senses, ())
-        self._ancestors = _Remembered[URIRef, frozenset[URIRef]](kb.ancestors, frozenset())
+        self.senses = _Remembered[str, tuple[Sense, ...]](kb.senses, ())
+        self.ancestors = _Remembered[URIRef, frozenset[URIRef]](kb.ancestors, frozenset())
 
-    def _likely_candidates(self, names: Collection[str]) -> dict[str, tuple[Candidate, ...]]:
-        return {
-            name: tuple(c for c in found if c.exact or c.count >= _LEAST_SHARE * found[0].count)
-            for name, found in self._kb.candidates(names).items()
-        }
-
-    def with_facts(self, document: Document) -> Document:
+    def with_facts(self, document: Document, more_names: Iterable[str] = ()) -> Document:
         mentions = document.mentions
-        candidates = self.candidates(name for m in mentions for name in name_forms(document, m))
-        senses = self._senses(noun for m in mentions for noun in noun_forms(document, m))
+        forms = [name_forms(document, mention) for mention in mentions]
+        candidates = self.candidates(chain(*forms, more_names))
+        unknown = (m for m, names in zip(mentions, forms, strict=True) if not any(map(candidates.get, names)))
+        candidates |= self.candidates(name for m in unknown for name in other_name_forms(document, m))
+        senses = self.senses(noun for m in mentions for noun in noun_forms(document, m))
         entities = self.entities(
             [c.entity for found in candidates.values() for c in found]
             + [m.own_link for m in mentions if m.own_link]
         )
         classes = {sense.type for found in senses.values() for sense in found}
-        ancestors = self._ancestors(classes.union(*(entity.types for entity in entities.values())))
+        ancestors = self.ancestors(classes.union(*(entity.types for entity in entities.values())))
         facts = Facts(candidates, senses, entities, ancestors, self._kb.disjoint, self._kb.coarse)
         return replace(document, facts=facts)
 

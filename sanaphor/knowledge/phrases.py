@@ -5,38 +5,53 @@ from functools import lru_cache
 
 from sanaphor.document import Document, Kind, Mention
 from sanaphor.english import bare, plain, singulars, untitled
+from sanaphor.knowledge.spellings import respellings, shortenings
 
 _LONGEST_NAME = 150
 # ", Texas" after "Paris".
 REGION = re.compile(r" ?,\s{1,9}[A-Z]\w{1,30}(?:\s{1,9}[A-Z]\w{1,30})?")
 
 
+def name_of(document: Document, mention: Mention) -> str:
+    """The name in a mention as a KB would spell it, or "" if it holds none."""
+    return plain(document.text[slice(*mention.name)][:_LONGEST_NAME]) if mention.name else ""
+
+
 def name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
     """Return the spellings of a mention that may be an entity's name."""
     if mention.kind is Kind.PRONOUN or (mention.name is None and mention.text.islower()):
         return ()
-    name = document.text[slice(*mention.name)] if mention.name else ""
-    forms = _name_forms(mention.text if len(mention.text) <= _LONGEST_NAME else "", name[:_LONGEST_NAME])
+    name = name_of(document, mention)
+    forms = _name_forms(mention.text if len(mention.text) <= _LONGEST_NAME else "", name)
     if mention.name and mention.category == "person":
-        return (*forms, untitled(plain(name[:_LONGEST_NAME])))
+        return (*forms, untitled(name))
     if (
         mention.name
         and mention.category == "place"
         and (region := REGION.match(document.text, mention.name[1]))
     ):
-        return (*forms, plain(name[:_LONGEST_NAME] + region[0]))
+        return (*forms, plain(name + region[0]))
     return forms
 
 
 @lru_cache(maxsize=20_000)
 def _name_forms(phrase: str, name: str) -> tuple[str, ...]:
-    name = plain(name)
-    forms = [bare(phrase), name]
+    whole = bare(phrase)
+    opening, space, _ = whole.partition(" ")
+    # No label reads like "former mayor of Rome". "de Gaulle" is looked up as the name.
+    forms = ["" if space and opening.islower() else whole, name]
     if name and plain(phrase).lower().startswith(f"the {name.lower()}"):
         forms.append(f"The {name}")
     if name.isupper() and len(name) > 4:
         forms.append(name.title())
     return tuple(dict.fromkeys(filter(None, forms)))
+
+
+def other_name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
+    """Return what to try if the KB knows none of those."""
+    if not (name := name_of(document, mention)):
+        return ()
+    return respellings(name) + (shortenings(name) if mention.category == "person" else ())
 
 
 def noun_forms(document: Document, mention: Mention) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from rdflib import URIRef
 
 from sanaphor.document import Cluster, Document
 from sanaphor.knowledge.classes import ancestors, coarse_types
-from sanaphor.knowledge.topics import Vectors, shipped_topics, topic_words
+from sanaphor.knowledge.topics import Vectors, lower_words, shipped_topics
 
 _NEARBY_CHARACTERS = 150
 _MENTIONS_READ = 5
@@ -23,9 +23,9 @@ def ranked_types(document: Document, cluster: Cluster, classes: Sequence[URIRef]
     text, mentions = document.text, cluster.mentions[:_MENTIONS_READ]
     passages = (text[max(m.begin - _NEARBY_CHARACTERS, 0) : m.end + _NEARBY_CHARACTERS] for m in mentions)
     # The entity's own name would pull towards what it is best known for, whatever the text says.
-    own_words = {word for m in mentions if m.name for word in topic_words(text[slice(*m.name)])}
-    words = set(topic_words(" ".join(passages))) - own_words
-    topic, stems = shipped_topics().of_words(words), {word.removesuffix("s") for word in words}
+    own_words = {word for m in mentions if m.name for word in lower_words(text[slice(*m.name)])}
+    words = set(lower_words(" ".join(passages))) - own_words
+    topic, stems = shipped_topics().of_passages([words])[0], {word.removesuffix("s") for word in words}
     described = {class_ for mention in cluster.mentions for class_ in mention.own_types}
 
     def fit(class_: URIRef) -> float:
@@ -41,5 +41,6 @@ def ranked_types(document: Document, cluster: Cluster, classes: Sequence[URIRef]
 @lru_cache(maxsize=20_000)
 def _name_and_topic(class_: URIRef) -> tuple[frozenset[str], Vectors]:
     """Classes of DBpedia, YAGO and Freebase all spell their names in their IRIs."""
-    words = set(topic_words(_WORD_START.sub(" ", re.split("[/#]", class_)[-1]))) - _NOT_WORDS
-    return frozenset(word.removesuffix("s") for word in words), shipped_topics().of_words(words)
+    spaced = _WORD_START.sub(" ", re.split("[/#]", class_)[-1]).replace("_", " ")
+    words = {word for word in lower_words(spaced) if word.isalpha() and len(word) > 2} - _NOT_WORDS
+    return frozenset(word.removesuffix("s") for word in words), shipped_topics().of_passages([words])[0]

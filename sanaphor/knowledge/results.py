@@ -2,15 +2,19 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import dropwhile, takewhile
 
 from rdflib import URIRef
 
-from sanaphor.document import Cluster, Document, Kind, LinkSource, Mention, Span
-from sanaphor.english import plain
+from sanaphor.document import Cluster, Document, Entity, Kind, LinkSource, Mention, Span
+from sanaphor.english import plain, untitled
 from sanaphor.knowledge.classes import UPPER_CLASS_OF, Fit, coarse_types, fit, most_specific
+from sanaphor.knowledge.phrases import name_of
 from sanaphor.knowledge.ranking import ranked_types
 
 _MOST_DESCRIBED_TYPES = 3
+_NAME_REACH = 10
+"""How many words after its noun an apposed name may end."""
 _TRUST_IN_RULES = 0.85
 """Stands in for the model's probability where a rule, or the input, put a mention in its cluster."""
 
@@ -37,12 +41,14 @@ def _concluded(document: Document, cluster: Cluster, is_main: bool) -> Cluster:
     # The title says what the article is about more surely than the linker can.
     if is_main and document.main_concept:
         entity, confidence = document.main_concept.entity, 1.0
-    types = _types(document, cluster, entity)
+    known = document.facts.entities.get(entity, Entity()) if entity else Entity()
+    types = _types(document, cluster, known)
     belonging = _belonging(cluster) if entity else {}
 
     def with_result(mention: Mention) -> Mention:
         if mention.own_link and mention.link_source is not LinkSource.LINKER:
-            own_types = mention.types or _types(document, cluster, mention.own_link)
+            given = document.facts.entities.get(mention.own_link, Entity())
+            own_types = mention.types or _types(document, cluster, given)
             return replace(
                 mention, entity=mention.own_link, types=own_types, confidence=mention.confidence or 1.0
             )
@@ -50,9 +56,11 @@ def _concluded(document: Document, cluster: Cluster, is_main: bool) -> Cluster:
             return replace(mention, types=types)
         own = mention.own_confidence if mention.own_link == entity else 0.0
         sureness = max(own, confidence * belonging[mention.span])
-        return replace(mention, entity=entity, types=types, confidence=round(sureness, 2))
+        name = _name_alone(document, mention, known)
+        return replace(mention, entity=entity, types=types, confidence=round(sureness, 2), name=name)
 
-    return Cluster(tuple(map(with_result, cluster.mentions)), _label(document, cluster, entity), entity)
+    label = _label(document, cluster, entity, known)
+    return Cluster(tuple(map(with_result, cluster.mentions)), label, entity)
 
 
 def _voted_entity(cluster: Cluster) -> tuple[URIRef | None, float]:
@@ -86,9 +94,9 @@ def _belonging(cluster: Cluster) -> dict[Span, float]:
     }
 
 
-def _types(document: Document, cluster: Cluster, entity: URIRef | None) -> tuple[URIRef, ...]:
+def _types(document: Document, cluster: Cluster, entity: Entity) -> tuple[URIRef, ...]:
     facts, category = document.facts, cluster.category
-    classes = list(facts.entities[entity].types) if entity in facts.entities and entity else []
+    classes = list(entity.types)
     if not classes:
         described = Counter(class_ for mention in cluster.mentions for class_ in mention.own_types)
         fitting = [c for c, _ in described.most_common() if fit(facts, (c,), category) is not Fit.CLASH]
@@ -100,13 +108,31 @@ def _types(document: Document, cluster: Cluster, entity: URIRef | None) -> tuple
     return (*ranked_types(document, cluster, specific), *coarse)
 
 
-def _label(document: Document, cluster: Cluster, entity: URIRef | None) -> str:
+def _name_alone(document: Document, mention: Mention, entity: Entity) -> Span | None:
+    """A title is no part of the name in "President Obama", though it is in "Dr. Dre"."""
+    if not mention.name or mention.category != "person":
+        return mention.name
+    name = document.text[slice(*mention.name)]
+    title = name.removesuffix(untitled(name))
+    return mention.name if entity.label.startswith(title) else (mention.name[0] + len(title), mention.name[1])
+
+
+def _label(document: Document, cluster: Cluster, iri: URIRef | None, entity: Entity) -> str:
     """The fullest name in the text, preferring one that earned the cluster's link."""
-    names = [(m.own_link == entity, plain(document.text[slice(*m.name)])) for m in cluster.mentions if m.name]
-    if names:
-        known_as = (
-            document.facts.entities[entity].label if entity in document.facts.entities and entity else ""
-        )
-        return max(names, key=lambda name: (name[1] == known_as, name[0], name[1].count(" ")))[1]
-    described = (mention for mention in cluster.mentions if mention.kind is not Kind.PRONOUN)
-    return plain(next(described, cluster.mentions[0]).text)
+    if names := [(name_of(document, m), m.own_link == iri) for m in cluster.mentions if m.name]:
+        return max(names, key=lambda name: (name[0] == entity.label, name[1], name[0].count(" ")))[0]
+    described = [mention for mention in cluster.mentions if mention.kind is not Kind.PRONOUN]
+    apposed = (_apposed_name(document, mention) for mention in described)
+    return plain(next(filter(None, apposed), None) or (described or cluster.mentions)[0].text)
+
+
+def _apposed_name(document: Document, mention: Mention) -> str:
+    """Gives "Sarah Jackson" for "his wife, Sarah Jackson"."""
+    if mention.head is None or mention.coordinated:
+        return ""
+    later = takewhile(
+        lambda token: token.end <= mention.end, document.tokens[mention.head + 1 : mention.head + _NAME_REACH]
+    )
+    name = list(takewhile(lambda token: token.pos == "PROPN", dropwhile(lambda t: t.pos == "PUNCT", later)))
+    is_apposed = any(token.relation == "appos" and token.head == mention.head for token in name)
+    return document.text[name[0].begin : name[-1].end] if is_apposed else ""

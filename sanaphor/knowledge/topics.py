@@ -1,7 +1,7 @@
 """What words and entities are about: short vectors, learned from the Wikipedia pages that hold them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
@@ -13,10 +13,10 @@ from sanaphor.models import LINKER_MODEL
 
 Vectors = NDArray[np.float32]
 
-_WORD = re.compile(r"[^\W\d_]{3,}")
+_WORD = re.compile(r"\w+")
 
 
-def topic_words(text: str) -> list[str]:
+def lower_words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
@@ -35,10 +35,14 @@ class Topics:
             self._word_vectors = arrays["word_vectors"]
             self._keys, self._entity_vectors = arrays["entity_keys"], arrays["entity_vectors"]
 
-    def of_words(self, words: Iterable[str]) -> Vectors:
-        """Telling words weigh more, and a repeated word counts once."""
-        rows = [self._word_rows[word] for word in self._word_rows.keys() & set(words)]
-        return unit(self._word_vectors[rows].sum(axis=0, dtype=np.float32))
+    def has_word(self, word: str) -> bool:
+        return word in self._word_rows
+
+    def of_passages(self, passages: Iterable[Set[str]]) -> Vectors:
+        """A vector for each set of words. Telling words weigh more."""
+        row_of = self._word_rows
+        rows = ([row_of[word] for word in words if word in row_of] for words in passages)
+        return unit(np.array([self._word_vectors.take(r, axis=0).sum(axis=0) for r in rows], np.float32))
 
     def of_entities(self, iris: Sequence[str]) -> Vectors:
         keys = np.array([entity_key(iri) for iri in iris], np.int64)
@@ -47,7 +51,7 @@ class Topics:
 
 
 def unit(vectors: Vectors) -> Vectors:
-    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    scaled: Vectors = vectors / np.maximum(np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)), 1e-9)
     return scaled
 
 

@@ -9,6 +9,7 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store, parse, serial
 from sanaphor.ingest import terms
 from sanaphor.ingest.learn import learn, learn_into
 from sanaphor.vocabulary import PREFIXES
+from sanaphor.wikipedia.titles import title_of
 from tests.ingest.small_wordnet import write_wordnet
 from tests.wikipedia.dumps import export
 
@@ -129,6 +130,31 @@ def test_a_missing_redirect_is_restored_where_wordnet_and_editors_agree(learned)
     store = learned({"Ada": links + "[[Canada]]"})
     assert holds(store, "dbr:USA sana:canonical dbr:United_States . dbr:United_States sana:linkCount 25")
     assert not holds(store, "dbr:Canada sana:canonical ?other")
+
+
+def redirects(store):
+    quads = store.quads_for_pattern(None, terms.CANONICAL, None)
+    return {(title_of(quad.subject.value), title_of(quad.object.value)) for quad in quads}
+
+
+def test_other_spellings_of_a_title_fold_into_it(learned):
+    links = "[[Ana Ivanovic]] [[Ana Ivanovic]] [[Ana Ivanović]] [[Red Army]] [[Red Army]] [[Red army]] "
+    store = learned({"Ada": f"See {links} [[Ice Cube]] and [[ice cube]], [[SAT]] or [[Sat]]."})
+    assert redirects(store) == {("Ana Ivanovic", "Ana Ivanović"), ("Red army", "Red Army")}
+
+
+def test_a_title_with_a_region_folds_only_if_the_bare_one_lies_there(learned):
+    store = learned({"Ada": "[[Vyx]], [[Canada]] is no [[Vyx, USA]]. [[Vyx]] is [[Vyx, Canada]]."})
+    assert redirects(store) == {("Vyx, Canada", "Vyx")}
+
+
+def test_much_linked_entities_get_short_names(learned):
+    pages = {
+        "Bo Núñez": "{{Infobox person}}",
+        "Ada": "[[Bo Núñez]] of [[Vyx, Ohio]] and " * 5 + "[[Bo (film)]]",
+    }
+    aliases = {quad.object.value for quad in learned(pages).quads_for_pattern(None, terms.ALIAS, None)}
+    assert aliases == {"Núñez", "Nunez", "Bo Nunez", "Vyx"}
 
 
 def invented_wikipedia():

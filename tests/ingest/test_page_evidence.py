@@ -19,6 +19,8 @@ def evidence_of():
         ("Ada (born (c.) 1815) is an English poet and critic who sang.", ["English poet", "critic"]),
         ("Ada is a 2012 film directed by Bo Li.", ["2012 film"]),
         ("Ada is a village.", ["village"]),
+        ("It was a state of tension after the war.", ["tension after the war"]),
+        ("It is a state of the United States.", ["state"]),
         ("Ada sang.", []),
     ],
 )

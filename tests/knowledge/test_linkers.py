@@ -86,6 +86,26 @@ def test_the_context_picks_the_sense(starter_kb, context, entity):
     assert sum(candidate.probability for candidate in linked.candidates) <= 1 + 1e-9
 
 
+@pytest.mark.parametrize(
+    ("phrase", "context", "entity"),
+    [
+        ("Obama", "Obama met Putin in Geneva.", "Barack_Obama"),
+        ("Merkel", "The vote will go ahead, Merkel said.", "Angela_Merkel"),
+        ("Microsoft Corp.", "Microsoft Corp. sold more software.", "Microsoft"),
+        ("Francois Mitterrand", "Francois Mitterrand governed France.", "François_Mitterrand"),
+        ("Paris, France", "We flew to Paris, France.", "Paris"),
+    ],
+)
+def test_a_name_is_linked_however_the_news_writes_it(starter_kb, phrase, context, entity):
+    assert Pipeline(Settings(), starter_kb).link(phrase, context).entity == DBR[entity]
+
+
+def test_a_people_is_not_its_country(starter_kb):
+    linked = Pipeline(Settings(), starter_kb).link("the Canadians", "Then the Canadians attacked Caen.")
+    assert DBR.Canada in [candidate.entity for candidate in linked.candidates]
+    assert linked.entity != DBR.Canada
+
+
 def everything_is_york(document):
     return document.map_mentions(lambda m: replace(m, own_link=DBR.York, link_source=LinkSource.LINKER))
 

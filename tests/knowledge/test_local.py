@@ -1,7 +1,9 @@
+from pyoxigraph import Store
 from rdflib import URIRef
 
 from sanaphor.document import Candidate, Gender
-from sanaphor.vocabulary import DBO, DBR, SANA
+from sanaphor.knowledge.local import LocalKB
+from sanaphor.vocabulary import DBO, DBR, PREFIXES, SANA
 
 
 def test_a_redirect_leads_to_its_target(small_kb):
@@ -13,6 +15,16 @@ def test_candidates_come_most_linked_first(small_kb):
         Candidate(DBR.Jordan, 300, exact=True),
         Candidate(DBR.Michael_Jordan, 20),
     )
+
+
+def test_an_alias_outlasts_the_senses_with_one_link_each():
+    links = "".join(
+        f'<urn:n:{i}> sana:name "Bo"@en ; sana:refersTo dbr:B{i} ; sana:count 1 .' for i in range(9)
+    )
+    store = Store()
+    store.update(f'INSERT DATA {{ {links} dbr:Li_Bo learned:alias "Bo"@en }}', prefixes=PREFIXES)
+    found = LocalKB(store).candidates(["Bo"])["Bo"]
+    assert (len(found), found[-1]) == (9, Candidate(DBR.Li_Bo))
 
 
 def test_a_disambiguation_page_is_no_candidate(small_kb):
