@@ -60,7 +60,7 @@ def _with_candidates(document: Document, name: Name, titled: Gender | None) -> N
 def _known_forms(document: Document, name: Name) -> list[str]:
     """The forms nearest to the written one that the KB knows. They then stand for the name."""
     is_known = document.facts.candidates.get
-    forms = dict.fromkeys(form for m in name.mentions for form in name_forms(document, m) if is_known(form))
+    forms = {form: None for m in name.mentions for form in name_forms(document, m) if is_known(form)}
     # "President Mubarak" is looked up without its title only if it is unknown with it.
     if fuller := [form for form in forms if len(form) >= len(name.text)]:
         return fuller

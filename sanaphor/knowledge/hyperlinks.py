@@ -18,6 +18,7 @@ from sanaphor.english import POSSESSIVE_MARKS, bare, narrows, plain, untitled
 from sanaphor.knowledge.evidence import is_demonym
 from sanaphor.knowledge.lookup import Lookup
 from sanaphor.knowledge.names import name_mention
+from sanaphor.knowledge.spellings import unqualified
 from sanaphor.wikipedia.titles import split_qualifier, title_of
 
 _QUOTES = frozenset("\"“”‘’',")
@@ -79,12 +80,8 @@ def _anchors(document: Document, text: "_Text", lookup: Lookup) -> Iterator[_Anc
 def _redirected(target: URIRef, title: str, candidates: tuple[Candidate, ...]) -> URIRef:
     """The article that has this title among its labels. "Paris, Texas" is only a namesake of "Paris"."""
     labelled = {c.entity: title_of(c.entity) for c in candidates if c.exact}
-    others = (entity for entity, own in labelled.items() if own and _short(own) != title)
+    others = (entity for entity, own in labelled.items() if own and unqualified(own) != title)
     return target if target in labelled else next(others, target)
-
-
-def _short(title: str) -> str:
-    return split_qualifier(title)[0].partition(", ")[0]
 
 
 def _opening(name: str) -> str:
@@ -106,9 +103,9 @@ def _refers(anchor: _Anchor, entity: Entity, text: "_Text") -> bool:
 
 def _is_its_name(anchor: _Anchor, senses: tuple[Candidate, ...], category: str) -> bool:
     """Whether the words mean the same elsewhere. "France" for its football team does not."""
-    if bare(anchor.text) in (bare(split_qualifier(anchor.title)[0]), _short(anchor.title)):
+    if bare(anchor.text) in (bare(split_qualifier(anchor.title)[0]), unqualified(anchor.title)):
         return True
-    if category == "person" and _short(anchor.title).endswith(f" {anchor.text}"):
+    if category == "person" and unqualified(anchor.title).endswith(f" {anchor.text}"):
         return True
     return senses[0].entity == anchor.entity if senses else anchor.text not in anchor.title
 

@@ -11,10 +11,12 @@ _LONGEST_NAME = 150
 # ", Texas" after "Paris".
 REGION = re.compile(r" ?,\s{1,9}[A-Z]\w{1,30}(?:\s{1,9}[A-Z]\w{1,30})?")
 
+_plain = lru_cache(maxsize=20_000)(plain)
+
 
 def name_of(document: Document, mention: Mention) -> str:
     """The name in a mention as a KB would spell it, or "" if it holds none."""
-    return plain(document.text[slice(*mention.name)][:_LONGEST_NAME]) if mention.name else ""
+    return _plain(document.text[slice(*mention.name)][:_LONGEST_NAME]) if mention.name else ""
 
 
 def name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
@@ -30,7 +32,7 @@ def name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
         and mention.category == "place"
         and (region := REGION.match(document.text, mention.name[1]))
     ):
-        return (*forms, plain(name + region[0]))
+        return (*forms, _plain(name + region[0]))
     return forms
 
 
