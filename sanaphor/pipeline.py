@@ -17,6 +17,7 @@ from sanaphor.knowledge.lookup import Lookup
 from sanaphor.knowledge.names import correct_spans
 from sanaphor.knowledge.profile import with_profile
 from sanaphor.knowledge.results import with_results
+from sanaphor.knowledge.roles import with_roles
 from sanaphor.reasoning.engine import apply_rules
 from sanaphor.reasoning.idle import without_idle_mentions
 from sanaphor.reasoning.main_concept.classifier import classifier_name, shipped_classifier
@@ -48,10 +49,11 @@ class Pipeline:
         self._settings, self._kb = settings, kb
         self._rules = load_rules(settings.rules, settings.add_rules)
         linker = settings.linker or ("paper" if settings.rules == "paper" else "default")
-        self._link = linker_named(linker) if isinstance(linker, str) else linker
+        self._linker = linker_named(linker) if isinstance(linker, str) else linker
         self._skips_idle_mentions = (
             linker == "default" and settings.rules != "paper" and not settings.add_rules
         )
+        self._links_roles = linker == "default"
         self._lookup = Lookup(kb)
         self._loading = Lock()
         self._loaded: FrontEnd | None = None
@@ -93,6 +95,11 @@ class Pipeline:
         document = replace(document, facts=self._lookup.with_facts(found).facts, spare_mentions=spare)
         return with_profile(self._link(document), self._lookup, self._kb)
 
+    def _link(self, document: Document) -> Document:
+        if not isinstance(linked := self._linker(document), Document):
+            raise ValueError(f"the linker returned {type(linked).__name__}; make it return the Document")
+        return linked
+
     def _sieved(self, document: Document) -> Document:
         if document.main_concept is None:
             return document
@@ -104,6 +111,8 @@ class Pipeline:
     def conclude(self, document: Document) -> Document:
         """The stages after the sieve: the rules, and each cluster's entity and types."""
         document = with_results(apply_rules(document, self._rules, self._kb.statements))
+        if self._links_roles:
+            document = with_roles(document, self._lookup)
         return replace(
             document, versions=Versions(self._front_end.version, self._rules.version, self._kb.version)
         )

@@ -143,6 +143,11 @@ def test_a_damaged_model_is_named(starter_kb, tmp_path):
         Pipeline(Settings(model=tmp_path), starter_kb).annotate(Document("Ada sang."))
 
 
+def test_a_linker_that_returns_nothing_is_named(starter_kb):
+    with pytest.raises(ValueError, match="the linker returned NoneType"):
+        Pipeline(Settings(linker=lambda document: None), starter_kb).annotate(Document("Ada sang."))
+
+
 def test_a_given_link_is_never_overwritten(pipeline):
     given_link = Mention(0, 5, "Paris", own_link=DBR.Paris_Hilton, link_source=LinkSource.INPUT, given=True)
     document = pipeline.annotate(Document("Paris is the capital of France.").grouped([[given_link]]))

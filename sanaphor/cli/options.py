@@ -5,23 +5,6 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-
-def _checked_linker(name: str | None) -> str | None:
-    if name and ":" in name:
-        from inspect import signature
-
-        from sanaphor.knowledge.linkers import linker_named
-
-        linker = linker_named(name)
-        try:
-            signature(linker).bind("a document")
-        except TypeError as error:
-            raise ValueError(
-                f"{name} is no linker ({error}); name a function that takes a Document and returns one"
-            ) from None
-    return name
-
-
 Inputs = Annotated[list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")]
 Output = Annotated[
     Path | None,
@@ -81,12 +64,7 @@ AddRules = Annotated[
 ]
 Linker = Annotated[
     str | None,
-    Option(
-        "--linker",
-        metavar="NAME",
-        callback=_checked_linker,
-        help="The linker, in place of the one that goes with the rules.",
-    ),
+    Option("--linker", metavar="NAME", help="The linker, in place of the one that goes with the rules."),
 ]
 Recluster = Annotated[bool, Option("--recluster", help="Drop the input's clusters and resolve afresh.")]
 Model = Annotated[Path | None, Option("--model", metavar="DIR", help="A model in place of the built-in one.")]

@@ -32,6 +32,7 @@ from sanaphor.wikipedia.titles import article_title
 Piece = Document | Page
 """A dump's page stays unparsed, so that a worker can do the parsing."""
 
+_MOST_GIGABYTES = 4
 _CONLL_ID = re.compile(r"\((.*)\); part \d+")
 _log = logging.getLogger(__name__)
 
@@ -195,6 +196,8 @@ class Inputs:
             _log.warning("%s%s", source, problem)
 
     def _text(self, path: Path) -> str:
+        if path.is_file() and path.stat().st_size > _MOST_GIGABYTES * 10**9:
+            raise ValueError(f"it has more than {_MOST_GIGABYTES} GB, which only a dump may have; split it")
         if (content := self._streams.get(path)) is None:
             content = sys.stdin.buffer.read() if path == STANDARD_STREAM else path.read_bytes()
             # A pipe can be read only once.

@@ -59,6 +59,8 @@ def _unpack(archive: Path, folder: Path, version: str) -> None:
             store.database.bulk_extend(_quads(archive, reach))
             set_kb_version(store.database, version)
             store.database.flush()
+            # Bulk loading leaves overlapping files, and each look-up would search them all.
+            store.database.optimize()
         partial.rename(folder)
     finally:
         shutil.rmtree(partial, ignore_errors=True)

@@ -124,3 +124,10 @@ def test_a_missing_file_or_an_empty_folder_fails_at_once(path):
 def test_rows_with_no_text_get_a_warning(caplog):
     assert len(names(put("a.csv", "id,text,weight\n,,kg\n1,Ada,3\n"))) == 2
     assert "a.csv: there is no text in 1 of its 2 documents" in caplog.text
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.txt").open("wb") as sparse:
+        sparse.truncate(5 * 10**9)
+    with pytest.raises(ValueError, match=r"huge\.txt: it has more than 4 GB"):
+        list(read(tmp_path / "huge.txt"))

@@ -41,7 +41,7 @@ STUDENT_TAUGHT = Schedule(
 
 def lessons(teacher: Network, gold: dict[str, list[Example]], file: Path) -> dict[str, list[Example]]:
     if not file.exists():
-        texts = wikipedia_passages(wikipedia.articles())
+        texts = wikipedia_passages(wikipedia.articles(for_the_linker=False))
         texts["fiction"], texts["web"] = ([e.segments for e in gold[name]] for name in ("litbank", "ewt"))
         torch.save({name: list(taught(teacher, of)) for name, of in texts.items()}, file.with_suffix(".part"))
         file.with_suffix(".part").replace(file)

@@ -15,10 +15,10 @@ from sanaphor.english import PRONOUNS
 from sanaphor.wikipedia.article import Article
 from training.model.corpora import Example
 from training.model.encoders import word_vectors
-from training.model.network import Network, WordScores, fast_precision
+from training.model.network import HAS_BF16, Network, WordScores, fast_precision
 
-_OPENINGS, _OPENING_CHARACTERS = 1300, 4500
-_PARAGRAPHS_OF_EACH_GENDER = 3500
+_OPENINGS, _OPENING_CHARACTERS = 2200, 4500
+_PARAGRAPHS_OF_EACH_GENDER = 6500
 _PRONOUNS = {"he": re.compile(r"\b(?:[Hh]e|[Hh]is|him)\b"), "she": re.compile(r"\b(?:[Ss]he|[Hh]er)\b")}
 _THEY = {
     "he": "they",
@@ -66,6 +66,10 @@ def _contested(text: str, pronoun: re.Pattern[str]) -> list[str]:
 
 
 def taught(teacher: Network, texts: Iterable[Segments]) -> Iterator[Example]:
+    # Otherwise autocast converts these weights anew for each text, which takes as long as a paragraph.
+    for module in teacher.encoder.layers.modules():
+        if HAS_BF16 and isinstance(module, torch.nn.Linear):
+            module.bfloat16()
     for text in texts:
         vectors = word_vectors(teacher, text)
         if not text.given_starts[1:].any():

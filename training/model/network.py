@@ -16,6 +16,7 @@ from sanaphor.analysis.windows import SHAPES, WINDOW_PIECES, Window, Windower
 
 WIDTH = 384
 """Of a word's vector. The teacher's is narrowed to it, so that the same heads fit both encoders."""
+HAS_BF16 = torch.cpu._is_avx512_bf16_supported()
 # The CPU's kernels are compiled anew for each shape, so windows are padded to few lengths.
 _LENGTH_STEP = 16
 
@@ -199,4 +200,4 @@ class Network(nn.Module):
 
 def fast_precision() -> torch.autocast:
     """bf16 where the processor has instructions for it; without them it is far slower than fp32."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+    return torch.autocast("cpu", torch.bfloat16, enabled=HAS_BF16)

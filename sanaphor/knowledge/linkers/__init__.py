@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Callable
 from importlib import import_module
+from inspect import signature
 
 from sanaphor.document import Document
 
@@ -11,15 +12,25 @@ Linker = Callable[[Document], Document]
 
 def linker_named(name: str) -> Linker:
     """`name` is a module here, or `package.module:function` for a user's own."""
-    module, _, function = name.partition(":")
-    if function:
-        try:
-            own: Linker = getattr(import_module(module), function)
-        except (ImportError, AttributeError) as error:
-            raise ValueError(f"the linker {name} cannot be loaded ({error}); check PYTHONPATH") from error
-        return own
+    if ":" in name:
+        return _users_linker(name)
     names = sorted(found.name for found in pkgutil.iter_modules(__path__))
     if name not in names:
         raise ValueError(f"there is no linker {name!r}; choose from {', '.join(names)}, or MODULE:FUNCTION")
     link: Linker = import_module(f"{__name__}.{name}").link
     return link
+
+
+def _users_linker(name: str) -> Linker:
+    module, _, function = name.partition(":")
+    try:
+        linker: Linker = getattr(import_module(module), function)
+    except (ImportError, AttributeError) as error:
+        raise ValueError(f"the linker {name} cannot be loaded ({error}); check PYTHONPATH") from error
+    try:
+        signature(linker).bind("a document")
+    except TypeError as error:
+        raise ValueError(
+            f"{name} is no linker ({error}); name a function that takes a Document and returns one"
+        ) from None
+    return linker
