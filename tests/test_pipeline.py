@@ -103,6 +103,16 @@ def test_each_i_goes_to_its_speaker(annotate):
     assert [cluster_of(document, "I", n).label for n in (0, 1)] == ["Ada", "Bo"]
 
 
+def test_they_may_be_one_person(annotate):
+    document = annotate("Sam Rivera is a poet from Leeds. They published their first book in 2019.")
+    assert texts(document) == [["Sam Rivera", "They", "their"]]
+
+
+@pytest.mark.parametrize("name", ["George Eliot", "Michael Burnham"])
+def test_the_text_outranks_the_gender_that_a_name_suggests(annotate, name):
+    assert cluster_of(annotate(f"{name} wrote a book. She sold it well."), "She").label == name
+
+
 def test_the_label_is_the_name_alone(annotate):
     assert cluster_of(annotate("Ada King (née Byron; born 1815) wrote. She died."), "She").label == "Ada King"
 

@@ -1,7 +1,7 @@
 """Micro-averaged precision and recall of links, on exact spans."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from sanaphor.document import Document, Kind, Mention, Span
 from sanaphor.english import PRONOUNS
@@ -18,12 +18,18 @@ def score_links(pairs: Iterable[tuple[Document, Document]], canonical: Callable[
     with no link or, in a key that mostly links to DBpedia, one with any other IRI. The response's pronouns
     and descriptions count only if the key links pronouns too.
     """
+    return sum(link_counts(pairs, canonical), Counts()).score
+
+
+def link_counts(
+    pairs: Iterable[tuple[Document, Document]], canonical: Callable[[str], str]
+) -> Iterator[Counts]:
+    """Those of each document."""
     pairs = list(pairs)
     linked = [mention for key, _ in pairs for mention in key.mentions if mention.entity]
     all_kinds = any(mention.text in PRONOUNS for mention in linked)
     in_dbpedia = sum(str(mention.entity).startswith(DBR) for mention in linked)
     namespace = str(DBR) if 2 * in_dbpedia > len(linked) else ""
-    counts = Counts()
     for key, response in pairs:
         counted = (m for m in response.mentions if all_kinds or m.kind in (Kind.NAME, None))
         gold = {
@@ -32,8 +38,7 @@ def score_links(pairs: Iterable[tuple[Document, Document]], canonical: Callable[
             if m.entity and m.entity.startswith(namespace)
         }
         found = {(_span(response, m), canonical(m.entity)) for m in counted if m.entity}
-        counts += Counts(len(gold & found), len(gold), len(gold & found), len(found))
-    return counts.score
+        yield Counts(len(gold & found), len(gold), len(gold & found), len(found))
 
 
 def has_links(documents: Iterable[Document]) -> bool:

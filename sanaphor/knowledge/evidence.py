@@ -206,12 +206,15 @@ class _Text:
                 )
 
     def _own_entities(self, name: Name, category: str) -> list[URIRef]:
-        """The user's entities of this name. One word is too little to go on where the type clashes."""
+        """The user's entities of this name. Where the type clashes, one word will do only if it is unique."""
+        is_distinct = " " in name.text or (
+            len(name.counts) == 1 and not self._topics.has_word(name.text.lower())
+        )
         return [
             iri
             for iri in name.exact
             if not is_entity(iri)
-            and (" " in name.text or self._fit(self._facts.entities[iri].types, category) is not Fit.CLASH)
+            and (is_distinct or self._fit(self._facts.entities[iri].types, category) is not Fit.CLASH)
         ]
 
     def _fit(self, types: tuple[URIRef, ...], category: str) -> Fit:

@@ -52,7 +52,9 @@ def test_a_surname_of_an_unknown_person_gets_no_link(small_pipeline):
 
 
 def test_a_users_own_entity_beats_a_public_namesake(small_pipeline):
-    assert small_pipeline().link("Phoenix", "Phoenix hired new pilots.").entity == EX.Phoenix
+    assert (
+        small_pipeline().link("Phoenix", "Phoenix cut its fares and hired new pilots.").entity == EX.Phoenix
+    )
 
 
 def test_a_capitalised_common_noun_gets_no_link(small_pipeline):

@@ -22,7 +22,7 @@ TEACHER = Schedule(
     1900, {"gum": 53, "litbank": 14, "docred": 11, "gap": 19, "ewt": 2, "winobias": 1}, 5e-5, 3e-4
 )
 STUDENT_TAUGHT = Schedule(
-    4000,
+    6600,
     {
         "openings": 26,
         "pronouns": 31,
