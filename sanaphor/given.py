@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sanaphor.document import Document, LinkSource, Mention
+from sanaphor.document import Document, LinkSource, Mention, Span
 
 
 def as_given(document: Document, recluster: bool) -> Document:
@@ -34,12 +34,18 @@ def as_given(document: Document, recluster: bool) -> Document:
 
 
 def only_given(document: Document, *, and_missed_names: bool) -> Document:
-    """Drop the front end's mentions, perhaps keeping one for each name that the input missed."""
+    """Drop the front end's mentions, perhaps keeping one for each name or date that the input missed."""
     mentions = document.mentions
-    taken = {mention.name for mention in mentions if mention.given and not mention.inside_name}
-    names: dict[object, Mention] = {}
+    taken = {_core(mention) for mention in mentions if mention.given and not mention.inside_name}
+    missed: dict[object, Mention] = {}
     for mention in sorted(mentions, key=lambda mention: -mention.likelihood) if and_missed_names else ():
-        if mention.name and mention.name not in taken and mention.likelihood > 0.5 and not mention.given:
-            names.setdefault(mention.name, mention)
+        core = _core(mention)
+        if core is not None and core not in taken and mention.likelihood > 0.5 and not mention.given:
+            missed.setdefault(core, mention)
     kept = (cluster.mentions for cluster in document.clusters if cluster.mentions[0].given)
-    return document.grouped([*kept, *([mention] for mention in names.values())])
+    return document.grouped([*kept, *([mention] for mention in missed.values())])
+
+
+def _core(mention: Mention) -> Span | int | None:
+    """What two drawings of one name or one date have in common."""
+    return mention.name or (mention.head if mention.category == "time" else None)

@@ -77,7 +77,9 @@ def _joins(rule: Rule, graph: WorkingGraph, partition: Partition) -> Iterator[Pr
     joined: set[int] = set()
     for proposal in _proposals(rule, graph):
         _, a, b, _ = proposal
-        is_settled = rule.action is Action.ATTACH and a in partition.left_over and partition.is_placed(a)
+        # One that is placed may still draw in one that is adrift.
+        are_placed = a in partition.left_over and partition.is_placed(a) and partition.is_placed(b)
+        is_settled = rule.action is Action.ATTACH and are_placed
         # A chain of our merges must not make one of two entities. A user's rule may mean to.
         if a in joined or is_settled or (not rule.is_users and partition.are_different_entities(a, b)):
             continue

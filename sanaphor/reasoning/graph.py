@@ -67,13 +67,13 @@ class WorkingGraph:
         self._cluster_of = list(cluster_of)
 
     def note_splits(self, former_cluster_of: Mapping[int, int], left_over: Collection[int]) -> None:
-        """Say where the mentions of split clusters came from, and the model's choices for those left over."""
+        """Say where the mentions of split clusters came from, which are left over, and the model's choices."""
         lines = [
             f"{mention_node(m)} sana:formerCluster {_cluster(c)} ." for m, c in former_cluster_of.items()
         ]
         index_of = {self._mentions[index].span: index for index in former_cluster_of}
-        for index in left_over:
-            lines.append(f"{mention_node(index)} sana:leftOver true .")
+        lines += (f"{mention_node(index)} sana:leftOver true ." for index in left_over)
+        for index in former_cluster_of:
             lines += (
                 f"{mention_node(index)} sana:mayFollow [ sana:mention {mention_node(index_of[span])} ; "
                 f"sana:probability {chance:.3f} ] ."

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from sanaphor.vocabulary import DBR
@@ -92,6 +94,21 @@ def test_a_name_that_the_resolver_missed_joins_its_cluster(annotate):
     )
     assert texts(document) == [["Hosni Mubarak", "he", "President Mubarak"]]
     assert rules_used(document) == ["default/merge/same-entity"]
+
+
+def test_a_date_that_the_resolver_missed_is_added_only_if_it_recurs(annotate):
+    document = annotate("[The mill]1 opened in May 1990. [It]1 burned in June 1994. It was hot in May 1990.")
+    assert [mention.text for mention in document.mentions] == ["The mill", "May 1990", "It", "May 1990"]
+
+
+def test_after_a_split_a_name_goes_with_the_pronoun_that_the_model_gave_it(small_pipeline):
+    pipeline = small_pipeline()
+    document = pipeline.prepare(marked("[Kim]1 met [Robin]1. [He]1 bowed, and [she]1 left."))
+    chosen = {"He": find(document, "Robin"), "she": find(document, "Kim")}
+    document = document.map_mentions(
+        lambda m: replace(m, antecedents=((chosen[m.text].span, 0.9),)) if m.text in chosen else m
+    )
+    assert texts(pipeline.conclude(document)) == [["Kim", "she"], ["Robin", "He"]]
 
 
 @pytest.mark.parametrize(
