@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import sanaphor
@@ -16,13 +17,25 @@ _BEST_LENGTH_FOR_FCOREF = 300
 _WARM_UP = ["Ada King wrote to Charles Babbage. She admired his engine."] * 3
 
 
-def our_seconds(texts: list[str]) -> float:
+def articles() -> list[str]:
+    return [path.read_text(encoding="utf-8") for path in sorted((DATA / "wikicoref" / "text").iterdir())]
+
+
+def in_short_texts(texts: list[str]) -> list[str]:
+    return [
+        " ".join(words[start : start + _BEST_LENGTH_FOR_FCOREF])
+        for words in map(str.split, texts)
+        for start in range(0, len(words), _BEST_LENGTH_FOR_FCOREF)
+    ]
+
+
+def our_seconds(texts: list[str], clock: Callable[[], float] = time.perf_counter) -> float:
     """A new pipeline each time, so that no round finds the KB's answers already cached."""
     with sanaphor.Sanaphor() as nlp, tempfile.TemporaryDirectory() as folder:
         list(nlp.annotate_many(_WARM_UP))
-        started = time.perf_counter()
+        started = clock()
         sanaphor.write(nlp.annotate_many(texts), Path(folder, "out.ttl"))
-        return time.perf_counter() - started
+        return clock() - started
 
 
 def their_seconds(baseline: subprocess.Popen, texts: list[str]) -> float:
@@ -35,12 +48,7 @@ def main() -> None:
     parser.add_argument("python", help="the interpreter of an environment with fastcoref")
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-    articles = [path.read_text(encoding="utf-8") for path in sorted((DATA / "wikicoref" / "text").iterdir())]
-    short = [
-        " ".join(words[start : start + _BEST_LENGTH_FOR_FCOREF])
-        for words in map(str.split, articles)
-        for start in range(0, len(words), _BEST_LENGTH_FOR_FCOREF)
-    ]
+    short = in_short_texts(articles())
     count = sum(len(text.split()) for text in short)
     command = [arguments.python, str(Path(__file__).with_name("fastcoref_side.py")), str(usable_cores())]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as baseline:
@@ -51,7 +59,7 @@ def main() -> None:
         f"{count:,} words in {len(short)} texts, {usable_cores()} cores, median of {arguments.rounds} rounds"
     )
     print(f"Sanaphor: {ours:,.0f} words/s\nFCoref: {theirs:,.0f} words/s\nratio: {ours / theirs:.1f}")
-    print(f"Sanaphor on the whole articles: {count / our_seconds(articles):,.0f} words/s")
+    print(f"Sanaphor on the whole articles: {count / our_seconds(articles()):,.0f} words/s")
 
 
 if __name__ == "__main__":

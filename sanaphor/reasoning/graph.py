@@ -67,7 +67,7 @@ class WorkingGraph:
         self._cluster_of = list(cluster_of)
 
     def note_splits(self, former_cluster_of: Mapping[int, int], left_over: Collection[int]) -> None:
-        """Say where the mentions of split clusters came from, which are left over, and the model's choices."""
+        """Say where the mentions of split clusters came from, which are left over, and what they follow."""
         lines = [
             f"{mention_node(m)} sana:formerCluster {_cluster(c)} ." for m, c in former_cluster_of.items()
         ]
