@@ -7,24 +7,20 @@ several names, so there are fewer distinct rows than mentions.
 import argparse
 import shutil
 import time
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.speed import articles, in_short_texts
 from sanaphor import Sanaphor
 from sanaphor.rdf.iris import named_iri
 from sanaphor.store.examples import example_queries
-from training.data import DATA, text_of
 
-_WORDS = 300
 _MENTIONS = "SELECT DISTINCT ?m { ?m itsrdf:taClassRef/sana:ancestor dbo:Politician }"
 
 
-def short_texts() -> Iterator[str]:
-    files = sorted((DATA / "wikicoref" / "text").iterdir())
-    words = [word for file in files for word in text_of(file).split()]
-    return (" ".join(words[start : start + _WORDS]) for start in range(0, len(words), _WORDS))
+def short_texts() -> list[str]:
+    return in_short_texts([" ".join(articles())])
 
 
 def main() -> None:

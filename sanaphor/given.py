@@ -33,12 +33,12 @@ def as_given(document: Document, recluster: bool) -> Document:
     return replace(document.grouped(groups.values()), decisions=(), main_concept=None)
 
 
-def only_given(document: Document, *, and_missed_names: bool) -> Document:
+def only_given(document: Document, *, and_missed: bool) -> Document:
     """Drop the front end's mentions, perhaps keeping one for each name or date that the input missed."""
     mentions = document.mentions
     taken = {_core(mention) for mention in mentions if mention.given and not mention.inside_name}
     missed: dict[object, Mention] = {}
-    for mention in sorted(mentions, key=lambda mention: -mention.likelihood) if and_missed_names else ():
+    for mention in sorted(mentions, key=lambda mention: -mention.likelihood) if and_missed else ():
         core = _core(mention)
         if core is not None and core not in taken and mention.likelihood > 0.5 and not mention.given:
             missed.setdefault(core, mention)

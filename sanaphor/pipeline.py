@@ -83,7 +83,7 @@ class Pipeline:
             document = correct_spans(document, self._lookup)
         found = document
         if has_clusters:
-            document = only_given(document, and_missed_names=self._settings.rules != "paper")
+            document = only_given(document, and_missed=self._settings.rules != "paper")
         else:
             document = reading.resolve(document)
         if self._skips_idle_mentions:
@@ -93,7 +93,7 @@ class Pipeline:
         held = {mention.span for mention in document.mentions}
         spare = tuple(mention for mention in found.mentions if mention.span not in held)
         document = replace(document, facts=self._lookup.with_facts(found).facts, spare_mentions=spare)
-        return with_profile(self._link(document), self._lookup, self._kb)
+        return with_profile(self._link(document), self._lookup)
 
     def _link(self, document: Document) -> Document:
         if not isinstance(linked := self._linker(document), Document):

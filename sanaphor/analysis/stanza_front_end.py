@@ -61,7 +61,7 @@ class StanzaFrontEnd:
             sentences=document.sentences or parsed.sentences,
         )
         # The built-in model takes Stanza's mentions as given, but only the input's may stay marked so.
-        document = only_given(self._builtin.read(document).document, and_missed_names=True)
+        document = only_given(self._builtin.read(document).document, and_missed=True)
         unmarked = document.map_mentions(
             lambda m: m if m.span in given else replace(m, given=False, given_cluster=None)
         )

@@ -21,7 +21,6 @@ from sanaphor.english import PRONOUNS, bare, plain, singulars, untitled
 from sanaphor.knowledge.classes import UPPER_CLASS_OF, ancestors
 from sanaphor.knowledge.definition import Definition, read_definition
 from sanaphor.knowledge.evidence import is_demonym
-from sanaphor.knowledge.kb import KnowledgeBase
 from sanaphor.knowledge.lookup import Lookup
 from sanaphor.rdf.class_names import class_noun, is_wordnet
 from sanaphor.wikipedia.titles import capitalised, dbpedia_iri, split_qualifier
@@ -30,7 +29,7 @@ _PRONOUNS_READ = 20
 _MOST_NAMES = 50
 
 
-def with_profile(document: Document, lookup: Lookup, kb: KnowledgeBase) -> Document:
+def with_profile(document: Document, lookup: Lookup) -> Document:
     """Takes a linked document with a title, and adds the facts of the profile's nouns to its own.
 
     Until the sieve has run, the concept's `first_mention` is the subject of the sentence that defines it.
@@ -41,11 +40,13 @@ def with_profile(document: Document, lookup: Lookup, kb: KnowledgeBase) -> Docum
     definition = read_definition(document, mentions, name)
     iri = _given_link(name, definition, mentions) or _entity(title, mentions, lookup)
     entity = lookup.entities([iri])[iri]
-    nouns = [_singular(document, index, kb) for index in definition.nouns] or qualifier.lower().split()[-1:]
+    nouns = [_singular(document, index, lookup) for index in definition.nouns] or qualifier.lower().split()[
+        -1:
+    ]
     # "The Battle of Hastings took place..." has no defining noun, but its title has.
     nouns = nouns or [head.rpartition(" ")[2].lower() for head, of, _ in [name.partition(" of ")] if of]
     wanted = {*nouns, name.lower(), *filter(None, map(class_noun, entity.types))}
-    facts = _with_nouns(document.facts, wanted, iri, entity, kb)
+    facts = _with_nouns(document.facts, wanted, iri, entity, lookup)
     coarse_type = _coarse_type(facts, entity, definition, mentions)
     is_person = coarse_type == "person"
     names = {name, name.partition(", ")[0], *_names_on_page(document, name, definition, is_person)}
@@ -83,22 +84,21 @@ def _entity(title: str, mentions: list[Mention], lookup: Lookup) -> URIRef:
     return next((c.entity for c in candidates if c.exact or c.entity in linked), own)
 
 
-def _singular(document: Document, index: int, kb: KnowledgeBase) -> str:
+def _singular(document: Document, index: int, lookup: Lookup) -> str:
     token = document.tokens[index]
     noun = document.text[token.begin : token.end].lower()
     forms = singulars(noun) if token.tag in ("NNS", "NNPS") else []
-    known = kb.senses(forms) if forms else {}
-    return next((form for form in forms if form in known), noun)
+    return next(filter(lookup.senses(forms).get, forms), noun)
 
 
-def _with_nouns(facts: Facts, nouns: set[str], iri: URIRef, entity: Entity, kb: KnowledgeBase) -> Facts:
-    senses = kb.senses(sorted(nouns - facts.senses.keys()))
+def _with_nouns(facts: Facts, nouns: set[str], iri: URIRef, entity: Entity, lookup: Lookup) -> Facts:
+    senses = lookup.senses(sorted(nouns - facts.senses.keys()))
     classes = {*entity.types, *(sense.type for found in senses.values() for sense in found)}
     return replace(
         facts,
         senses={**facts.senses, **senses},
         entities={**facts.entities, iri: entity},
-        ancestors={**facts.ancestors, **kb.ancestors(sorted(classes - facts.ancestors.keys()))},
+        ancestors={**facts.ancestors, **lookup.ancestors(sorted(classes - facts.ancestors.keys()))},
     )
 
 

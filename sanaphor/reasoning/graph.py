@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -173,6 +174,7 @@ def mention_node(index: int) -> str:
     return f"<urn:mention:{index:0{_DIGITS}}>"
 
 
+@cache
 def _property(name: str) -> ox.NamedNode:
     return ox.NamedNode(PREFIXES["sana"] + name)
 

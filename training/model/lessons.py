@@ -83,9 +83,11 @@ def with_singular_they(teacher: Network, examples: Iterable[Example]) -> Iterato
     for example in examples:
         words = example.segments.words
         subjects = {PRONOUNS[word.lower()].subject for word in words if word.lower() in PRONOUNS} - {"it"}
+        if subjects not in ({"he"}, {"she"}):
+            continue
         tags = [TAGS[tag] for tag in _word_scores(teacher, example.teacher_vectors)["tags"].argmax(dim=1)]
         # In the past tense, only "was" has to agree.
-        if subjects in ({"he"}, {"she"}) and "VBZ" not in tags:
+        if "VBZ" not in tags:
             changed = list(map(_as_they, words, tags, ["", *words]))
             yield replace(example, segments=replace(example.segments, words=changed))
 

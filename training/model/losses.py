@@ -22,9 +22,12 @@ NEVER = -1e4
 def gold_losses(network: Network, samples: Sequence[Sample]) -> dict[str, Tensor]:
     losses: Counter = Counter()
     for sample, scores in zip(samples, scored(network, samples), strict=True):
-        example, reading = sample.example, Reading(sample, scores.windows)
+        example = sample.example
         for window, window_scores in zip(sample.windows, scores.windows, strict=True):
             losses.update(_window_losses(example, window, window_scores))
+        if not (example.categories or example.clusters):
+            continue
+        reading = Reading(sample, scores.windows)
         if example.categories:
             losses.update(categories=_category_loss(example, reading, scores))
         if example.clusters and reading.has_pairs:
