@@ -10,7 +10,7 @@ from sanaphor import Document, Sanaphor
 from sanaphor.document import Action
 from sanaphor.evaluation.coreference import pooled
 from sanaphor.ingest.starter import open_starter
-from sanaphor.knowledge.local import LocalKB
+from sanaphor.knowledge.kb.local import LocalKB
 from sanaphor.pipeline import Pipeline, Settings
 from sanaphor.reasoning.engine import apply_rules
 from sanaphor.reasoning.rules import RULE_SETS, load_rules

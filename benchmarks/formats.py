@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import sanaphor
 from sanaphor.document import Document
-from sanaphor.formats.table import FORMATS, reader_for, writer_for
+from sanaphor.formats.registry import FORMATS, reader_for, writer_for
 from training.data import DATA, text_of
 
 _WIKICOREF = DATA / "wikicoref"

@@ -28,7 +28,8 @@ from time import process_time
 from typing import Any, NamedTuple
 
 from sanaphor import cli
-from sanaphor.ingest.load import parsing, writing
+from sanaphor.ingest.load import writing
+from sanaphor.ingest.load.syntax import parsing
 from sanaphor.ingest.starter import unpacked_starter
 from sanaphor.store.store import Store
 from sanaphor.vocabulary import DBO
@@ -36,7 +37,7 @@ from tests.ingest.load.dump_lines import OWN, label, link, redirect, typed
 
 _STORE, _CACHE = Path("store"), Path("cache")
 _TEXTS = [f"{number}.txt" for number in range(12)]
-_HEAVY_MODULES = ("sanaphor.api", "sanaphor.analysis.builtin", "owlready2", "scipy.sparse.csgraph")
+_HEAVY_MODULES = ("sanaphor.api", "sanaphor.analysis.builtin.front_end", "owlready2", "scipy.sparse.csgraph")
 
 
 class State(NamedTuple):

@@ -8,7 +8,7 @@ from benchmarks.intervals import with_interval
 from benchmarks.responses import print_row
 from sanaphor.evaluation.coreference import Counts
 from sanaphor.evaluation.links import link_counts
-from sanaphor.knowledge.identity import canonical_in
+from sanaphor.knowledge.kb.identity import canonical_in
 from training.data import DATA
 
 

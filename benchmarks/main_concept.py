@@ -10,8 +10,8 @@ from benchmarks.main_concept_baselines import BASELINES, baseline
 from benchmarks.responses import conll, gain, print_row, tallies
 from sanaphor.document import Document, Span
 from sanaphor.english import PRONOUNS
-from sanaphor.reasoning.main_concept.classifier import BIAS, METHOD_OF, Classifier, classifier_name, group_of
-from sanaphor.reasoning.main_concept.sieve import accepted_of, gathered
+from sanaphor.main_concept.classifier import BIAS, METHOD_OF, Classifier, classifier_name, group_of
+from sanaphor.main_concept.sieve import accepted_of, gathered
 from training.main_concept import (
     FOLDS,
     GROUPS,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sanaphor.document import Cluster, Document, Span
 from sanaphor.english import PRONOUNS, bare
-from sanaphor.reasoning.main_concept.strings import content_words
+from sanaphor.main_concept.strings import content_words
 from sanaphor.wikipedia.titles import split_qualifier
 
 

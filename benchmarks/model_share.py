@@ -6,7 +6,7 @@ from typing import Any
 from unittest.mock import patch
 
 from benchmarks.speed import articles, in_short_texts, our_seconds
-from sanaphor.analysis.graphs import Graphs
+from sanaphor.analysis.builtin.graphs import Graphs
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ import psutil
 
 from sanaphor import Sanaphor
 from sanaphor.cores import usable_cores
-from sanaphor.formats.table import writer_for
+from sanaphor.formats.registry import writer_for
 
 _CLIENTS = 8
 _QUERY_SECONDS = 5

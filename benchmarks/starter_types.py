@@ -16,7 +16,7 @@ from rdflib import OWL
 
 from sanaphor.ingest import terms
 from sanaphor.ingest.taxonomy import Taxonomy
-from sanaphor.knowledge.owl import class_closure
+from sanaphor.knowledge.kb.owl import class_closure
 from sanaphor.resources import ONTOLOGIES, TRIPLESTORE
 from sanaphor.vocabulary import DBO
 from sanaphor.wikipedia.titles import canonical_iri

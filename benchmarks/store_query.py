@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.speed import articles, in_short_texts
 from sanaphor import Sanaphor
 from sanaphor.rdf.iris import named_iri
-from sanaphor.store.examples import example_queries
+from sanaphor.store.sparql.examples import example_queries
 
 _MENTIONS = "SELECT DISTINCT ?m { ?m itsrdf:taClassRef/sana:ancestor dbo:Politician }"
 

@@ -8,9 +8,9 @@ if TYPE_CHECKING:
     from sanaphor.api import Sanaphor
     from sanaphor.document import Cluster, Document, Mention
     from sanaphor.evaluation.documents import score_documents
-    from sanaphor.formats.reading import read
+    from sanaphor.files.reading import read
+    from sanaphor.files.writing import write
     from sanaphor.formats.resolved import resolved_text
-    from sanaphor.formats.writing import write
     from sanaphor.views.explanation import explain
 
 __all__ = [
@@ -33,9 +33,9 @@ _MODULES = {
     "Mention": "document",
     "explain": "views.explanation",
     "score_documents": "evaluation.documents",
-    "read": "formats.reading",
+    "read": "files.reading",
     "resolved_text": "formats.resolved",
-    "write": "formats.writing",
+    "write": "files.writing",
 }
 
 

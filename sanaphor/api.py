@@ -17,13 +17,13 @@ from sanaphor.analysis.from_stanza import from_stanza
 from sanaphor.batch.threads import map_ahead
 from sanaphor.document import Document, Mention
 from sanaphor.ingest.starter import open_starter, unpacked_starter
-from sanaphor.knowledge.kb import KnowledgeBase
+from sanaphor.knowledge.kb.local import LocalKB
+from sanaphor.knowledge.kb.protocol import KnowledgeBase
 from sanaphor.knowledge.linkers import Linker
-from sanaphor.knowledge.local import LocalKB
 from sanaphor.pipeline import Pipeline, Settings
 from sanaphor.rdf.iris import document_iri
-from sanaphor.store.query import run_query
-from sanaphor.store.rows import to_result
+from sanaphor.store.sparql.query import run_query
+from sanaphor.store.sparql.rows import to_result
 from sanaphor.store.store import Store
 
 if TYPE_CHECKING:
@@ -167,7 +167,7 @@ class Sanaphor:
     @cached_property
     def graph(self) -> Graph:
         """The KB and the documents, as one read-only rdflib graph."""
-        from sanaphor.store.graph import read_only_graph
+        from sanaphor.store.sparql.graph import read_only_graph
 
         return read_only_graph(self.store)
 
@@ -208,7 +208,7 @@ def _knowledge(store: Store, endpoint: str | None) -> KnowledgeBase:
     local = LocalKB(store.database)
     if endpoint is None:
         return local
-    from sanaphor.knowledge.remote.kb import RemoteKB
+    from sanaphor.knowledge.kb.remote.kb import RemoteKB
 
     return RemoteKB(endpoint, local)
 

@@ -10,18 +10,18 @@ from rdflib import URIRef
 from sanaphor.analysis.frontend import FrontEnd, front_end_named
 from sanaphor.document import Cluster, Document, Mention, Versions
 from sanaphor.given import as_given, only_given
-from sanaphor.knowledge.hyperlinks import with_hyperlinks
-from sanaphor.knowledge.kb import KnowledgeBase
+from sanaphor.knowledge.kb.lookup import Lookup
+from sanaphor.knowledge.kb.protocol import KnowledgeBase
 from sanaphor.knowledge.linkers import Linker, linker_named
-from sanaphor.knowledge.lookup import Lookup
-from sanaphor.knowledge.names import correct_spans
-from sanaphor.knowledge.profile import with_profile
 from sanaphor.knowledge.results import with_results
 from sanaphor.knowledge.roles import with_roles
+from sanaphor.knowledge.spans.hyperlinks import with_hyperlinks
+from sanaphor.knowledge.spans.known_names import correct_spans
+from sanaphor.main_concept.classifier import classifier_name, shipped_classifier
+from sanaphor.main_concept.profile import with_profile
+from sanaphor.main_concept.sieve import marked_by_name, sieve
 from sanaphor.reasoning.engine import apply_rules
 from sanaphor.reasoning.idle import without_idle_mentions
-from sanaphor.reasoning.main_concept.classifier import classifier_name, shipped_classifier
-from sanaphor.reasoning.main_concept.sieve import marked_by_name, sieve
 from sanaphor.reasoning.rules import load_rules
 
 LONGEST_TEXT = 5_000_000

@@ -30,7 +30,7 @@ def starter_cache(request, tmp_path_factory):
 @pytest.fixture(scope="session")
 def starter_kb():
     from sanaphor.ingest.starter import open_starter
-    from sanaphor.knowledge.local import LocalKB
+    from sanaphor.knowledge.kb.local import LocalKB
 
     return LocalKB(open_starter())
 
@@ -39,8 +39,8 @@ def starter_kb():
 def small_kb():
     import pyoxigraph
 
-    from sanaphor.knowledge.local import LocalKB
-    from sanaphor.knowledge.owl import class_closure
+    from sanaphor.knowledge.kb.local import LocalKB
+    from sanaphor.knowledge.kb.owl import class_closure
     from sanaphor.resources import ONTOLOGIES
 
     files = (ONTOLOGIES / "upper.ttl", Path(__file__).with_name("small_kb.ttl"))

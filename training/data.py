@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sanaphor.document import Document
-from sanaphor.formats import conll, conllu
+from sanaphor.formats.conll import conll2012, conllu
 
 DATA = Path(os.environ.get("SANAPHOR_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
@@ -30,7 +30,7 @@ def text_of(path: Path) -> str:
 
 def documents(pattern: str) -> Iterator[Document]:
     for path in sorted(DATA.glob(pattern)):
-        yield from (conllu if ".conllu" in path.name else conll).read(text_of(path))
+        yield from (conllu if ".conllu" in path.name else conll2012).read(text_of(path))
 
 
 def choosing_documents(scheme: str = "ontogum") -> dict[str, list[Document]]:

@@ -11,16 +11,16 @@ from rdflib import URIRef
 
 from sanaphor.document import Candidate, Entity, Facts
 from sanaphor.ingest.names import spelling_key
-from sanaphor.knowledge.candidates import Name
-from sanaphor.knowledge.classes import coarse_types
-from sanaphor.knowledge.descriptions import with_described_types
-from sanaphor.knowledge.evidence import FEATURES, Evidence, weigh
-from sanaphor.knowledge.identity import canonical_in
+from sanaphor.knowledge.kb.identity import canonical_in
+from sanaphor.knowledge.kb.local import LocalKB
+from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.linkers.default import Floats
-from sanaphor.knowledge.local import LocalKB
-from sanaphor.knowledge.lookup import Lookup
+from sanaphor.knowledge.linkers.features.candidates import Name
+from sanaphor.knowledge.linkers.features.evidence import FEATURES, Evidence, weigh
+from sanaphor.knowledge.linkers.features.topics import shipped_topics
 from sanaphor.knowledge.phrases import other_name_forms
-from sanaphor.knowledge.topics import shipped_topics
+from sanaphor.knowledge.types.classes import coarse_types
+from sanaphor.knowledge.types.descriptions import with_described_types
 from sanaphor.wikipedia.titles import title_of
 from training.link_labels import Labelled
 

@@ -11,10 +11,10 @@ from pyoxigraph import Store
 from sklearn.linear_model import LogisticRegression
 
 from sanaphor import Sanaphor
-from sanaphor.analysis.builtin import BuiltinFrontEnd
+from sanaphor.analysis.builtin.front_end import BuiltinFrontEnd
 from sanaphor.ingest.starter import open_starter
-from sanaphor.knowledge.evidence import FEATURES
 from sanaphor.knowledge.linkers.default import LEAST_PROBABILITY, Weights, probabilities
+from sanaphor.knowledge.linkers.features.evidence import FEATURES
 from sanaphor.models import LINKER_MODEL
 from training.data import SET_ASIDE, choosing_documents, documents
 from training.link_examples import Example, examples

@@ -9,7 +9,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from sanaphor.reasoning.main_concept.classifier import (
+from sanaphor.main_concept.classifier import (
     BIAS,
     MAIN_CONCEPT_MODEL,
     METHOD_OF,

@@ -13,10 +13,10 @@ from sanaphor import Sanaphor
 from sanaphor.analysis.frontend import front_end_named
 from sanaphor.document import Document, MainConcept, Mention, Span, text_order
 from sanaphor.english import PRONOUNS
-from sanaphor.knowledge.local import LocalKB
+from sanaphor.knowledge.kb.local import LocalKB
+from sanaphor.main_concept.features import Features, features, shortlist
+from sanaphor.main_concept.sieve import candidates
 from sanaphor.pipeline import Pipeline, Settings
-from sanaphor.reasoning.main_concept.features import Features, features, shortlist
-from sanaphor.reasoning.main_concept.sieve import candidates
 from training.data import DATA, documents
 
 _TREE, _NAME = 5, 10

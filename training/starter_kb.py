@@ -8,8 +8,8 @@ from pathlib import Path
 from pyoxigraph import Quad, RdfFormat, serialize
 from rich.progress import Progress
 
-from sanaphor.ingest.layer import NAME_NODES
 from sanaphor.ingest.learn import learn
+from sanaphor.ingest.learn.layer import NAME_NODES
 from sanaphor.resources import TRIPLESTORE
 from sanaphor.vocabulary import PREFIXES
 from training.data import DATA

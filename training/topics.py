@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.utils.extmath import randomized_svd
 
 from sanaphor.ingest.starter import open_starter
-from sanaphor.knowledge.topics import entity_key, lower_words, unit
+from sanaphor.knowledge.linkers.features.topics import entity_key, lower_words, unit
 from sanaphor.models import LINKER_MODEL
 from sanaphor.vocabulary import SANA
 from sanaphor.wikipedia.article import Article

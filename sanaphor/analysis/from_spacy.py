@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from sanaphor.analysis.foreign import with_mentions
+from sanaphor.analysis.library_mentions import with_mentions
 from sanaphor.document import Document, Sentence, Token
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
-from sanaphor.analysis.foreign import with_mentions
+from sanaphor.analysis.library_mentions import with_mentions
 from sanaphor.document import Document, Sentence, Span, Token
 
 if TYPE_CHECKING:

@@ -26,7 +26,7 @@ class FrontEnd(Protocol):
 
 def front_end_named(name: str, model: Path | None) -> FrontEnd:
     if name == "builtin":
-        from sanaphor.analysis.builtin import BuiltinFrontEnd
+        from sanaphor.analysis.builtin.front_end import BuiltinFrontEnd
 
         return BuiltinFrontEnd(model)
     if name == "stanza":

@@ -7,10 +7,10 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from sanaphor.analysis.builtin import BuiltinFrontEnd
+from sanaphor.analysis.builtin.front_end import BuiltinFrontEnd
+from sanaphor.analysis.builtin.segments import segment
 from sanaphor.analysis.from_stanza import from_stanza
 from sanaphor.analysis.frontend import Reading
-from sanaphor.analysis.segments import segment
 from sanaphor.document import Document, Mention, Span
 from sanaphor.given import only_given
 

@@ -8,8 +8,8 @@ from typing import TypeVar, cast
 
 from sanaphor.batch.executors import Executor, Lost
 from sanaphor.document import Document
+from sanaphor.files.reading import Piece
 from sanaphor.formats.mediawiki import document_of
-from sanaphor.formats.reading import Piece
 from sanaphor.rdf.iris import short_name
 from sanaphor.wikipedia.dump import Page
 

@@ -14,12 +14,12 @@ from filelock import FileLock, Timeout
 
 from sanaphor.batch.executors import Executor
 from sanaphor.batch.job import Failure, outcomes
+from sanaphor.compression import through_codec
 from sanaphor.document import Document
-from sanaphor.formats.compression import through_codec
-from sanaphor.formats.reading import Piece
-from sanaphor.formats.sources import RUN_FILE
-from sanaphor.formats.table import writer_for
-from sanaphor.formats.writing import PARTIAL_FILES, replacing
+from sanaphor.files.reading import Piece
+from sanaphor.files.sources import RUN_FILE
+from sanaphor.files.writing import PARTIAL_FILES, replacing
+from sanaphor.formats.registry import writer_for
 from sanaphor.rdf.writer import NifVersion
 
 _QUADS, _CONCEPTS, _FAILURES = "part-{:06}.nq.gz", "main-concepts-{:06}.jsonl", "failures-{:06}.tsv"

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from sanaphor.cli import annotate, convert, documents, explain, export, kb, link, query, score, serve
+from sanaphor.cli.commands import annotate, convert, documents, explain, export, kb, link, query, score, serve
 from sanaphor.cli.output import note
 
 

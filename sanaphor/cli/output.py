@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from sanaphor.document import Document
     from sanaphor.rdf.writer import NifVersion
-    from sanaphor.store.query import Answer
+    from sanaphor.store.sparql.query import Answer
 
 _UNWRAPPED = 1_000_000
 
@@ -80,9 +80,9 @@ class Destination:
     def __init__(
         self, output: Path | None, to: str | None, inputs: Iterable[Path] = (), nif: NifVersion = "2.1"
     ) -> None:
-        from sanaphor.formats.sources import STANDARD_STREAM
-        from sanaphor.formats.table import writer_for
-        from sanaphor.formats.writing import check_output
+        from sanaphor.files.sources import STANDARD_STREAM
+        from sanaphor.files.writing import check_output
+        from sanaphor.formats.registry import writer_for
 
         self._file = None if output == STANDARD_STREAM else output
         self._format, self._nif = to, nif
@@ -94,7 +94,7 @@ class Destination:
 
     def send(self, documents: Iterable[Document], activity: str, sizes: list[int] | None) -> None:
         """Write the documents, under a progress bar if their sizes are known."""
-        from sanaphor.formats.writing import write
+        from sanaphor.files.writing import write
         from sanaphor.views.progress import tracked
 
         # In a terminal the results themselves show the progress, and a bar would be drawn over them.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sanaphor.cli.output import check_outside_stores, counted
 
 if TYPE_CHECKING:
-    from sanaphor.formats.reading import Inputs
+    from sanaphor.files.reading import Inputs
 
 
 def shard_folder(documents: Inputs, output: Path | None, to: str | None, store: Path | None) -> Path | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from sanaphor.document import Document, Sentence, Span, Token
-from sanaphor.formats.conll import PENN_ESCAPES
+from sanaphor.formats.conll.conll2012 import PENN_ESCAPES
 from sanaphor.formats.mentions import given_mention, with_given_clusters
 from sanaphor.formats.nesting import check_json
 from sanaphor.formats.plain_xml import parse_xml

@@ -8,12 +8,12 @@ from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import IO, cast
 
+from sanaphor.compression import DAMAGE, through_codec
 from sanaphor.document import Document
-from sanaphor.formats.compression import DAMAGE, through_codec
 from sanaphor.wikipedia.dump import Page, read_pages, redirect_target
 from sanaphor.wikipedia.prose import NoArticle, prose_of
-from sanaphor.wikipedia.tangles import check_tangles
 from sanaphor.wikipedia.titles import article_title, capitalised, split_qualifier
+from sanaphor.wikipedia.unclosed_markup import check_tangles
 
 
 def read_wikitext(text: str, stem: str = "") -> Iterator[Document]:

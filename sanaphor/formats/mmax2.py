@@ -8,7 +8,7 @@ from functools import partial
 from rdflib import URIRef
 
 from sanaphor.document import Document, Kind, Mention, Sentence, Span, Token
-from sanaphor.formats.conll import PENN_ESCAPES
+from sanaphor.formats.conll.conll2012 import PENN_ESCAPES
 from sanaphor.formats.mentions import given_mention, with_given_clusters
 from sanaphor.formats.plain_xml import parse_xml
 

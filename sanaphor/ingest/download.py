@@ -13,7 +13,7 @@ from urllib.error import HTTPError, URLError
 from urllib.request import Request, urlopen
 
 from sanaphor.ingest.progress import Progress, silent
-from sanaphor.knowledge.manifests import manifest_named, read_manifest
+from sanaphor.knowledge.kb.manifests import manifest_named, read_manifest
 
 _PIECE = 1 << 20
 _TIMEOUT_SECONDS = 60

@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode, Quad, Store, parse
 
 from sanaphor.ingest import terms
 from sanaphor.ingest.wordnet import wordnet_quads
-from sanaphor.knowledge.owl import class_closure
+from sanaphor.knowledge.kb.owl import class_closure
 from sanaphor.resources import ONTOLOGIES
 from sanaphor.vocabulary import DBO
 

@@ -8,9 +8,9 @@ from rdflib import URIRef
 
 from sanaphor.document import Cluster, Document, Entity, Kind, LinkSource, Mention, Span
 from sanaphor.english import plain, untitled
-from sanaphor.knowledge.classes import UPPER_CLASS_OF, Fit, coarse_types, fit, most_specific
 from sanaphor.knowledge.phrases import name_of
-from sanaphor.knowledge.ranking import ranked_types
+from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, Fit, coarse_types, fit, most_specific
+from sanaphor.knowledge.types.ranking import ranked_types
 
 _MOST_DESCRIBED_TYPES = 3
 _NAME_REACH = 10

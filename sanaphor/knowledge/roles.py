@@ -11,7 +11,7 @@ from rdflib import URIRef
 
 from sanaphor.document import Cluster, Document, Kind, LinkSource, Mention, Sense, text_order
 from sanaphor.english import plain
-from sanaphor.knowledge.lookup import Lookup
+from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.vocabulary import DBO, YAGO
 
 _OCCUPATIONS = frozenset(

@@ -13,7 +13,7 @@ from sanaphor.cores import usable_cores
 from sanaphor.ingest.starter import unpacked_starter
 from sanaphor.server.admission import Admission
 from sanaphor.server.limits import Limits
-from sanaphor.server.query_pool import QueryPool
+from sanaphor.server.queries.pool import QueryPool
 from sanaphor.store.snapshot import snapshot
 
 _Result = TypeVar("_Result")

@@ -13,7 +13,7 @@ from urllib.parse import parse_qs
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, ValidationError
 
-from sanaphor.formats.decoding import decode
+from sanaphor.files.decoding import decode
 from sanaphor.server.backend import Backend
 from sanaphor.server.limits import Limits
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 from fastapi import Response
 
 from sanaphor.document import Document
-from sanaphor.formats.table import FORMATS, Format, output_format_of, writer_for
+from sanaphor.formats.registry import FORMATS, Format, output_format_of, writer_for
 from sanaphor.rdf.writer import NifVersion
 from sanaphor.server.negotiation import negotiate
 

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from fastapi import HTTPException
 from pydantic import BaseModel, ConfigDict, Field
 
+from sanaphor.compression import DAMAGE, through_codec, with_extension
 from sanaphor.document import Document
-from sanaphor.formats.compression import DAMAGE, through_codec, with_extension
-from sanaphor.formats.reading import read
-from sanaphor.formats.table import BRAT, Format, format_of
+from sanaphor.files.reading import read
+from sanaphor.formats.registry import BRAT, Format, format_of
 from sanaphor.server.calls import Call, within_limit
 from sanaphor.server.replies import INPUT_TYPES
 

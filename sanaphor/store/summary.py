@@ -6,7 +6,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from sanaphor.store.loaded import OWN_LAYER, LoadedFile, loaded_files, unfinished
-from sanaphor.store.query import Answer, run_query
+from sanaphor.store.sparql.query import Answer, run_query
 from sanaphor.store.store import Store
 from sanaphor.store.version import kb_version
 from sanaphor.vocabulary import PREFIXES, SANA

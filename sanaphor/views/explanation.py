@@ -10,8 +10,8 @@ from rdflib import URIRef
 from sanaphor.document import Action, Candidate, Cluster, Decision, Document, Kind, LinkSource, Mention, Span
 from sanaphor.rdf.terms import abbreviated
 from sanaphor.views.chain import Step, strongest_chain
-from sanaphor.views.pointing import Pointer, mention_at
 from sanaphor.views.printable import one_line
+from sanaphor.views.references import Pointer, mention_at
 from sanaphor.views.wording import label_of, notes_on, quotation
 
 _MOST_LINES = 8

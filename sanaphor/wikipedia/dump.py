@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO, Any
 from xml.etree.ElementTree import ParseError
 
-from sanaphor.wikipedia.tangles import check_tangles
 from sanaphor.wikipedia.titles import article_title
+from sanaphor.wikipedia.unclosed_markup import check_tangles
 
 _ARTICLE_NAMESPACE = 0
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sanaphor import read, score_documents
 from sanaphor.evaluation.coreference import Score, score
-from sanaphor.formats import conll
+from sanaphor.formats.conll import conll2012
 
 partitions = st.dictionaries(st.integers(0, 9), st.integers(0, 3)).map(
     lambda numbers: [[m for m in numbers if numbers[m] == n] for n in set(numbers.values())]
@@ -66,7 +66,7 @@ def test_ceaf_finds_the_best_alignment(key, response):
 
 def test_the_reference_scorers_own_cases(data):
     def documents(name):
-        return conll.read((folder / name).read_text())
+        return conll2012.read((folder / name).read_text())
 
     folder = data / "scorer-cases"
     rows = list(csv.DictReader((folder / "expected.tsv").read_text().splitlines(), delimiter="\t"))

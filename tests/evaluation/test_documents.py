@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 
 from sanaphor import score_documents
-from sanaphor.formats import conll
+from sanaphor.formats.conll import conll2012
 from tests.samples import CONLL, mubarak
 
 
 def parsed(text=CONLL):
-    return list(conll.read(text))
+    return list(conll2012.read(text))
 
 
 def test_documents_are_paired_by_id_in_any_order():

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rdflib import URIRef
 
 from sanaphor.document import Document, Hyperlink, Mention
-from sanaphor.formats import conllu
+from sanaphor.formats.conll import conllu
 from sanaphor.vocabulary import DBR
 
 CONLLU = """\

@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 from random import Random
 
-from sanaphor.formats.table import writer_for
+from sanaphor.formats.registry import writer_for
 from tests.formats import test_brat, test_corenlp, test_html_page, test_mediawiki, test_mmax2
 from tests.formats.examples import CONLLU, parsed
 from tests.rdf.test_reader import NIF_20

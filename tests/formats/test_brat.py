@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from sanaphor import read, write
-from sanaphor.formats.table import reader_for
-from sanaphor.formats.writing import check_output
+from sanaphor.files.writing import check_output
+from sanaphor.formats.registry import reader_for
 from sanaphor.vocabulary import DBR
 from tests.formats.examples import clustered, phrases
 from tests.samples import mubarak

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from sanaphor import read
-from sanaphor.formats.table import reader_for, writer_for
+from sanaphor.formats.registry import reader_for, writer_for
 from tests.formats.mutations import ROUNDS, good_files, mutated
 
 FILES = good_files()

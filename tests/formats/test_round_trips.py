@@ -6,8 +6,8 @@ from hypothesis import given, settings
 
 from sanaphor import read, score_documents, write
 from sanaphor.document import Document
-from sanaphor.formats import conll
-from sanaphor.formats.table import reader_for, writer_for
+from sanaphor.formats.conll import conll2012
+from sanaphor.formats.registry import reader_for, writer_for
 from sanaphor.store.store import Store
 from tests.formats.examples import CONLLU, parsed
 from tests.samples import CONLL, documents, mubarak
@@ -46,7 +46,7 @@ def test_all_that_an_input_gave_comes_back(name, nif):
         first.hyperlinks,
     )
     assert written("conllu", again) == written("conllu", first)
-    assert written("conll", *through(name, *conll.read(CONLL))) == CONLL
+    assert written("conll", *through(name, *conll2012.read(CONLL))) == CONLL
     assert through(name) == []
 
 

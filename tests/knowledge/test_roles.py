@@ -1,7 +1,7 @@
 import pytest
 
 from sanaphor import Document
-from sanaphor.knowledge.lookup import Lookup
+from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.roles import with_roles
 from sanaphor.pipeline import Pipeline, Settings
 from sanaphor.vocabulary import DBO, DBR

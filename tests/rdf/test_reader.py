@@ -111,7 +111,7 @@ def test_a_malformed_file_is_refused(text, message):
 
 def test_the_public_corpora_read_and_survive_a_round_trip(data):
     assert len(list(read(data / "linking/kore50.ttl", on_bad_span=print))) == 50
-    for path in [*sorted((data / "linking").iterdir()), *sorted((data / "formats/nif").iterdir())]:
+    for path in [*sorted((data / "linking").glob("*.ttl")), *sorted((data / "formats/nif").iterdir())]:
         documents = list(read(path, on_bad_span=print))
         assert any(document.mentions for document in documents), path
         assert list(nif.read("".join(nif.write_turtle(documents)))) == documents

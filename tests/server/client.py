@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import requests
 
-from sanaphor.formats.table import reader_for
+from sanaphor.formats.registry import reader_for
 from sanaphor.server.app import create_app
 from sanaphor.server.backend import Backend
 from sanaphor.server.listening import address_of, listen, web_server

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sanaphor import read
-from sanaphor.formats.table import FORMATS, writer_for
+from sanaphor.formats.registry import FORMATS, writer_for
 from sanaphor.server.replies import INPUT_TYPES, OUTPUT_TYPES
 from sanaphor.vocabulary import DBR
 from tests.marking import texts

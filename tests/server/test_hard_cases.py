@@ -8,11 +8,11 @@ from urllib.parse import unquote
 import pytest
 
 from sanaphor.document import LinkSource
-from sanaphor.formats.table import writer_for
+from sanaphor.formats.registry import writer_for
 from sanaphor.server.limits import Limits
 from sanaphor.vocabulary import DBR
-from tests.knowledge.remote.servers import SmallServer
-from tests.knowledge.remote.test_endpoint import FAULTS
+from tests.knowledge.kb.remote.servers import SmallServer
+from tests.knowledge.kb.remote.test_endpoint import FAULTS
 from tests.marking import find, marked, texts
 from tests.samples import CONLL, mubarak
 from tests.server.client import assert_refused, documents_of, serving
@@ -110,7 +110,7 @@ def test_a_sentence_said_over_and_over_is_answered(server):
 
 
 def test_an_endpoint_that_fails_is_a_bad_gateway_and_never_no_entities(monkeypatch):
-    monkeypatch.setattr("sanaphor.knowledge.remote.endpoint._PAUSES", (0, 0))
+    monkeypatch.setattr("sanaphor.knowledge.kb.remote.endpoint._PAUSES", (0, 0))
     with SmallServer() as endpoint, serving(None, Limits(), {"endpoint": endpoint.address}) as server:
         for cause in ("503", "S1TAT"):
             endpoint.faults = [FAULTS[cause]] * 3

@@ -11,8 +11,8 @@ from SPARQLWrapper import CSV, JSON, POSTDIRECTLY, RDFXML, XML, SPARQLWrapper
 
 from sanaphor.ingest.starter import unpacked_starter
 from sanaphor.server.limits import Limits
-from sanaphor.server.query_pool import QueryPool
-from sanaphor.server.query_worker import ROW_TYPES, TRIPLE_TYPES, Query
+from sanaphor.server.queries.pool import QueryPool
+from sanaphor.server.queries.worker import ROW_TYPES, TRIPLE_TYPES, Query
 from sanaphor.vocabulary import NIF
 from tests.server.client import RUNAWAY, TEXT, assert_refused
 

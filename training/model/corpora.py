@@ -9,8 +9,8 @@ from enum import Enum, auto
 import numpy as np
 from torch import Tensor
 
-from sanaphor.analysis.labels import CATEGORIES, POS, RELATIONS, TAGS
-from sanaphor.analysis.segments import Segments, segment
+from sanaphor.analysis.builtin.labels import CATEGORIES, POS, RELATIONS, TAGS
+from sanaphor.analysis.builtin.segments import Segments, segment
 from sanaphor.document import Document, Sentence, Token, WordSpan
 from training.data import DATA, SET_ASIDE, documents, text_of
 from training.overlap import ReportOnly

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from sanaphor.analysis.segments import Segments
-from sanaphor.analysis.windows import Windower
+from sanaphor.analysis.builtin.segments import Segments
+from sanaphor.analysis.builtin.windows import Windower
 from training.model.network import Network, fast_precision
 
 STUDENT, TEACHER = "sentence-transformers/all-MiniLM-L12-v2", "FacebookAI/roberta-base"

@@ -13,7 +13,7 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from sanaphor.analysis.pairs import FEATURES
+from sanaphor.analysis.builtin.pairs import FEATURES
 from training.model.network import Network, WordHeads, WordScores
 
 _OPSET = 17

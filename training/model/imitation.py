@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from sanaphor.analysis.spans import possible_spans
+from sanaphor.analysis.builtin.spans import possible_spans
 from training.model.losses import NEVER
 from training.model.network import Network, WordScores
 from training.model.reading import Reading, Sample, Scored, scored

@@ -8,8 +8,8 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from sanaphor.analysis.labels import TAGS
-from sanaphor.analysis.segments import Segments, segment
+from sanaphor.analysis.builtin.labels import TAGS
+from sanaphor.analysis.builtin.segments import Segments, segment
 from sanaphor.document import Document
 from sanaphor.english import PRONOUNS
 from sanaphor.wikipedia.article import Article

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from sanaphor.analysis.labels import CATEGORIES, POS
-from sanaphor.analysis.spans import possible_spans
-from sanaphor.analysis.windows import Window
+from sanaphor.analysis.builtin.labels import CATEGORIES, POS
+from sanaphor.analysis.builtin.spans import possible_spans
+from sanaphor.analysis.builtin.windows import Window
 from training.model.corpora import Coverage, Example
 from training.model.network import Network, WordScores
 from training.model.reading import Reading, Sample, Scored, scored

@@ -9,10 +9,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
 
-from sanaphor.analysis.labels import CATEGORIES, POS, RELATIONS, TAGS
-from sanaphor.analysis.pairs import FEATURES
-from sanaphor.analysis.spans import LONGEST_SPAN
-from sanaphor.analysis.windows import SHAPES, WINDOW_PIECES, Window, Windower
+from sanaphor.analysis.builtin.labels import CATEGORIES, POS, RELATIONS, TAGS
+from sanaphor.analysis.builtin.pairs import FEATURES
+from sanaphor.analysis.builtin.spans import LONGEST_SPAN
+from sanaphor.analysis.builtin.windows import SHAPES, WINDOW_PIECES, Window, Windower
 
 WIDTH = 384
 """Of a word's vector. The teacher's is narrowed to it, so that the same heads fit both encoders."""

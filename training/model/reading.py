@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from sanaphor.analysis.pairs import Pairs, Passage
-from sanaphor.analysis.spans import CANDIDATE_THRESHOLD, best_governors, best_spans, head_words
-from sanaphor.analysis.windows import Window
+from sanaphor.analysis.builtin.pairs import Pairs, Passage
+from sanaphor.analysis.builtin.spans import CANDIDATE_THRESHOLD, best_governors, best_spans, head_words
+from sanaphor.analysis.builtin.windows import Window
 from sanaphor.document import WordSpan
 from training.model.corpora import Example
 from training.model.network import Network, WordScores, fast_precision

@@ -6,15 +6,15 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from sanaphor.ingest.load.finishing import DUMPS, finish, is_own
-from sanaphor.ingest.load.hermit import check_java
+from sanaphor.ingest.load.derived.finishing import DUMPS, finish, is_own
+from sanaphor.ingest.load.derived.hermit import check_java
 from sanaphor.ingest.load.journal import Journal
 from sanaphor.ingest.load.one_file import FileLoad
 from sanaphor.ingest.load.report import Report
 from sanaphor.ingest.load.scratch import naming_disk_faults
-from sanaphor.ingest.load.unpacking import rdf_files
+from sanaphor.ingest.load.syntax.unpacking import rdf_files
 from sanaphor.ingest.progress import Progress, silent
-from sanaphor.knowledge.manifests import OWN, Manifest, manifest_named
+from sanaphor.knowledge.kb.manifests import OWN, Manifest, manifest_named
 from sanaphor.store.loaded import LoadedFile, forget, loaded_files, mark_unfinished, record, unfinished
 from sanaphor.store.store import Store
 from sanaphor.store.version import fingerprint

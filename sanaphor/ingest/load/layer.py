@@ -13,7 +13,7 @@ from sanaphor.document import Gender
 from sanaphor.ingest.load.report import Report
 from sanaphor.ingest.names import could_be_name, is_date, normalise_name
 from sanaphor.ingest.sources import hook
-from sanaphor.knowledge.manifests import Manifest, Role, is_entity
+from sanaphor.knowledge.kb.manifests import Manifest, Role, is_entity
 from sanaphor.vocabulary import DBR, SANA
 from sanaphor.wikipedia.titles import article_title, canonical_iri, dbpedia_iri, split_qualifier, title_of
 

@@ -13,10 +13,10 @@ import pyoxigraph as ox
 from sanaphor.ingest.load import writing
 from sanaphor.ingest.load.journal import Journal, Position, checkpoint
 from sanaphor.ingest.load.layer import DumpLayer, source_namespace
-from sanaphor.ingest.load.reading import RdfFile
 from sanaphor.ingest.load.report import Report
-from sanaphor.ingest.load.unpacking import members, naming_damage
-from sanaphor.knowledge.manifests import OWN, Manifest, Role, manifests
+from sanaphor.ingest.load.syntax.reading import RdfFile
+from sanaphor.ingest.load.syntax.unpacking import members, naming_damage
+from sanaphor.knowledge.kb.manifests import OWN, Manifest, Role, manifests
 from sanaphor.store.loaded import LoadedFile
 from sanaphor.vocabulary import NIF
 

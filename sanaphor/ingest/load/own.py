@@ -10,11 +10,11 @@ import pyoxigraph as ox
 
 from sanaphor.ingest import terms
 from sanaphor.ingest.load import writing
-from sanaphor.ingest.load.classes import objects
+from sanaphor.ingest.load.derived.classes import objects
 from sanaphor.ingest.load.layer import GENDERS, article_iri, english, source_namespace
 from sanaphor.ingest.names import normalise_name
-from sanaphor.knowledge.manifests import OWN, Role, is_entity, manifests
-from sanaphor.knowledge.owl import class_closure
+from sanaphor.knowledge.kb.manifests import OWN, Role, is_entity, manifests
+from sanaphor.knowledge.kb.owl import class_closure
 from sanaphor.resources import QUERIES
 from sanaphor.store.loaded import OWN_LAYER
 from sanaphor.vocabulary import DBR, PREFIXES

@@ -8,7 +8,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TypeVar
 
-from sanaphor.knowledge.manifests import Manifest
+from sanaphor.knowledge.kb.manifests import Manifest
 
 _Hook = TypeVar("_Hook")
 

@@ -14,7 +14,7 @@ def linker_named(name: str) -> Linker:
     """`name` is a module here, or `package.module:function` for a user's own."""
     if ":" in name:
         return _users_linker(name)
-    names = sorted(found.name for found in pkgutil.iter_modules(__path__))
+    names = sorted(found.name for found in pkgutil.iter_modules(__path__) if not found.ispkg)
     if name not in names:
         raise ValueError(f"there is no linker {name!r}; choose from {', '.join(names)}, or MODULE:FUNCTION")
     link: Linker = import_module(f"{__name__}.{name}").link

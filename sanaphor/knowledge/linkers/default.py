@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sanaphor.document import Candidate, Document, LinkSource, Mention
-from sanaphor.knowledge.descriptions import with_described_types
-from sanaphor.knowledge.evidence import FEATURES, TOPIC_FEATURES, Evidence, weigh
-from sanaphor.knowledge.topics import shipped_topics
+from sanaphor.knowledge.linkers.features.evidence import FEATURES, TOPIC_FEATURES, Evidence, weigh
+from sanaphor.knowledge.linkers.features.topics import shipped_topics
+from sanaphor.knowledge.types.descriptions import with_described_types
 from sanaphor.models import LINKER_MODEL
 
 Floats = NDArray[np.float64]

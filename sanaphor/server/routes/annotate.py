@@ -15,7 +15,7 @@ from sanaphor.server.replies import INPUT_TYPES, OUTPUT_TYPES, Reply, is_nif
 from sanaphor.server.upload import Upload
 from sanaphor.views import explanation
 from sanaphor.views.html import explanation_html
-from sanaphor.views.pointing import document_named
+from sanaphor.views.references import document_named
 
 router = APIRouter(tags=["Sanaphor"])
 _EXPLANATION_TYPES = ("text/plain", "application/json", "text/html")

@@ -7,9 +7,9 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse
 
 from sanaphor import views
-from sanaphor.formats.table import FORMATS
+from sanaphor.formats.registry import FORMATS
 from sanaphor.reasoning.rules import RULE_SETS
-from sanaphor.store.examples import example_queries
+from sanaphor.store.sparql.examples import example_queries
 from sanaphor.vocabulary import PREFIXES
 
 router = APIRouter(tags=["Page"])

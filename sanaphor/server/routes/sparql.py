@@ -3,10 +3,10 @@
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
-from sanaphor.formats.decoding import decode
+from sanaphor.files.decoding import decode
 from sanaphor.server.calls import Call, get_or_post
 from sanaphor.server.negotiation import preferred
-from sanaphor.server.query_worker import ROW_TYPES, TRIPLE_TYPES, Query
+from sanaphor.server.queries.worker import ROW_TYPES, TRIPLE_TYPES, Query
 
 router = APIRouter(tags=["SPARQL"])
 _QUERY = "application/sparql-query"

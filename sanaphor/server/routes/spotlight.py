@@ -10,13 +10,13 @@ from pydantic import BaseModel, Field, model_validator
 from rdflib import URIRef
 
 from sanaphor.document import Document
-from sanaphor.server import spots
 from sanaphor.server.calls import Call, get_or_post
-from sanaphor.server.elements import Element, json_response, xml_response
 from sanaphor.server.negotiation import negotiate
-from sanaphor.server.query_worker import Query
+from sanaphor.server.queries.worker import Query
 from sanaphor.server.replies import OUTPUT_TYPES, Reply
-from sanaphor.server.spots import Spot
+from sanaphor.server.spotlight import spots
+from sanaphor.server.spotlight.elements import Element, json_response, xml_response
+from sanaphor.server.spotlight.spots import Spot
 
 router = APIRouter(tags=["DBpedia Spotlight"])
 _JSON = "application/json"

@@ -3,8 +3,8 @@ import itertools
 import pytest
 
 from sanaphor.ingest.load.files import load
-from sanaphor.knowledge.local import LocalKB
-from sanaphor.store.query import run_query
+from sanaphor.knowledge.kb.local import LocalKB
+from sanaphor.store.sparql.query import run_query
 from sanaphor.store.store import Store
 
 

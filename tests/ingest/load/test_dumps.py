@@ -5,9 +5,10 @@ import pytest
 from rdflib import URIRef
 
 from sanaphor.document import Gender
-from sanaphor.ingest.layer import remove_layer
-from sanaphor.ingest.load import parsing, writing
+from sanaphor.ingest.learn.layer import remove_layer
+from sanaphor.ingest.load import writing
 from sanaphor.ingest.load.files import load, refresh, remove
+from sanaphor.ingest.load.syntax import parsing
 from sanaphor.store.loaded import loaded_files
 from sanaphor.vocabulary import DBO, DBR, SANA, YAGO
 from tests.ingest.load.dump_lines import (

@@ -12,15 +12,15 @@ import py7zr
 import pyoxigraph as ox
 import pytest
 
-from sanaphor.ingest.load import rdf_xml
 from sanaphor.ingest.load.layer import DumpLayer
-from sanaphor.ingest.load.reading import RdfFile
 from sanaphor.ingest.load.report import Report
-from sanaphor.ingest.load.unpacking import members, naming_damage
+from sanaphor.ingest.load.syntax import rdf_xml
+from sanaphor.ingest.load.syntax.reading import RdfFile
+from sanaphor.ingest.load.syntax.unpacking import members, naming_damage
 from sanaphor.vocabulary import DBO, PREFIXES
 from tests.ingest.load import dump_lines as lines
 from tests.ingest.load.dump_lines import FB, OWN, WD, YAGO3, YAGO45, freebase
-from tests.ingest.load.test_reading import LABELS, PACKINGS, read
+from tests.ingest.load.syntax.test_reading import LABELS, PACKINGS, read
 
 
 def xml(body, entities=""):

@@ -5,7 +5,7 @@ import pytest
 from rdflib import Namespace
 
 from sanaphor.document import Gender
-from sanaphor.ingest.load import finishing
+from sanaphor.ingest.load.derived import finishing
 from sanaphor.ingest.load.files import load, remove
 from sanaphor.store.loaded import loaded_files
 from sanaphor.vocabulary import DBO, DBR, SANA

@@ -1,0 +1,1 @@
+"""The built-in front end, which runs our own model."""

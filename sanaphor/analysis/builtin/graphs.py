@@ -1,0 +1,62 @@
+"""The two ONNX graphs of the built-in model."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from sanaphor.analysis.builtin.windows import Floats, Ints, Window, Windower
+
+_FILES = ("words.onnx", "antecedents.onnx", "tokenizer.json", "model.json")
+
+
+class WordScores(NamedTuple):
+    """A row for each word of a window. The last three have a column for each word too."""
+
+    vectors: Floats
+    pos: Floats
+    tags: Floats
+    relations: Floats
+    categories: Floats
+    sentence_starts: Floats
+    governors: Floats
+    mentions: Floats
+    names: Floats
+
+
+class Graphs:
+    def __init__(self, folder: Path) -> None:
+        if missing := [name for name in _FILES if not (folder / name).is_file()]:
+            raise FileNotFoundError(
+                f"{folder} is no model: it lacks {missing[0]}; name the output of `python -m training.model`"
+            )
+        self.version: str = json.loads((folder / "model.json").read_bytes())["version"]
+        self.windower = Windower(folder / "tokenizer.json")
+        self._words, self._antecedents = (
+            _session(folder / "words.onnx"),
+            _session(folder / "antecedents.onnx"),
+        )
+
+    def score_words(self, window: Window) -> WordScores:
+        """One window at a time: int8 scales come from the whole input, so a batch would mix results."""
+        inputs = {name: getattr(window, name) for name in ("pieces", "shapes", "first_pieces", "last_pieces")}
+        return WordScores(*self._words.run(list(WordScores._fields), inputs))
+
+    def score_antecedents(self, **inputs: Floats | Ints | NDArray[np.uint8]) -> Floats:
+        scores: Floats = self._antecedents.run(None, inputs)[0]
+        return scores
+
+
+def _session(file: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # Whole windows on separate threads use the cores better than one window on all of them.
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False
+    options.log_severity_level = 3
+    try:
+        return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise ValueError(f"{file} is damaged, or is no ONNX model; export or install it again") from error

@@ -1,0 +1,173 @@
+"""Which earlier spans each span may refer to, and what the text shows of each such pair."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sanaphor.analysis.builtin.labels import POS
+from sanaphor.analysis.builtin.windows import Flags, Ints
+from sanaphor.english import PRONOUNS
+
+NEAR = 56
+"""A span is compared with this many spans just before it, and with `FAR` earlier ones that share a word."""
+FAR = 16
+
+_CONTENT_WORDS = 6
+_PROPN = POS.index("PROPN")
+_HAS_CONTENT = np.array([pos in ("NOUN", "PROPN", "ADJ", "NUM", "VERB", "X") for pos in POS])
+_EDGE_WORDS = frozenset(("the", "a", "an", "this", "that", "these", "those", "s", ""))
+_SPAN_DISTANCES = np.array([2, 3, 4, 6, 9, 14, 22, 36, NEAR + 1, 160])
+_SENTENCE_DISTANCES = np.array([1, 2, 3, 5, 9])
+_MATCHES = 24
+FEATURES = len(_SPAN_DISTANCES) + len(_SENTENCE_DISTANCES) + _MATCHES
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """The words of a document, and for each its part of speech, sentence, window and speaker (0 for none)."""
+
+    words: Sequence[str]
+    pos: Ints
+    sentence_of: Ints
+    window_of: Ints
+    speaker_of: Ints
+
+
+class Pairs:
+    """The spans must be in the order of the text."""
+
+    def __init__(self, passage: Passage, firsts: Ints, lasts: Ints, heads: Ints) -> None:
+        self._firsts, self._lasts, self._heads = firsts, lasts, heads
+        self._sentence = passage.sentence_of[firsts]
+        self._window = passage.window_of[firsts]
+        self._speaker = passage.speaker_of[firsts]
+        self._quotation = _quotations(passage)[heads]
+        self._describe(passage)
+
+    def _describe(self, passage: Passage) -> None:
+        ids: dict[str, int] = defaultdict(lambda: len(ids) + 1)
+        forms = list(map(_matching_form, passage.words))
+        word_ids = [ids[form] for form in forms]
+        is_proper = (passage.pos == _PROPN).tolist()
+        has_content = _HAS_CONTENT[passage.pos].tolist()
+        is_specific = [not word[:1].islower() for word in passage.words]
+        strings, keys, acronyms, contents, specifics, lookups = [], [], [], [], [], []
+        spans = zip(self._firsts.tolist(), self._lasts.tolist(), self._heads.tolist(), strict=True)
+        for first, last, head in spans:
+            start = first + (first < last and forms[first] in _EDGE_WORDS)
+            stop = last + 1 - (start < last and forms[last] in _EDGE_WORDS)
+            strings.append(ids["".join(forms[start:stop])])
+            # A name is known by its last word, though its first is the syntactic head.
+            key = name_start = head
+            while is_proper[key] and key < last and is_proper[key + 1]:
+                key += 1
+            while is_proper[name_start] and name_start > first and is_proper[name_start - 1]:
+                name_start -= 1
+            pronoun = PRONOUNS.get(forms[key]) if not is_proper[key] else None
+            keys.append(ids[pronoun.subject] if pronoun else word_ids[key])
+            content = [i for i in range(start, stop) if has_content[i]][:_CONTENT_WORDS]
+            padding = [0] * (_CONTENT_WORDS - len(content))
+            contents.append([word_ids[i] for i in content] + padding)
+            specifics.append([is_specific[i] and (is_proper[i] or i > first) for i in content] + padding)
+            initials = "".join([forms[i][:1] for i in content if is_specific[i]])
+            acronyms.append(ids[initials] if len(initials) > 1 and is_proper[head] else 0)
+            lookups.append((keys[-1], strings[-1], acronyms[-1], *word_ids[name_start:key][:3]))
+        self._string, self._key, self._acronym = (np.array(x, np.int32) for x in (strings, keys, acronyms))
+        # One row for each place in the span: the comparisons then run along long rows.
+        self._content = np.array(contents, np.int32).reshape(-1, _CONTENT_WORDS).T.copy()
+        self._specific = np.array(specifics, bool).reshape(-1, _CONTENT_WORDS).T.copy()
+        self._far = _far_antecedents(lookups)
+
+    def antecedents(self, start: int, stop: int) -> Ints:
+        """Return a row of earlier spans for each span in the range, nearest first, padded with -1."""
+        near = np.maximum(np.arange(start, stop)[:, None] - np.arange(1, min(NEAR, stop) + 1), -1)
+        return np.hstack((near, self._far[start:stop])) if stop > NEAR else near
+
+    def features(self, start: int, antecedents: Ints) -> NDArray[np.uint8]:
+        """Return `FEATURES` flags for each pair."""
+        i, j = np.arange(start, start + len(antecedents))[:, None], np.maximum(antecedents, 0)
+        mine, theirs = self._content[:, i], self._content[:, j]
+        equal = mine[:, None] == theirs[None]
+        only_mine, only_theirs = (mine > 0) & ~equal.any(axis=1), (theirs > 0) & ~equal.any(axis=0)
+        overlap = ((mine > 0) & ~only_mine).any(axis=0)
+        same_string, same_key = self._string[i] == self._string[j], self._key[i] == self._key[j]
+        has_speakers = (self._speaker[i] > 0) & (self._speaker[j] > 0)
+        my_quotation, their_quotation = self._quotation[i], self._quotation[j]
+        distance, sentences = i - j, self._sentence[i] - self._sentence[j]
+        flags = [
+            *(distance >= step for step in _SPAN_DISTANCES),
+            *(sentences >= step for step in _SENTENCE_DISTANCES),
+            same_string,
+            _nearest(same_string),
+            same_key,
+            _nearest(same_key),
+            (theirs == self._key[i]).any(axis=0),
+            (mine == self._key[j]).any(axis=0),
+            overlap,
+            overlap & ~only_mine.any(axis=0),
+            overlap & ~only_theirs.any(axis=0),
+            ((mine > 0) & ~only_mine & self._specific[:, i]).any(axis=0),
+            overlap & (only_mine & self._specific[:, i]).any(axis=0),
+            overlap & (only_theirs & self._specific[:, j]).any(axis=0),
+            (self._acronym[i] == self._string[j]) | (self._acronym[j] == self._string[i]),
+            self._lasts[j] >= self._lasts[i],
+            self._heads[j] == self._heads[i],
+            (self._lasts[j] < self._firsts[i]) & (self._firsts[i] - self._lasts[j] <= 2),
+            self._window[i] == self._window[j],
+            has_speakers & (self._speaker[i] == self._speaker[j]),
+            has_speakers & (self._speaker[i] != self._speaker[j]),
+            (my_quotation > 0) & (their_quotation == 0),
+            (my_quotation == 0) & (their_quotation > 0),
+            (my_quotation > 0) & (their_quotation == my_quotation),
+            (their_quotation > 0) & (my_quotation == their_quotation + 1),
+            (their_quotation > 0) & (my_quotation > their_quotation + 1),
+        ]
+        return np.stack(flags, axis=-1).view(np.uint8)
+
+
+@lru_cache(maxsize=50_000)
+def _matching_form(word: str) -> str:
+    """ "U.S." matches "US", and "Zoë" matches "Zoe"."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word[:100].lower())))
+
+
+def _nearest(matches: Flags) -> Flags:
+    nearest: Flags = matches & (matches.cumsum(axis=1) == 1)
+    return nearest
+
+
+def _far_antecedents(lookups: Sequence[tuple[int, ...]]) -> Ints:
+    far = np.full((len(lookups), FAR), -1)
+    spans_with: dict[int, list[int]] = defaultdict(list)
+    for span in range(NEAR + 1, len(lookups)):
+        for word in set(lookups[span - NEAR - 1]) - {0}:
+            spans_with[word].append(span - NEAR - 1)
+        key, *others = lookups[span]
+        found = set(spans_with[key][-FAR // 2 :])
+        for word in others:
+            found.update(spans_with[word][-3:])
+        if found:
+            nearest = sorted(found, reverse=True)[:FAR]
+            far[span, : len(nearest)] = nearest
+    return far
+
+
+def _quotations(passage: Passage) -> Ints:
+    """Number the quotations from 1, and give each word the number of its own, or 0."""
+    numbers = np.zeros(len(passage.words), np.int64)
+    count, opened = 0, None
+    for index, word in enumerate(passage.words):
+        if word not in ('"', "“", "”"):
+            continue
+        # A mark that never closes must not turn the rest of the text inside out.
+        if opened is None or passage.sentence_of[index] - passage.sentence_of[opened] > 10 or word == "“":
+            opened = None if word == "”" else index
+        else:
+            count += 1
+            numbers[opened:index], opened = count, None
+    return numbers

@@ -1,0 +1,63 @@
+"""A document's words, and what is known of its boundaries before the model reads it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sanaphor.analysis.builtin.windows import Flags, Ints
+from sanaphor.analysis.paragraphs import find_paragraphs
+from sanaphor.analysis.words import find_words
+from sanaphor.document import Document, Span
+
+
+@dataclass(frozen=True, slots=True)
+class Segments:
+    words: list[str]
+    begins: list[int]
+    ends: list[int]
+    paragraph_starts: Flags
+    sentence_starts: Flags
+    """Those that came with the tokens, or else those that a full stop makes plain."""
+    given_starts: Flags
+    """Those that the input gave, with its tokens or without."""
+    speaker_of: Ints
+
+    def words_of(self, span: Span) -> tuple[int, int]:
+        """Return the first and the last word that a span of characters touches."""
+        first = min(bisect_right(self.ends, span[0]), len(self.words) - 1)
+        return first, max(first, bisect_left(self.begins, span[1]) - 1)
+
+
+def segment(document: Document) -> Segments:
+    text = document.text
+    spans = [(token.begin, token.end) for token in document.tokens] or find_words(text)
+    begins, ends = [span[0] for span in spans], [span[1] for span in spans]
+    words = [text[begin:end] for begin, end in spans]
+
+    def starting_at(offsets: Iterable[int]) -> Flags:
+        flags = np.zeros(len(words) + 1, bool)
+        flags[[0, *(bisect_right(ends, offset) for offset in offsets)]] = True
+        return flags[:-1]
+
+    speaker_of = np.zeros(len(words), np.int64)
+    speakers = {"": 0}
+    for sentence in document.sentences:
+        speaker = speakers.setdefault(sentence.speaker, len(speakers))
+        speaker_of[bisect_right(ends, sentence.begin) : bisect_left(begins, sentence.end)] = speaker
+    given = [sentence.begin for sentence in document.sentences]
+    # With sentences alone the model reads as from raw text, so that a stored result comes out the same again.
+    if given and document.tokens:
+        paragraphs, sentences = document.paragraphs, given
+    else:
+        paragraphs = document.paragraphs or find_paragraphs(text)
+        sentences = [
+            begins[i + 1]
+            for i, word in enumerate(words[:-1])
+            if word == "." and ends[i] < begins[i + 1] and words[i + 1][0].isupper()
+        ]
+    paragraph_starts = starting_at(begin for begin, _ in paragraphs)
+    return Segments(
+        words, begins, ends, paragraph_starts, starting_at(sentences), starting_at(given), speaker_of
+    )

@@ -1,0 +1,1 @@
+"""The formats with one token on each line: CoNLL-2012 and CoNLL-U."""

@@ -1,0 +1,1 @@
+"""Documents as JSON and JSON Lines."""

@@ -1,0 +1,1 @@
+"""From packed files in any syntax of RDF to quads."""

@@ -1,0 +1,134 @@
+"""One plain file: its syntax and its source, both told from the content, and its quads."""
+
+from codecs import BOM_UTF8
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from io import BufferedReader, BytesIO
+from pathlib import PurePath
+from urllib.parse import quote
+
+import pyoxigraph as ox
+
+from sanaphor.ingest.load.syntax.parsing import DIRECTIVE, LineParser, blocks
+from sanaphor.ingest.load.syntax.rdf_xml import is_xml, xml_batches, xml_quads
+from sanaphor.ingest.sources import hook
+from sanaphor.knowledge.kb.manifests import OWN, Manifest, manifests
+from sanaphor.vocabulary import PREFIXES
+
+_SAMPLE = 1 << 15
+_STANDARD = tuple(PREFIXES[name] for name in ("rdf", "rdfs", "owl"))
+_FORMATS = "Turtle, N-Triples, N-Quads or RDF/XML, in UTF-8"
+
+
+@dataclass
+class Batch:
+    quads: list[ox.Quad]
+    bad: list[tuple[int, str]] = field(default_factory=list)
+    """The number and the fault of each line that was skipped."""
+    unread: Counter[str] = field(default_factory=Counter)
+    """The lines that were not wanted, by predicate."""
+
+
+class RdfFile:
+    """Raises ValueError for content that is mostly not RDF, and EOFError where it is cut short."""
+
+    def __init__(self, name: str, stream: BufferedReader, source: Manifest | None = None) -> None:
+        self.name, self._stream = name, stream
+        self._base = f"https://sanaphor.invalid/{quote(PurePath(name).name, errors='surrogateescape')}"
+        self._head = (stream.read(_SAMPLE) + stream.readline(_SAMPLE)).removeprefix(BOM_UTF8)
+        text = self._head.decode(errors="replace")
+        declared = source or next((m for m in manifests().values() if m.signature.search(text)), None)
+        self._syntax, sample = self._sample(declared or manifests()[OWN])
+        self.source = declared or _source_of(sample)
+
+    def batches(self, wanted: Callable[[str], bool] | None = None, skip: int = 0) -> Generator[Batch | None]:
+        """Yield None for each of the first `skip`. A line whose predicate is not `wanted` may go unread."""
+        if self._syntax == ox.RdfFormat.RDF_XML:
+            for number, quads in enumerate(self._xml_batches()):
+                yield Batch(quads) if number >= skip else None
+            return
+        parser = self._parser(self._syntax, self.source)
+        as_turtle = hook(self.source, "as_turtle", bytes)
+        good = bad = 0
+        for number, block in enumerate(
+            map(as_turtle, _ahead(blocks(self._head, self._stream, self._syntax)))
+        ):
+            if number < skip:
+                parser.skip(block)
+                good += block.count(b"\n")
+                yield None
+                continue
+            unread: Counter[str] = Counter()
+            if wanted and self._syntax == ox.RdfFormat.N_QUADS:
+                block, unread = _only_wanted(block, wanted)
+            batch = Batch(*parser.parse(block), unread)
+            good, bad = good + len(batch.quads) + unread.total(), bad + len(batch.bad)
+            if bad > good:
+                line, fault = batch.bad[0]
+                raise ValueError(f"{self.name} is mostly not RDF (line {line}: {fault}); give {_FORMATS}")
+            yield batch
+
+    def _parser(self, syntax: ox.RdfFormat, source: Manifest) -> LineParser:
+        return LineParser(syntax, self._base, hook(source, "PREAMBLE", b""))
+
+    def _sample(self, source: Manifest) -> tuple[ox.RdfFormat, list[ox.Quad]]:
+        quads: list[ox.Quad] = []
+        if is_xml(self._head):
+            with suppress(SyntaxError, EOFError):
+                quads.extend(xml_quads(self._head, BytesIO(), self._base))
+            return ox.RdfFormat.RDF_XML, quads
+        head = hook(source, "as_turtle", bytes)(self._head) + b"\n#\n"
+        samples = [
+            (syntax, self._parser(syntax, source).parse(head)[0])
+            for syntax in (ox.RdfFormat.N_QUADS, ox.RdfFormat.TURTLE)
+        ]
+        # N-Quads stands for N-Triples too. A sample with no statement is a long comment, in either.
+        (_, lines), (_, turtle) = samples
+        return samples[bool(DIRECTIVE.search(head) or not lines or len(turtle) > len(lines))]
+
+    def _xml_batches(self) -> Iterator[list[ox.Quad]]:
+        try:
+            yield from xml_batches(self._head, self._stream, self._base)
+        except SyntaxError as error:
+            raise ValueError(f"{self.name} is not RDF/XML ({error.msg[:200]}); give {_FORMATS}") from None
+
+
+def _source_of(sample: list[ox.Quad]) -> Manifest:
+    """A dump speaks of its own subjects in its own vocabulary. A file that does not is the user's."""
+    subjects = [quad.subject.value for quad in sample if isinstance(quad.subject, ox.NamedNode)]
+    for source in manifests().values():
+        its_own = sum(bool(source.namespace.match(subject)) for subject in subjects)
+        usual = sum(quad.predicate.value.startswith(_STANDARD + source.vocabularies) for quad in sample)
+        if its_own > 0.5 * len(subjects) and usual > 0.9 * len(sample):
+            return source
+    return manifests()[OWN]
+
+
+def _only_wanted(block: bytes, wanted: Callable[[str], bool]) -> tuple[bytes, Counter[str]]:
+    """Blank the other lines unparsed, which is several times as fast: they are most of Freebase."""
+    lines, unread = block.split(b"\n"), Counter[str]()
+    for number, line in enumerate(lines):
+        terms = line.split(None, 2)
+        if len(terms) == 3 and (predicate := _unwanted(terms[1], wanted)) and line.endswith(b"."):
+            unread[predicate] += 1
+            lines[number] = b""
+    return b"\n".join(lines), unread
+
+
+@lru_cache(maxsize=50_000)
+def _unwanted(term: bytes, wanted: Callable[[str], bool]) -> str | None:
+    predicate = term[1:-1].decode(errors="replace")
+    return predicate if term.startswith(b"<http") and term.endswith(b">") and not wanted(predicate) else None
+
+
+def _ahead(items: Iterator[bytes]) -> Iterator[bytes]:
+    """Decompress the next block on another core."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = thread.submit(next, items, None)
+            yield item

@@ -1,0 +1,213 @@
+"""A knowledge base in an Oxigraph store.
+
+Names and entities are read by triple patterns: one seek gives all of a subject, where a query takes several.
+"""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+import pyoxigraph as ox
+from rdflib import OWL, RDFS, URIRef
+
+from sanaphor.document import Candidate, Entity, Gender, Sense
+from sanaphor.knowledge.kb.manifests import is_vocabulary
+from sanaphor.knowledge.kb.protocol import is_rare, shortlist
+from sanaphor.resources import QUERIES
+from sanaphor.vocabulary import LEARNED, PREFIXES, SANA
+
+_Values = dict[str, list[str]]
+"""What is said of one subject, by predicate."""
+
+_OWN_LAYER = ox.NamedNode(SANA.ownLayer)
+_GENDERS = {str(SANA.Male): Gender.MALE, str(SANA.Female): Gender.FEMALE}
+_LABEL, _SOURCE_LABEL, _LINK_COUNT = map(str, (RDFS.label, SANA.label, SANA.linkCount))
+_LABELS = frozenset((_LABEL, _SOURCE_LABEL, str(SANA.otherLabel)))
+_ALIASES = frozenset((str(SANA.alias), str(LEARNED.alias)))
+_LINK_TEXT, _REFERS_TO, _COUNT = map(str, (SANA.name, SANA.refersTo, SANA["count"]))
+_CANONICAL, _AMBIGUOUS, _ANCESTOR = map(str, (SANA.canonical, SANA.ambiguous, SANA.ancestor))
+_TYPE, _GENDER, _COMMON_NOUN = map(str, (SANA.type, SANA.gender, SANA.commonNoun))
+_LEARNED_TYPE, _LEARNED_GENDER = str(LEARNED.type), str(LEARNED.gender)
+_DESCRIBED, _USUAL, _OWN_SENSE = map(str, (SANA.describedAs, SANA.usualSenseOf, SANA.ownSenseOf))
+_SENSES = frozenset((str(SANA.className), _DESCRIBED, _USUAL, _OWN_SENSE))
+_READ = (_LABEL, _SOURCE_LABEL, _LINK_COUNT, _CANONICAL, _AMBIGUOUS, _ANCESTOR, _TYPE, _GENDER, _COMMON_NOUN)
+_PAGES_REMEMBERED = 5_000
+
+# One object for each IRI, so that sets and dictionaries compare them by identity.
+_iri = lru_cache(maxsize=200_000)(URIRef)
+
+
+class LocalKB:
+    """Reads the KB's graphs and no document's, and never writes. Make a new one after the KB has changed."""
+
+    def __init__(self, store: ox.Store) -> None:
+        self._store = store
+        self._layer: list[Any] = [ox.DefaultGraph(), *([_OWN_LAYER] * store.contains_named_graph(_OWN_LAYER))]
+        schema: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for subject, predicate, value in self._select("schema"):
+            schema[predicate.value][subject.value].add(value.value)
+        self.version: str = min(schema[str(SANA.version)].get(str(SANA.kb), ()), default="empty")
+        self.disjoint = _disjoint(schema)
+        self.coarse = {_iri(c): _iri(min(d)) for c, d in schema[str(SANA.coarseType)].items()}
+        self._read_as = {predicate: predicate for predicate in _READ} | {
+            predicate: predicate if predicate.startswith(LEARNED) else min(of)
+            for predicate, of in schema[str(RDFS.subPropertyOf)].items()
+        }
+        files = (ox.NamedNode(file) for file, state in schema[str(SANA.complete)].items() if "true" in state)
+        self._own_files = list(filter(store.contains_named_graph, files))
+        self._is_placed: dict[str, bool] = {}
+        self._pages: dict[str, _Values] = {}
+        if schema[str(SANA.unfinished)]:
+            logging.getLogger(__name__).warning("a load into this KB was cut short; run 'kb load' again")
+
+    def candidates(self, names: Collection[str]) -> dict[str, tuple[Candidate, ...]]:
+        return {name: found for name in names if (found := self._candidates(name))}
+
+    def senses(self, nouns: Collection[str]) -> dict[str, tuple[Sense, ...]]:
+        found = {}
+        for noun in nouns:
+            ways: dict[str, set[str]] = defaultdict(set)
+            for class_, how in self._named(noun):
+                if how in _SENSES:
+                    ways[class_.value].add(how)
+            if ways:
+                usual = _OWN_SENSE if any(_OWN_SENSE in how for how in ways.values()) else _USUAL
+                found[noun] = tuple(
+                    Sense(_iri(class_), how != {_DESCRIBED}, usual in how)
+                    for class_, how in sorted(ways.items())
+                )
+        return found
+
+    def entities(self, iris: Collection[URIRef]) -> dict[URIRef, Entity]:
+        pages = {iri: page for iri in iris if (page := self._page(str(iri)))}
+        retyped = (page for page in pages.values() if _LEARNED_TYPE in page)
+        self._place({class_ for page in retyped for class_ in page.get(_TYPE, ())})
+        return {iri: self._entity(page) for iri, page in pages.items()}
+
+    def ancestors(self, classes: Collection[URIRef]) -> dict[URIRef, frozenset[URIRef]]:
+        found = {str(class_): {_iri(str(class_))} for class_ in classes}
+        for class_, ancestors in self._select("ancestors", classes):
+            found[class_.value].update(map(_iri, ancestors.value.split()))
+        return {_iri(class_): frozenset(ancestors) for class_, ancestors in found.items()}
+
+    def statements(self, subjects: Collection[str], predicates: Collection[str]) -> list[ox.Quad]:
+        quads = (
+            ox.Quad(*quad.triple)
+            for subject in subjects
+            for graph in (*self._layer, *self._own_files)
+            for quad in self._store.quads_for_pattern(ox.NamedNode(subject), None, None, graph)
+            if quad.predicate.value in predicates
+        )
+        return list(dict.fromkeys(quads))
+
+    def _candidates(self, name: str) -> tuple[Candidate, ...]:
+        labelled, pages, tallies = [], [], []
+        for subject, how in self._named(name):
+            if how == _LINK_TEXT:
+                tallies.append(self._tally(subject))
+            elif how in _LABELS:
+                labelled.append(subject.value)
+            elif how in _ALIASES:
+                pages.append(subject.value)
+        if not (labelled or pages or tallies):
+            return ()
+        most = max((count for _, _, count in tallies), default=0)
+        needed = {*labelled, *pages}
+        needed.update(page for page, _, count in tallies if not is_rare(count, most))
+        entity_of = {page: entity for page in needed if (entity := self._entity_of(page))}
+        links = {entity: _link_count(self._page(entity)) for entity in entity_of.values()}
+        exact = {entity_of[page] for page in labelled if page in entity_of}
+        uses = dict.fromkeys(links, 0)
+        by_origin = Counter[tuple[str, str]]()
+        for page, origin, count in tallies:
+            if page in entity_of:
+                by_origin[entity_of[page], origin] += count
+        # Counts that were learned and counts that were loaded saw the same links, so they do not add up.
+        for (entity, _), count in by_origin.items():
+            uses[entity] = max(uses[entity], count)
+        if not by_origin:
+            # The KB counts no uses of a label that leads nowhere else: the entity's own count stands in.
+            uses.update((page, links[page]) for page in labelled if page in links)
+        ranked = sorted(uses, key=lambda entity: (-uses[entity], entity not in exact, -links[entity], entity))
+        return shortlist([Candidate(_iri(entity), uses[entity], entity in exact) for entity in ranked])
+
+    def _tally(self, node: Any) -> tuple[str, str, int]:
+        """The page that a link text leads to, who counted it, and how often."""
+        said = {quad.predicate.value: quad.object.value for quad in self._quads(node, None)}
+        # The nodes of one count differ only in their last part.
+        return said.get(_REFERS_TO, node.value), node.value.rpartition(":")[0], int(said.get(_COUNT, 0))
+
+    def _entity_of(self, page: str) -> str | None:
+        """Follows a redirect, and refuses disambiguation pages and classes."""
+        entity = self._page(page).get(_CANONICAL, (page,))[0]
+        said = self._page(entity)
+        return None if _AMBIGUOUS in said or _ANCESTOR in said or is_vocabulary(entity) else entity
+
+    def _entity(self, page: _Values) -> Entity:
+        """What a source states overrides what was learned, but for types that lie under no upper class."""
+        types, learned = set(page.get(_TYPE, ())), page.get(_LEARNED_TYPE)
+        if learned and not any(self._is_placed[class_] for class_ in types):
+            types.update(learned)
+        genders = set(page.get(_GENDER) or page.get(_LEARNED_GENDER, []))
+        return Entity(
+            label=min(page.get(_LABEL) or page.get(_SOURCE_LABEL, []), default=""),
+            types=tuple(map(_iri, sorted(types))),
+            gender=_GENDERS.get(min(genders)) if len(genders) == 1 else None,
+            link_count=_link_count(page),
+            is_common_noun="true" in page.get(_COMMON_NOUN, ()),
+        )
+
+    def _place(self, classes: set[str]) -> None:
+        if new := [_iri(class_) for class_ in classes if class_ not in self._is_placed]:
+            above = self.ancestors(new)
+            self._is_placed |= {str(class_): not above[class_].isdisjoint(self.coarse) for class_ in new}
+
+    def _page(self, iri: str) -> _Values:
+        """Remembered, since a name's candidates are soon asked for as entities."""
+        if (page := self._pages.get(iri)) is None:
+            page = {}
+            for quad in self._quads(ox.NamedNode(iri), None):
+                if meaning := self._read_as.get(quad.predicate.value):
+                    value = quad.object
+                    if (getattr(value, "language", None) or "en").startswith("en"):
+                        page.setdefault(meaning, []).append(value.value)
+            if len(self._pages) > _PAGES_REMEMBERED:
+                self._pages = {}
+            self._pages[iri] = page
+        return page
+
+    def _named(self, text: str) -> Iterator[tuple[Any, str]]:
+        """The subjects that have this English text, each with the predicate."""
+        quads = self._quads(None, ox.Literal(text, language="en"))
+        return ((quad.subject, quad.predicate.value) for quad in quads)
+
+    def _quads(self, subject: ox.NamedNode | None, value: ox.Literal | None) -> list[Any]:
+        match = self._store.quads_for_pattern
+        return [quad for graph in self._layer for quad in match(subject, None, value, graph)]
+
+    def _select(self, name: str, iris: Iterable[str] = ()) -> list[Any]:
+        query = _query(name).replace("$VALUES", " ".join(str(ox.NamedNode(iri)) for iri in iris))
+        solutions: Any = self._store.query(query, prefixes=PREFIXES, default_graph=self._layer)
+        return list(map(tuple, solutions))
+
+
+def _link_count(page: _Values) -> int:
+    return max(map(int, page.get(_LINK_COUNT, ())), default=0)
+
+
+def _disjoint(schema: dict[str, dict[str, set[str]]]) -> dict[URIRef, frozenset[URIRef]]:
+    def pairs(*predicates: URIRef) -> set[tuple[str, str]]:
+        stated = [(a, b) for predicate in predicates for a, of in schema[str(predicate)].items() for b in of]
+        return {*stated, *((b, a) for a, b in stated)}
+
+    found = defaultdict(set)
+    for a, b in pairs(OWL.disjointWith, SANA.disjointWith) - pairs(SANA.notDisjointWith):
+        found[_iri(a)].add(_iri(b))
+    return {class_: frozenset(others) for class_, others in found.items()}
+
+
+@cache
+def _query(name: str) -> str:
+    return (QUERIES / "kb" / f"{name}.rq").read_text(encoding="utf-8")

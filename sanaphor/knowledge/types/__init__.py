@@ -1,0 +1,1 @@
+"""The classes of mentions and entities, and how they are ranked."""

@@ -1,0 +1,1 @@
+"""Users' SPARQL queries, answered in processes that can be stopped."""

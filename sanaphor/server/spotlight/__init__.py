@@ -1,0 +1,1 @@
+"""Results in the shape that DBpedia Spotlight's clients expect."""

@@ -1,0 +1,117 @@
+"""Mentions as DBpedia Spotlight reports them: names that do not overlap, at offsets in UTF-16 units."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rdflib import URIRef
+
+from sanaphor.document import Candidate, Document, Entity, Kind, Mention, Span
+from sanaphor.server.spotlight.elements import Element
+from sanaphor.vocabulary import PREFIXES
+
+_TYPE_PREFIXES = {
+    "DBpedia:": PREFIXES["dbo"],
+    "Schema:": PREFIXES["schema"],
+    "Wikidata:": "http://www.wikidata.org/entity/",
+}
+
+
+class Spot(NamedTuple):
+    mention: Mention
+    span: Span
+    offset: int
+
+
+def spots(document: Document, names_only: bool) -> Iterator[Spot]:
+    """Of two that overlap, a name beats a description, and then the first and longest wins."""
+    mentions = [m for m in document.mentions if (m.name and not m.coordinated) or not names_only]
+    covered = bytearray(len(document.text))
+    kept = {}
+    for mention in sorted(mentions, key=lambda m: (m.entity is None, m.kind is Kind.DESCRIPTION)):
+        begin, end = mention.name or mention.span
+        if not any(covered[begin:end]):
+            covered[begin:end] = b"\1" * (end - begin)
+            kept[begin, end] = mention
+    done = offset = 0
+    for span in sorted(kept):
+        offset += len(document.text[done : span[0]].encode("utf-16-le")) // 2
+        done = span[0]
+        yield Spot(kept[span], span, offset)
+
+
+def support(document: Document, entity: URIRef) -> int:
+    return document.facts.entities.get(entity, Entity()).link_count
+
+
+def classes(document: Document, entity: URIRef) -> set[str]:
+    facts = document.facts
+    stated = facts.entities.get(entity, Entity()).types
+    return {str(above) for class_ in stated for above in facts.ancestors.get(class_, (class_,))}
+
+
+def type_iri(name: str) -> str:
+    """Spotlight's clients write "DBpedia:Person", or "Person", or the whole IRI."""
+    for prefix, namespace in _TYPE_PREFIXES.items():
+        if name.lower().startswith(prefix.lower()):
+            return namespace + name[len(prefix) :]
+    return name if ":" in name else PREFIXES["dbo"] + name
+
+
+def surface_form(document: Document, spot: Spot) -> Element:
+    return {"@name": document.text[slice(*spot.span)], "@offset": str(spot.offset)}
+
+
+def resource(document: Document, spot: Spot, entity: URIRef) -> Element:
+    return {
+        "@URI": str(entity),
+        "@support": str(support(document, entity)),
+        "@types": ",".join(_type_names(document, entity)),
+        "@surfaceForm": document.text[slice(*spot.span)],
+        "@offset": str(spot.offset),
+        "@similarityScore": str(spot.mention.confidence),
+        "@percentageOfSecondRank": str(_second_rank(spot.mention)),
+    }
+
+
+def ranked_entities(mention: Mention) -> dict[URIRef, float]:
+    """The mention's link with its confidence, then the other candidates with their probabilities."""
+    others = sorted(mention.candidates, key=lambda candidate: -_probability(mention, candidate))
+    scores = {mention.entity: mention.confidence or 0.0} if mention.entity else {}
+    return scores | {c.entity: _probability(mention, c) for c in others if c.entity not in scores}
+
+
+def candidate(document: Document, mention: Mention, entity: URIRef, score: float) -> Element:
+    name = entity.removeprefix(PREFIXES["dbr"])
+    prior = next((_share(mention, c) for c in mention.candidates if c.entity == entity), 0.0)
+    return {
+        "@label": document.facts.entities.get(entity, Entity()).label or name.replace("_", " "),
+        "@uri": name,
+        "@contextualScore": str(score),
+        "@percentageOfSecondRank": str(_second_rank(mention) if entity == mention.entity else 0.0),
+        "@support": str(support(document, entity)),
+        "@priorScore": str(prior),
+        "@finalScore": str(score),
+        "@types": ", ".join(_type_names(document, entity)),
+    }
+
+
+def _type_names(document: Document, entity: URIRef) -> list[str]:
+    return [
+        prefix + class_.removeprefix(namespace)
+        for class_ in sorted(classes(document, entity))
+        for prefix, namespace in _TYPE_PREFIXES.items()
+        if class_.startswith(namespace)
+    ]
+
+
+def _share(mention: Mention, candidate: Candidate) -> float:
+    return round(candidate.count / max(sum(c.count for c in mention.candidates), 1), 6)
+
+
+def _probability(mention: Mention, candidate: Candidate) -> float:
+    return _share(mention, candidate) if candidate.probability is None else round(candidate.probability, 6)
+
+
+def _second_rank(mention: Mention) -> float:
+    best, second, *_ = *ranked_entities(mention).values(), 0.0, 0.0
+    return round(min(second / best, 1.0), 6) if best else 0.0

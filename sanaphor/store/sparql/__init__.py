@@ -1,0 +1,1 @@
+"""SPARQL over a store, and its answers in rdflib's terms."""
