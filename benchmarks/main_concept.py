@@ -11,7 +11,7 @@ from benchmarks.responses import conll, gain, print_row, tallies
 from sanaphor.document import Document, Span
 from sanaphor.english import PRONOUNS
 from sanaphor.main_concept.classifier import BIAS, METHOD_OF, Classifier, classifier_name, group_of
-from sanaphor.main_concept.sieve import accepted_of, gathered
+from sanaphor.main_concept.sieve import accepted_of, with_main_cluster
 from training.main_concept import (
     FOLDS,
     GROUPS,
@@ -118,7 +118,9 @@ class Benchmark:
             sieved, folds = [], self._folds(classifier_name(rules, articles[0].document))
             for article, classifier in zip(articles, folds, strict=False):
                 of = examples(article, rules)
-                sieved.append(gathered(article.document, article.concept, classifier, of.mentions, of.rows))
+                sieved.append(
+                    with_main_cluster(article.document, article.concept, classifier, of.mentions, of.rows)
+                )
             final = tallies(corpus.keys, map(corpus.pipeline(rules).conclude, sieved))
             gained = gain(tallies(corpus.keys, corpus.output_of(name)), final) if name in RESOLVERS else ""
             print_row(name, rules, conll(tallies(corpus.keys, sieved)), conll(final), gained)
@@ -129,7 +131,9 @@ class Benchmark:
         for article in self._corpus.resolved("dcoref", "default"):
             document = article.document
             gold = [m for m in (*document.mentions, *document.spare_mentions) if m.span in article.gold]
-            sieved.append(gathered(document, article.concept, _AS_SCORED, gold, [{"score": 1.0}] * len(gold)))
+            sieved.append(
+                with_main_cluster(document, article.concept, _AS_SCORED, gold, [{"score": 1.0}] * len(gold))
+            )
         print_row("dcoref", conll(tallies(self._corpus.keys, sieved)))
 
 

@@ -34,12 +34,12 @@ def candidates(document: Document, concept: MainConcept, method: str) -> list[Me
 
 def sieve(document: Document, concept: MainConcept, classifier: Classifier) -> Document:
     asked = candidates(document, concept, classifier.method)
-    return gathered(
+    return with_main_cluster(
         document, concept, classifier, asked, features(document, concept, asked, classifier.method)
     )
 
 
-def gathered(
+def with_main_cluster(
     document: Document,
     concept: MainConcept,
     classifier: Classifier,

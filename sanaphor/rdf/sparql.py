@@ -4,7 +4,7 @@ import re
 from itertools import count
 
 
-def disguised(sparql: str, keyword: str) -> str:
+def with_keyword_misspelled(sparql: str, keyword: str) -> str:
     """Misspell a word wherever it stands, so that the query still parses only if it was never a keyword.
 
     pyoxigraph can neither turn SERVICE off nor show a parsed query. This leaves it to the real parser to tell

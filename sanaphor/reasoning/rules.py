@@ -12,7 +12,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from sanaphor.document import Action
-from sanaphor.rdf.sparql import disguised
+from sanaphor.rdf.sparql import with_keyword_misspelled
 from sanaphor.reasoning.graph import FUNCTIONS
 from sanaphor.resources import QUERIES
 from sanaphor.vocabulary import PREFIXES
@@ -113,7 +113,7 @@ def _users_rules(folder: Path) -> list[Rule]:
 def _check(rule: Rule, folder: Path) -> None:
     where = f"the rule {rule.name.removeprefix('user/')} in {folder}"
     try:
-        offline = disguised(rule.sparql, "service")
+        offline = with_keyword_misspelled(rule.sparql, "service")
         answer: Any = ox.Store().query(offline, prefixes=PREFIXES, custom_functions=FUNCTIONS)
     except (SyntaxError, RuntimeError, ValueError) as error:
         cause = " ".join(str(error).split())[:120]

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from sanaphor.rdf.sparql import disguised
+from sanaphor.rdf.sparql import with_keyword_misspelled
 from sanaphor.rdf.terms import to_oxigraph
 from sanaphor.vocabulary import PREFIXES
 
@@ -37,9 +37,9 @@ def run_query(
     known = dict(prefixes)
     if max(accumulate(1 if b in "{([" else -1 for b in _BRACKET.findall(sparql)), default=0) > _DEEPEST:
         raise ValueError(f"the query nests more than {_DEEPEST} brackets; write it flatter")
-    if error := _syntax_error(disguised(sparql, "service"), known):
+    if error := _syntax_error(with_keyword_misspelled(sparql, "service"), known):
         raise ValueError(_explanation(error, sparql, known))
-    names_graphs = _syntax_error(disguised(sparql, "from"), known) is not None
+    names_graphs = _syntax_error(with_keyword_misspelled(sparql, "from"), known) is not None
     substitutions: dict[ox.Variable, Any] = {
         ox.Variable(str(name)): to_oxigraph(value) for name, value in (bindings or {}).items()
     }
