@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from pathlib import Path
 
 from rdflib import URIRef
 
@@ -259,6 +260,8 @@ class Document:
     """Set by annotating a document that has a title."""
     spare_mentions: tuple[Mention, ...] = field(default=(), compare=False, repr=False)
     """Spans that the front end found and no cluster holds. The main concept may yet claim them."""
+    model_folder: Path | None = field(default=None, compare=False, repr=False)
+    """Where the stages find their weights while the document is annotated. None is the built-in model."""
 
     @property
     def main_cluster(self) -> Cluster | None:

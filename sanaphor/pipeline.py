@@ -75,7 +75,7 @@ class Pipeline:
 
     def _prepare(self, document: Document, recluster: bool) -> Document:
         check_text(document)
-        document = as_given(document, recluster)
+        document = replace(as_given(document, recluster), model_folder=self._settings.model)
         has_clusters = any(mention.given_cluster is not None for mention in document.mentions)
         reading = self._front_end.read(document)
         document = with_hyperlinks(reading.document, self._lookup)

@@ -5,7 +5,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 from sanaphor import models
 from sanaphor.document import Document, Mention
@@ -15,7 +14,7 @@ from sanaphor.main_concept.triples import personal_pronoun
 BIAS = "bias"
 METHOD_OF = {"paper": "paper", "default": "default", "given": "default"}
 """For each shipped classifier, whose features it reads."""
-MAIN_CONCEPT_MODEL = Path(models.__file__).parent / "main_concept"
+MAIN_CONCEPT_MODEL = models.BUILTIN_MODEL / "main_concept"
 
 
 def group_of(mention: Mention) -> str:

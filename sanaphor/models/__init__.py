@@ -1,6 +1,51 @@
-"""The weights that ship with the package."""
+"""A model's folder: the network, and the linker and the classifiers that were trained with it."""
 
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
+import msgspec
+
 BUILTIN_MODEL = Path(__file__).parent / "builtin"
-LINKER_MODEL = Path(__file__).parent / "linker"
+LINKER_MODEL = BUILTIN_MODEL / "linker"
+
+_NETWORK_FILES = ("words.onnx", "antecedents.onnx", "tokenizer.json")
+_OTHER_FILES = (
+    "model.json",
+    "linker/weights.json",
+    "linker/topics.npz",
+    *(f"main_concept/{name}.json" for name in ("default", "given", "paper")),
+)
+_ADVICE = "name a folder that this release's `python -m training.model` wrote"
+
+
+class ModelDescription(msgspec.Struct, frozen=True):
+    """The content of `model.json`: what the code must know to run the network."""
+
+    version: str
+    """Names the network, with a hash of its weights."""
+    labels: dict[str, tuple[str, ...]]
+    """For each output of the network, its labels in order."""
+    windows: dict[str, int]
+    """How much the network was trained to see at once: word pieces, words of a span, antecedents."""
+    thresholds: dict[str, float]
+
+
+class Model(ModelDescription, frozen=True):
+    """A checked model folder. Its `version` also has a hash of the description, linker and classifiers."""
+
+    folder: Path
+
+
+@cache
+def load_model(folder: Path | None = None) -> Model:
+    """Read a model's folder, by default the built-in one. Raises FileNotFoundError or ValueError."""
+    folder = folder or BUILTIN_MODEL
+    if missing := [name for name in (*_NETWORK_FILES, *_OTHER_FILES) if not (folder / name).is_file()]:
+        raise FileNotFoundError(f"{folder} is no model: it lacks {missing[0]}; {_ADVICE}")
+    try:
+        stated = msgspec.json.decode((folder / "model.json").read_bytes(), type=ModelDescription)
+    except msgspec.DecodeError as error:
+        raise ValueError(f"{folder / 'model.json'} describes no model ({error}); {_ADVICE}") from None
+    digest = sha256(b"".join((folder / name).read_bytes() for name in _OTHER_FILES)).hexdigest()
+    return Model(f"{stated.version}-{digest[:8]}", stated.labels, stated.windows, stated.thresholds, folder)
