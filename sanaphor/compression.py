@@ -1,4 +1,4 @@
-"""Compressed files, known by their last extension."""
+"""Compressed files, known by their last extension or by their first bytes."""
 
 import bz2
 import gzip
@@ -6,19 +6,25 @@ import lzma
 import zlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from io import BufferedIOBase, BytesIO
+from io import BufferedIOBase, BufferedReader, BytesIO
 from pathlib import Path, PurePath
-from typing import Literal, cast
+from typing import Any, Literal, NamedTuple
 
 Mode = Literal["rb", "wb"]
-_Codec = Callable[[BufferedIOBase, Mode], BufferedIOBase]
 
-_CODECS: dict[str, _Codec] = {
+
+class _Codec(NamedTuple):
+    first_bytes: bytes
+    open: Callable[[Any, Mode], BufferedIOBase]
+
+
+_CODECS = {
     # With no name and no time in the header, the same content gives the same bytes.
-    ".gz": lambda stream, mode: gzip.GzipFile("", mode, 6, stream, mtime=0),
-    ".bz2": bz2.BZ2File,
-    ".xz": cast(_Codec, lzma.LZMAFile),
+    ".gz": _Codec(b"\x1f\x8b", lambda stream, mode: gzip.GzipFile("", mode, 6, stream, mtime=0)),
+    ".bz2": _Codec(b"BZh", bz2.BZ2File),
+    ".xz": _Codec(b"\xfd7zXZ\x00", lzma.LZMAFile),
 }
+CODEC_EXTENSIONS = tuple(_CODECS)
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 """What the codecs raise for a file that is cut short, or is not what its name says."""
 _FREE_BYTES = 100_000_000
@@ -31,7 +37,7 @@ def uncompressed_name(path: PurePath) -> str:
 
 
 def with_extension(path: Path, extension: str) -> Path:
-    """The file beside this one, compressed alike: "a.txt.gz" for "a.ann.gz"."""
+    """Return the path with another extension and the same compression: "a.ann.gz" gives "a.txt.gz"."""
     name = uncompressed_name(path)
     return path.with_name(f"{PurePath(name).stem}.{extension}{path.name.removeprefix(name)}")
 
@@ -41,11 +47,17 @@ def through_codec(
 ) -> AbstractContextManager[BufferedIOBase]:
     """Wrap the open file in the codec that its name asks for, if any. The file stays open."""
     codec = _CODECS.get(path.suffix.lower())
-    return codec(stream, mode) if codec else nullcontext(stream)
+    return codec.open(stream, mode) if codec else nullcontext(stream)
+
+
+def decompressing(stream: BufferedReader) -> BufferedIOBase | None:
+    """Return a reader of the plain content, or None if the stream's first bytes are those of no codec."""
+    head = stream.peek()
+    return next((c.open(stream, "rb") for c in _CODECS.values() if head.startswith(c.first_bytes)), None)
 
 
 def unpacked(content: bytes, path: PurePath) -> bytes:
-    """Raises ValueError for damage, and as soon as the content grows faster than any real file does."""
+    """Decompress a file's content. Raises ValueError if it is damaged, or grows far too much."""
     if path.suffix.lower() not in _CODECS:
         return content
     packed, plain = BytesIO(content), BytesIO()

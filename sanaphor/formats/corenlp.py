@@ -9,7 +9,7 @@ from sanaphor.document import Document, Sentence, Span, Token
 from sanaphor.formats.conll.conll2012 import PENN_ESCAPES
 from sanaphor.formats.mentions import given_mention, with_given_clusters
 from sanaphor.formats.nesting import check_json
-from sanaphor.formats.plain_xml import parse_xml
+from sanaphor.safe_xml import parse_xml
 
 _ONE_CHARACTER = PENN_ESCAPES | {"--": "–", "...": "…"}
 _MOST_FILLED = 1_000_000

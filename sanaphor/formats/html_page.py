@@ -16,7 +16,7 @@ from rdflib import URIRef
 from sanaphor.document import Document, Hyperlink
 from sanaphor.wikipedia.article import Article, Link, Section
 from sanaphor.wikipedia.prose import NoArticle, prose_of
-from sanaphor.wikipedia.titles import article_title, dbpedia_iri
+from sanaphor.wikipedia.titles import article_title, dbpedia_iri, page_in_address
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -44,7 +44,6 @@ _PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _CROWDED_TAG = re.compile(r"""<\w++(?:\s++[^\s<>=]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+)){1000}""")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-_WIKIPEDIA = re.compile(r"(?:https?:)?//en\.(?:m\.)?wikipedia\.org/wiki/([^?#]+)$", re.IGNORECASE)
 
 
 def read(text: str) -> Iterator[Document]:
@@ -87,13 +86,13 @@ def _article_title(root: Element) -> str | None:
         *root.iterfind("head/link[@rel='dc:isVersionOf']"),
         *root.iterfind("head/link[@rel='canonical']"),
     )
-    if not (stated and (address := _WIKIPEDIA.match(stated[0].get("href", "")))):
+    if not (stated and (page := page_in_address(stated[0].get("href", ""))) and "#" not in page):
         return None
     if root.find(".//link[@rel='mw:PageProp/redirect']") is not None:
         raise NoArticle("it is a redirect, and no article")
     if root.find(".//meta[@property='mw:PageProp/disambiguation']") is not None:
         raise NoArticle("it is a disambiguation page, and no article")
-    if not (title := article_title(address[1])):
+    if not (title := article_title(page)):
         raise NoArticle("it is a page of another namespace, and no article")
     return title
 
@@ -204,6 +203,6 @@ class _Page:
         """A link to a section is about something else than its article, and is left out."""
         address = anchor.get("href", "").strip()
         with suppress(ValueError):
-            page = address and "#" not in address and _WIKIPEDIA.match(urljoin(self._base, address))
-            return article_title(page[1]) if page else None
+            page = address and "#" not in address and page_in_address(urljoin(self._base, address))
+            return article_title(page) if page else None
         return None

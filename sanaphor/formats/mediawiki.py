@@ -6,14 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from io import BufferedIOBase, BytesIO
 from pathlib import Path
-from typing import IO, cast
 
 from sanaphor.compression import DAMAGE, through_codec
 from sanaphor.document import Document
 from sanaphor.wikipedia.dump import Page, read_pages, redirect_target
 from sanaphor.wikipedia.prose import NoArticle, prose_of
 from sanaphor.wikipedia.titles import article_title, capitalised, split_qualifier
-from sanaphor.wikipedia.unclosed_markup import check_tangles
+from sanaphor.wikipedia.unclosed_markup import check_markup
 
 
 def read_wikitext(text: str, stem: str = "") -> Iterator[Document]:
@@ -22,7 +21,7 @@ def read_wikitext(text: str, stem: str = "") -> Iterator[Document]:
 
     if redirect_target(text):
         raise NoArticle("it is a redirect, and no article")
-    check_tangles(text)
+    check_markup(text)
     article = parse_article(article_title(stem) or "", text)
     # A file's name may have hyphens for spaces, and no capitals: "royal-cinema.wiki".
     if split_qualifier(article.title)[0].lower() not in article.text.lower():
@@ -49,7 +48,7 @@ def is_dump(path: Path) -> bool:
 
 def pages(xml: BufferedIOBase, name: str) -> Iterator[Page]:
     """The pages that may be articles, not yet parsed."""
-    return (page for page in read_pages(cast(IO[bytes], xml), name) if page.redirect is None)
+    return (page for page in read_pages(xml, name) if page.redirect is None)
 
 
 def document_of(page: Page) -> Document | None:

@@ -10,7 +10,7 @@ from rdflib import URIRef
 from sanaphor.document import Document, Kind, Mention, Sentence, Span, Token
 from sanaphor.formats.conll.conll2012 import PENN_ESCAPES
 from sanaphor.formats.mentions import given_mention, with_given_clusters
-from sanaphor.formats.plain_xml import parse_xml
+from sanaphor.safe_xml import parse_xml
 
 Part = Callable[[str], str | None]
 """Takes a path from the project's folder, with "{}" for the project's name. Returns that file's text."""

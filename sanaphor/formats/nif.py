@@ -8,12 +8,12 @@ import pyoxigraph as ox
 
 from sanaphor.document import Document
 from sanaphor.formats import nesting
-from sanaphor.formats.plain_xml import parse_xml
 from sanaphor.rdf import reader, writer
 from sanaphor.rdf.iris import document_iri
 from sanaphor.rdf.spans import OnBadSpan
 from sanaphor.rdf.writer import NifVersion
 from sanaphor.rdf.xml_text import faithful_xml
+from sanaphor.safe_xml import parse_xml
 from sanaphor.vocabulary import PREFIXES
 
 # The base of relative IRIs, which must not be the file's own path. Such a document is named after its file.

@@ -1,27 +1,19 @@
 """MediaWiki XML exports, read as a stream."""
 
-import bz2
-import gzip
 import logging
-import lzma
 import re
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from io import BufferedIOBase
 from pathlib import Path
-from typing import IO, Any
 from xml.etree.ElementTree import ParseError
 
+from sanaphor.compression import DAMAGE, decompressing
+from sanaphor.safe_xml import EntityError, EntityGuard
 from sanaphor.wikipedia.titles import article_title
-from sanaphor.wikipedia.unclosed_markup import check_tangles
+from sanaphor.wikipedia.unclosed_markup import check_markup
 
 _ARTICLE_NAMESPACE = 0
-_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"BZh": bz2.open,
-    b"\x1f\x8b": gzip.open,
-    b"\xfd7zXZ": lzma.open,
-}
-_DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, ParseError)
 # mwxml checks little, so a page without its title or its number raises one of these.
 _DAMAGE_IN_MWXML = (AssertionError, AttributeError, LookupError, TypeError, ValueError)
 _REDIRECT = re.compile(r"\s*#REDIRECT\s*+:?\s*\[\[([^\]|]+)", re.IGNORECASE)
@@ -33,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 
 class _Refusal(Exception):
-    """Passes through mwxml without being taken for damage."""
+    """The dump is not damaged, but we refuse to read it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,29 +39,27 @@ class Page:
 def read_dump(path: Path, on_position: Callable[[int], object] | None = None) -> Iterator[Page]:
     """Yield the last revision of each page of the article namespace, from plain, bzip2, gzip or xz XML.
 
-    `on_position` hears, after each page, how many bytes of the file have been read.
+    After each page, `on_position` is called with the number of bytes that have been read from the file.
     Raises OSError if the file cannot be opened, and ValueError if it is no dump, damaged or cut short.
     """
     with path.open("rb") as file:
-        start = file.peek()
-        decompress = next((open_ for magic, open_ in _DECOMPRESSORS.items() if start.startswith(magic)), None)
-        for page in read_pages(decompress(file) if decompress else file, str(path)):
+        for page in read_pages(decompressing(file) or file, str(path)):
             if on_position:
                 on_position(file.tell())
             yield page
 
 
-def read_pages(xml: IO[bytes], name: str) -> Iterator[Page]:
-    """As `read_dump`, from a stream of plain XML that errors call `name`."""
+def read_pages(xml: BufferedIOBase, name: str) -> Iterator[Page]:
+    """Yield the pages of a stream of plain XML, as `read_dump` does. Error messages call it `name`."""
     from mwxml.errors import MalformedXML
 
     try:
-        for page in _pages(_Guarded(xml)):
+        for page in _pages(_LimitedInput(xml)):
             if _can_be_parsed(page, name):
                 yield page
-    except _Refusal as refusal:
+    except (_Refusal, EntityError) as refusal:
         raise ValueError(f"{name} {refusal}") from None
-    except (*_DAMAGE, *_DAMAGE_IN_MWXML, MalformedXML) as error:
+    except (*DAMAGE, *_DAMAGE_IN_MWXML, ParseError, MalformedXML) as error:
         raise ValueError(f"{name} is damaged or cut short ({error}); download it again") from error
 
 
@@ -79,30 +69,27 @@ def redirect_target(wikitext: str) -> str | None:
 
 
 def _can_be_parsed(page: Page, name: str) -> bool:
-    """One vandalised page must not end the run over a whole dump."""
+    """Check the markup, and only warn if it is bad: one vandalised page must not stop a whole dump."""
     try:
-        check_tangles(page.wikitext)
+        check_markup(page.wikitext)
     except ValueError as error:
         _log.warning("%s: the page %r is skipped, since %s", name, page.title, error)
         return False
     return True
 
 
-class _Guarded:
-    """The XML parser's input. It ends before the parser can expand an entity, or fill the memory."""
+class _LimitedInput:
+    """The XML parser's input, which raises an error before the parser can expand an entity or fill memory."""
 
-    def __init__(self, xml: IO[bytes]) -> None:
-        self._xml, self._tail = xml, b""
+    def __init__(self, xml: BufferedIOBase) -> None:
+        self._xml, self._entities = xml, EntityGuard()
         self.since_revision = 0
         self.open_tags: list[str] = []
 
     def read(self, size: int) -> bytes:
         block = self._xml.read(size)
-        # A declaration may straddle two blocks, and be in UTF-16.
-        recent = self._tail + block.replace(b"\0", b"")
-        self._tail, self.since_revision = recent[-8:], self.since_revision + len(block)
-        if b"<!ENTITY" in recent:
-            raise _Refusal("declares XML entities, which are never expanded; save it without them")
+        self._entities.check(block)
+        self.since_revision += len(block)
         if self.since_revision > _LARGEST_REVISION or len(self.open_tags) > _DEEPEST:
             size_limit = f"{_LARGEST_REVISION // 1_000_000} MB"
             raise _Refusal(
@@ -111,7 +98,7 @@ class _Guarded:
         return block
 
 
-def _pages(xml: _Guarded) -> Iterator[Page]:
+def _pages(xml: _LimitedInput) -> Iterator[Page]:
     import mwxml
     from mwxml.element_iterator import ElementIterator, EventPointer
 

@@ -1,4 +1,4 @@
-"""Page titles as MediaWiki normalises them, and the DBpedia IRIs that stand for them."""
+"""Page titles as MediaWiki normalises them, and the addresses and DBpedia IRIs that stand for them."""
 
 import html
 import re
@@ -8,6 +8,8 @@ from urllib.parse import quote, unquote
 from sanaphor.vocabulary import DBR
 
 _RESOURCE = str(DBR)
+_ARTICLES = "https://en.wikipedia.org/wiki/"
+_ADDRESS = re.compile(r"(?:https?:)?//en\.(?:m\.)?wikipedia\.org/wiki/([^?]+)", re.IGNORECASE)
 _NAMESPACES = (
     "book|category|draft|file|help|image|media|mediawiki|module|portal|project|special|talk|template|user|"
     "wikipedia|wp"
@@ -16,7 +18,7 @@ _SISTER_PROJECTS = (
     "commons|doi|meta|species|wikibooks|wikidata|wikinews|wikiquote|wikisource|wikispecies|wikt|wiktionary"
 )
 # A language code is told from "CSI: Miami" or "Re:Zero" by its lower case.
-_ELSEWHERE = re.compile(
+_OUTSIDE_ARTICLES = re.compile(
     rf"(?i:(?:{_NAMESPACES})(?: talk)?|{_SISTER_PROJECTS}) ?:|(?:[a-z]{{1,3}}(?:-[a-z]+)*|simple):"
 )
 _FORBIDDEN_IN_TITLE = re.compile(r"[<>\[\]{}|\x00-\x1f\x7f\ufffd]")
@@ -38,7 +40,7 @@ def article_title(target: str) -> str | None:
         return None
     target = html.unescape(unquote(target)).partition("#")[0]
     target = _SPACES.sub(" ", _DIRECTION_MARKS.sub("", target)).strip(" ").removeprefix(":").lstrip(" ")
-    if not target or _ELSEWHERE.match(target) or _FORBIDDEN_IN_TITLE.search(target):
+    if not target or _OUTSIDE_ARTICLES.match(target) or _FORBIDDEN_IN_TITLE.search(target):
         return None
     return capitalised(unicodedata.normalize("NFC", target))
 
@@ -61,7 +63,19 @@ def dbpedia_iri(title: str) -> str:
 
 
 def article_address(title: str) -> str:
-    return "https://en.wikipedia.org/wiki/" + dbpedia_iri(title).removeprefix(_RESOURCE)
+    """Return the address of the article with this title, escaped as DBpedia escapes it."""
+    return _ARTICLES + dbpedia_iri(title).removeprefix(_RESOURCE)
+
+
+def ascii_address(title: str) -> str:
+    """Return the address of the article with this title, percent-encoded as Wikidata spells it."""
+    return _ARTICLES + quote(title.replace(" ", "_"), safe="!$()*,/:;@~")
+
+
+def page_in_address(address: str) -> str | None:
+    """Return what follows "/wiki/" in an address of the English Wikipedia, still escaped, or else None."""
+    match = _ADDRESS.fullmatch(address)
+    return match[1] if match else None
 
 
 def title_of(iri: str) -> str | None:

@@ -15,7 +15,7 @@ _RUN = re.compile(r"\{{40}")
 _HEADING = re.compile(r"\n=(?:[^=\n]*+=){1000}")
 
 
-def check_tangles(wikitext: str) -> None:
+def check_markup(wikitext: str) -> None:
     """Raises ValueError, with the cause, for markup that would stall the parser or overflow its stack."""
     if _RUN.search(wikitext) or _HEADING.search("\n" + wikitext.replace("\r", "\n")):
         raise ValueError('it has 40 braces in a row, or a heading with a thousand "="; mend its markup')

@@ -59,7 +59,7 @@ _TIDYING: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
 
 
 def parse_article(title: str, wikitext: str) -> Article:
-    """Read a page that has passed `check_tangles`. Broken markup stays in the text, as on Wikipedia."""
+    """Read a page that has passed `check_markup`. Broken markup stays in the text, as on Wikipedia."""
     writer = _Writer()
     wikitext = _CONTROL.sub("", wikitext).replace("\r\n", "\n").replace("\r", "\n")
     try:
