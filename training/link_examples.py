@@ -1,9 +1,10 @@
-"""Labelled names as the linker meets them, in a KB that is altered to teach what the real one cannot."""
+"""Turn labelled texts into the linker's training examples, altering the KB to teach it the rare cases."""
 
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from pyoxigraph import Store
@@ -16,8 +17,8 @@ from sanaphor.knowledge.kb.local import LocalKB
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.linkers.default import Floats
 from sanaphor.knowledge.linkers.features.candidates import Name
-from sanaphor.knowledge.linkers.features.evidence import FEATURES, Evidence, weigh
-from sanaphor.knowledge.linkers.features.topics import shipped_topics
+from sanaphor.knowledge.linkers.features.definitions import COLUMN_OF
+from sanaphor.knowledge.linkers.features.matrix import FeatureMatrix, candidate_features
 from sanaphor.knowledge.phrases import other_name_forms
 from sanaphor.knowledge.types.classes import coarse_types
 from sanaphor.knowledge.types.descriptions import with_described_types
@@ -25,31 +26,30 @@ from sanaphor.wikipedia.titles import title_of
 from training.link_labels import Labelled
 
 HIDDEN_SHARE = 0.02
-"""Of the right entities, those taken out of the KB to teach that it may lack one."""
+"""The share of right entities that are taken out of the KB, to teach that it may lack one."""
 NAMESAKE_SHARE = 0.05
-"""Those whose names and links go to another entity, which is half the time of the same coarse type."""
+"""The share whose names and links go to another entity, which half the time has the same coarse type."""
 OWN_SHARE = 0.03
-"""Of the texts, those whose entities a user's file has too, under IRIs that are then the right ones."""
+"""The share of texts whose entities are copied into a user's file. The copies are then the right answers."""
 UNCOUNTED_SHARE = 0.1
-"""Those shown with no link counts, as some KBs have none."""
+"""The share of texts that are shown with no link counts, as some KBs have none."""
 
 _OWN = "urn:own:"
-_ITS_PEOPLE = FEATURES.index("the name is that of its people")
-_DOUBTFUL_TITLE = FEATURES.index("the name is its label, but mostly leads elsewhere")
-_IS_OWN = FEATURES.index("your own KB has the name")
 
 
 class Example(NamedTuple):
     form: str
     rows: Floats
     right: list[bool]
-    """For each row. None need be true."""
+    """Whether each row's candidate is right. It may be that none is."""
 
 
-def examples(texts: Iterable[Labelled], store: Store, chance: random.Random | None) -> Iterator[Example]:
-    """With `chance`, the KB is altered at random."""
+def examples(
+    texts: Iterable[Labelled], store: Store, chance: random.Random | None, model: Path | None = None
+) -> Iterator[Example]:
+    """Yield an example for each labelled name. With `chance`, the KB is altered at random."""
     lookup, canonical = Lookup(LocalKB(store)), canonical_in(store)
-    strangers = _Strangers(lookup)
+    namesakes = _Namesakes(lookup)
     for text in texts:
         answers = {span: URIRef(iri and canonical(iri)) for span, iri in text.answers.items()}
         # Without the page's own links, a known name may be unknown.
@@ -62,29 +62,31 @@ def examples(texts: Iterable[Labelled], store: Store, chance: random.Random | No
             facts = _with_own_copies(facts, right)
             answers = {span: URIRef(_OWN + iri) for span, iri in answers.items()}
         elif chance:
-            facts = strangers.altered(facts, right, chance)
+            facts = namesakes.altered(facts, right, chance)
             facts = _without_counts(facts) if chance.random() < UNCOUNTED_SHARE else facts
-        evidence = weigh(with_described_types(replace(document, facts=facts)), shipped_topics())
-        for name, form, rows in _by_name(evidence) if evidence else ():
+        matrix = candidate_features(with_described_types(replace(document, facts=facts, model_folder=model)))
+        for name, form, rows in _by_name(matrix) if matrix else ():
             answer = next((answers[m.span] for m in name.mentions if m.span in answers), None)
-            if answer is None or (is_own and not rows[:, _IS_OWN].any()):
+            if answer is None or (is_own and not rows[:, COLUMN_OF["users_entity"]].any()):
                 continue
             is_right = _which_is_right(name, answer)
             # Editors link "Georgia" to its disambiguation page by mistake, and "the French" to France.
-            if not (text.own_links and rows[is_right, _DOUBTFUL_TITLE].any()):
-                is_right = [yes and not row[_ITS_PEOPLE] for yes, row in zip(is_right, rows, strict=True)]
-                yield Example(form, rows, is_right)
+            if not (text.own_links and rows[is_right, COLUMN_OF["label_leads_elsewhere"]].any()):
+                is_people = rows[:, COLUMN_OF["its_people"]]
+                yield Example(
+                    form, rows, [yes and not no for yes, no in zip(is_right, is_people, strict=True)]
+                )
 
 
-def _by_name(evidence: Evidence) -> Iterator[tuple[Name, str, Floats]]:
+def _by_name(matrix: FeatureMatrix) -> Iterator[tuple[Name, str, Floats]]:
     start = 0
-    for name, form, size in zip(evidence.names, evidence.forms, evidence.sizes, strict=True):
-        yield name, form, evidence.rows[start : start + size]
+    for name, form, size in zip(matrix.names, matrix.forms, matrix.sizes, strict=True):
+        yield name, form, matrix.rows[start : start + size]
         start += size
 
 
 def _which_is_right(name: Name, answer: URIRef) -> list[bool]:
-    """An article may have been renamed in a letter's case or an accent since the KB was made."""
+    """Mark the right candidate. Its title may have changed in case or accents since the KB was made."""
     if answer in name.counts or not (title := title_of(answer)):
         return [entity == answer for entity in name.counts]
     return [spelling_key(title_of(entity) or "") == spelling_key(title) for entity in name.counts]
@@ -99,7 +101,7 @@ def _changed(facts: Facts, change: Callable[[str, Candidate], Iterable[Candidate
 def _without_links(
     facts: Facts, own_links: Counter[tuple[str, str]], canonical: Callable[[str], str]
 ) -> Facts:
-    """The KB as it would be had it never seen the page. What only that page links to is gone."""
+    """Return the facts as if the KB had never seen the page. What only that page links to is gone."""
     links, totals = Counter[tuple[str, URIRef]](), Counter[URIRef]()
     for (name, target), count in own_links.items():
         links[name, entity := URIRef(canonical(target))] += count
@@ -135,7 +137,7 @@ def _with_own_copies(facts: Facts, iris: list[URIRef]) -> Facts:
     )
 
 
-class _Strangers:
+class _Namesakes:
     """The right entities of earlier texts, which stand in as namesakes with their own types and topics."""
 
     def __init__(self, lookup: Lookup) -> None:
@@ -150,13 +152,13 @@ class _Strangers:
         for iri in right:
             own, draw = entities[iri], chance.random()
             coarse = tuple(coarse_types(facts, own.types))
-            stranger = chance.choice(self._of_type[chance.choice((coarse, None))] or [iri])
+            namesake = chance.choice(self._of_type[chance.choice((coarse, None))] or [iri])
             if draw < HIDDEN_SHARE:
                 instead[iri] = []
-            elif draw < HIDDEN_SHARE + NAMESAKE_SHARE and stranger not in entities:
-                other = self._lookup.entities([stranger])[stranger]
-                entities[stranger] = replace(own, types=other.types, gender=other.gender)
-                instead[iri] = [stranger]
+            elif draw < HIDDEN_SHARE + NAMESAKE_SHARE and namesake not in entities:
+                other = self._lookup.entities([namesake])[namesake]
+                entities[namesake] = replace(own, types=other.types, gender=other.gender)
+                instead[iri] = [namesake]
             self._of_type[coarse].append(iri)
             self._of_type[None].append(iri)
         return _changed(

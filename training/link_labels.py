@@ -16,13 +16,13 @@ NIL = ""
 _PASSAGE_LENGTHS = (300, 1200, 3000, 5000)
 _SHORTEST_SENTENCE = 50
 _SENTENCES_IN = 3
-"""One of so many sentences of GUM also stands alone, as a short text that cannot lean on earlier names."""
+"""Every third sentence of GUM is also used alone, as a short text that cannot lean on earlier names."""
 
 
 @dataclass(frozen=True)
 class Labelled:
     document: Document
-    """With the model's mentions and clusters."""
+    """The text, with the model's mentions and clusters."""
     answers: dict[Span, str]
     """The entity, or `NIL`, of the mentions that are labelled."""
     own_links: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -30,7 +30,7 @@ class Labelled:
 
 
 def from_wikipedia(articles: Iterable[Article], front_end: FrontEnd) -> Iterator[Labelled]:
-    """One passage of each article. A name keeps the sense in which the article links it anywhere."""
+    """Label one passage of each article. A name has the meaning that the article links it to anywhere."""
     for article in articles:
         own_links = Counter(
             (plain(part.text[link.begin : link.end]), dbpedia_iri(link.title))
@@ -60,7 +60,7 @@ def from_wikipedia(articles: Iterable[Article], front_end: FrontEnd) -> Iterator
 
 
 def from_gum(documents: Iterable[Document], front_end: FrontEnd) -> Iterator[Labelled]:
-    """GUM links every name that Wikipedia has a page for, so the other names are NIL."""
+    """Label GUM's texts. GUM links every name that Wikipedia has a page for, so the other names are NIL."""
     for gold in documents:
         links = {mention.span: str(mention.own_link or NIL) for mention in gold.mentions}
         sentences = ((s.begin, s.end) for s in gold.sentences if s.end - s.begin > _SHORTEST_SENTENCE)

@@ -1,11 +1,11 @@
 """Train the default linker: `python -m training.linker STORE`, where STORE holds the KB in `data/kb`."""
 
 import argparse
-import json
 import random
 from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from pyoxigraph import Store
 from sklearn.linear_model import LogisticRegression
@@ -13,14 +13,18 @@ from sklearn.linear_model import LogisticRegression
 from sanaphor import Sanaphor
 from sanaphor.analysis.builtin.front_end import BuiltinFrontEnd
 from sanaphor.ingest.starter import open_starter
-from sanaphor.knowledge.linkers.default import LEAST_PROBABILITY, Weights, probabilities
-from sanaphor.knowledge.linkers.features.evidence import FEATURES
-from sanaphor.models import LINKER_MODEL
+from sanaphor.knowledge.linkers.default import Floats, LinkerModel, probabilities
+from sanaphor.knowledge.linkers.features.definitions import COLUMN_OF, FEATURES
+from sanaphor.models import BUILTIN_MODEL
 from training.data import SET_ASIDE, choosing_documents, documents
 from training.link_examples import Example, examples
 from training.link_labels import Labelled, from_gum, from_wikipedia
 from training.wikipedia import articles
 
+Weights = dict[str, Floats]
+
+# Under a half, since a name's probability is often shared among titles of what is nearly one thing.
+LEAST_PROBABILITY = 0.3
 # Each form of name departs from the shared weights only as far as its own examples demand.
 _OWN_SCALE = 0.4
 
@@ -37,7 +41,7 @@ def fit(training: Sequence[Example]) -> Weights:
 
 
 def report(name: str, held_out: Sequence[Example], weights: Weights) -> None:
-    """Precision and recall where a name has candidates, and how often each band of confidence is right."""
+    """Print precision and recall on names with candidates, and how often each confidence is right."""
     picks = []
     for example in held_out:
         chances = probabilities(example.rows * weights[example.form], [len(example.rows)])
@@ -50,9 +54,9 @@ def report(name: str, held_out: Sequence[Example], weights: Weights) -> None:
     print(f"{name}: {len(picks)} names, precision {precision:.3f}, recall {recall:.3f}; {calibration}")
 
 
-def labelled_texts() -> tuple[list[Labelled], dict[str, list[Labelled]]]:
+def labelled_texts(model: Path) -> tuple[list[Labelled], dict[str, list[Labelled]]]:
     """Return the texts to train on, and those to choose on."""
-    front_end = BuiltinFrontEnd()
+    front_end = BuiltinFrontEnd(model)
     wikipedia = list(from_wikipedia(articles(for_the_linker=True), front_end))
     gum = (document for document in documents("gum/full/train/*") if document.id not in SET_ASIDE)
     choosing_gum = (document for part in choosing_documents("full").values() for document in part)
@@ -61,23 +65,29 @@ def labelled_texts() -> tuple[list[Labelled], dict[str, list[Labelled]]]:
     return [*wikipedia[cut:], *from_gum(gum, front_end)], choosing
 
 
-def train(training: list[Labelled], choosing: dict[str, list[Labelled]], stores: dict[str, Store]) -> None:
+def train(
+    texts: list[Labelled], choosing: dict[str, list[Labelled]], stores: dict[str, Store], model: Path
+) -> None:
     chance = random.Random(0)
-    weights = fit([example for store in stores.values() for example in examples(training, store, chance)])
+    weights = fit([example for store in stores.values() for example in examples(texts, store, chance, model)])
     for kb, store in stores.items():
-        for name, texts in choosing.items():
-            report(f"{name} with {kb}", list(examples(texts, store, None)), weights)
-    named = {
-        form: dict(zip(FEATURES, values.round(3).tolist(), strict=True)) for form, values in weights.items()
-    }
-    (LINKER_MODEL / "weights.json").write_text(json.dumps(named, indent=1) + "\n")
+        for name, held_out in choosing.items():
+            report(f"{name} with {kb}", list(examples(held_out, store, None, model)), weights)
+    named = {form: dict(zip(COLUMN_OF, of.round(3).tolist(), strict=True)) for form, of in weights.items()}
+    content = msgspec.json.encode(LinkerModel(LEAST_PROBABILITY, named))
+    (model / "linker" / "weights.json").write_bytes(msgspec.json.format(content, indent=1) + b"\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("store", type=Path)
-    with Sanaphor(kb=parser.parse_args().store) as nlp:
-        train(*labelled_texts(), {"the starter": open_starter(), "the store": nlp.store.database})
+    parser.add_argument(
+        "--model", type=Path, default=BUILTIN_MODEL, help="the folder whose linker is trained"
+    )
+    options = parser.parse_args()
+    with Sanaphor(kb=options.store) as nlp:
+        stores = {"the starter": open_starter(), "the store": nlp.store.database}
+        train(*labelled_texts(options.model), stores, options.model)
 
 
 if __name__ == "__main__":

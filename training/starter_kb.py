@@ -15,7 +15,7 @@ from sanaphor.vocabulary import PREFIXES
 from training.data import DATA
 from training.overlap import ReportOnly
 
-# With two, the KB would be too slow to unpack.
+# With two links, the KB would be too slow to unpack.
 MIN_LINKS = 3
 
 

@@ -1,5 +1,6 @@
 """Learn the topic vectors, a truncated SVD of pages by words and links: python -m training.topics"""
 
+import argparse
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,8 +10,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.utils.extmath import randomized_svd
 
 from sanaphor.ingest.starter import open_starter
-from sanaphor.knowledge.linkers.features.topics import entity_key, lower_words, unit
-from sanaphor.models import LINKER_MODEL
+from sanaphor.knowledge.linkers.features.topics import entity_key, unit
+from sanaphor.knowledge.spellings import lower_words
+from sanaphor.models import BUILTIN_MODEL
 from sanaphor.vocabulary import SANA
 from sanaphor.wikipedia.article import Article
 from sanaphor.wikipedia.titles import dbpedia_iri
@@ -26,7 +28,7 @@ def _content_words(text: str) -> list[str]:
 
 
 def learn_topics(sample: Iterable[Article], kb: Store, file: Path) -> None:
-    """`kb` resolves redirects."""
+    """Write the topics of the sample's words and entities into `file`. `kb` resolves redirects."""
     redirects = {
         q.subject.value: q.object.value for q in kb.quads_for_pattern(None, NamedNode(SANA.canonical), None)
     }
@@ -63,4 +65,7 @@ def learn_topics(sample: Iterable[Article], kb: Store, file: Path) -> None:
 
 
 if __name__ == "__main__":
-    learn_topics(articles(for_the_linker=False), open_starter(), LINKER_MODEL / "topics.npz")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", type=Path, default=BUILTIN_MODEL, help="the folder that gets the topics")
+    file = parser.parse_args().model / "linker" / "topics.npz"
+    learn_topics(articles(for_the_linker=False), open_starter(), file)

@@ -11,7 +11,7 @@ from training.overlap import ReportOnly
 
 
 def articles(*, for_the_linker: bool) -> Iterator[Article]:
-    """One page in 25 trains the linker, and the others its topics, which must not have seen that one."""
+    """Yield the one page in 25 that trains the linker, or else the others, which train its topics."""
     report_only = ReportOnly(DATA)
     for dump in sorted(DATA.glob("wikipedia/sample/*.xml.bz2")):
         for page in read_dump(dump):

@@ -1,12 +1,15 @@
-"""Other ways to write a name, for one that the KB does not know as it stands."""
+"""The spelling of names: their words, and other ways to write one that the KB does not know."""
 
 import re
-import unicodedata
 from functools import lru_cache
+from unicodedata import normalize
 
 from sanaphor.english import untitled
 
 _ACCENT = re.compile(r"[\u0300-\u036f]")
+_WORD = re.compile(r"\w+")
+_ASCII_WORDS_ALONE = bytes(code if _WORD.match(chr(code)) else ord(" ") for code in range(256)).lower()
+_DEMONYM = re.compile(r"(?:ans?|ish|ese|is|nch|tch|lsh|iss|eks)$")
 _QUALIFIER = re.compile(r" \(.*|, .*")
 _CHANGES = tuple(
     (re.compile(pattern), replacement)
@@ -29,23 +32,36 @@ _NICKNAME = re.compile(r' ?(?:"[^"]*"|\([^)]*\))')
 _LETTERS_AFTER_NAME = re.compile(r"(?:,? [A-Z]{2,4}(?<!II)(?<!IV))+$")
 
 
+def lower_words(text: str) -> list[str]:
+    if text.isascii():
+        # This gives the same words as the pattern, in a third of the time.
+        return text.encode().translate(_ASCII_WORDS_ALONE).decode().split()
+    return _WORD.findall(text.lower())
+
+
+@lru_cache(maxsize=50_000)
+def words_of(name: str) -> frozenset[str]:
+    return frozenset(lower_words(name)) - {"the", "of"}
+
+
+def is_demonym(name: str, label: str) -> bool:
+    """Say whether a name looks like that of a place's people: "French" or "Americans", but not "Britain"."""
+    return bool(_DEMONYM.search(name)) and words_of(name).isdisjoint(words_of(label))
+
+
 def unaccented(name: str) -> str:
-    return (
-        name
-        if name.isascii()
-        else unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", name)))
-    )
+    return name if name.isascii() else normalize("NFC", _ACCENT.sub("", normalize("NFD", name)))
 
 
 @lru_cache(maxsize=50_000)
 def unqualified(label: str) -> str:
-    """Gives "Paris" for "Paris, Texas" and for "Paris (mythology)"."""
+    """Drop a label's qualifier: "Paris, Texas" and "Paris (mythology)" both give "Paris"."""
     return _QUALIFIER.sub("", label)
 
 
 @lru_cache(maxsize=20_000)
 def respellings(name: str) -> tuple[str, ...]:
-    """The same name with other case, accents, dashes or abbreviations."""
+    """Return the name with other case, accents, dashes or abbreviations."""
     recased = name.title() if name.islower() else name.capitalize() if name.count(" ") == 1 else name
     changed = (pattern.sub(replacement, name) for pattern, replacement in _CHANGES)
     return tuple(other for other in dict.fromkeys((unaccented(name), recased, *changed)) if other != name)
@@ -53,7 +69,7 @@ def respellings(name: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=20_000)
 def shortenings(person: str) -> tuple[str, ...]:
-    """A person's name with no nickname or letters after it, then with no middle names, then with no first."""
+    """Return a person's name without nickname or honours, then without middle names, then the first."""
     words = _LETTERS_AFTER_NAME.sub("", _NICKNAME.sub("", untitled(person))).split()
     parts = (" ".join(part) for part in (words, words[:1] + words[1:][-1:], words[1:]) if len(part) > 1)
     return tuple(dict.fromkeys(part for part in parts if part != person))

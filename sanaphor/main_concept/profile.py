@@ -19,7 +19,7 @@ from sanaphor.document import (
 )
 from sanaphor.english import PRONOUNS, bare, plain, singulars, untitled
 from sanaphor.knowledge.kb.lookup import Lookup
-from sanaphor.knowledge.linkers.features.evidence import is_demonym
+from sanaphor.knowledge.spellings import is_demonym
 from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, ancestors
 from sanaphor.main_concept.definition import Definition, read_definition
 from sanaphor.rdf.class_names import class_noun, is_wordnet

@@ -7,7 +7,6 @@ from pathlib import Path
 import msgspec
 
 BUILTIN_MODEL = Path(__file__).parent / "builtin"
-LINKER_MODEL = BUILTIN_MODEL / "linker"
 
 _NETWORK_FILES = ("words.onnx", "antecedents.onnx", "tokenizer.json")
 _OTHER_FILES = (

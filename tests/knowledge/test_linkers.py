@@ -1,9 +1,15 @@
+import json
+import os
+import shutil
 from dataclasses import replace
 
 import pytest
 from rdflib import Namespace
 
 from sanaphor.document import LinkSource
+from sanaphor.knowledge.linkers.default import linker_of_model
+from sanaphor.knowledge.linkers.features.definitions import COLUMN_OF, FEATURES
+from sanaphor.models import BUILTIN_MODEL
 from sanaphor.pipeline import Pipeline, Settings
 from sanaphor.vocabulary import DBO, DBR
 from tests.marking import find, marked
@@ -115,3 +121,46 @@ def everything_is_york(document):
 @pytest.mark.parametrize("linker", [everything_is_york, f"{__name__}:everything_is_york"])
 def test_a_user_can_plug_in_a_linker(small_pipeline, linker):
     assert small_pipeline(linker=linker).link("Shandong").entity == DBR.York
+
+
+def test_the_shipped_weights_are_those_of_the_declared_features():
+    assert len(COLUMN_OF) == len(FEATURES)
+    assert all(weights.keys() == COLUMN_OF.keys() for weights in linker_of_model(None).weights.values())
+
+
+def test_a_candidate_is_explained_in_sentences_that_follow_the_sign(starter_kb):
+    linked = Pipeline(Settings(), starter_kb).link("Georgia", "Atlanta is the largest city in Georgia.")
+    reasons = [reason for candidate in linked.candidates for reason in candidate.reasons]
+    assert reasons and all(sentence[0].isupper() and sentence.endswith(".") for sentence, _ in reasons)
+    for feature in (feature for feature in FEATURES if feature.sentence_against):
+        assert all(amount > 0 for sentence, amount in reasons if sentence == feature.sentence)
+        assert all(amount < 0 for sentence, amount in reasons if sentence == feature.sentence_against)
+
+
+def model_with(folder, change):
+    """Copy the built-in model, by links but for the linker's weights, which `change` edits."""
+    shutil.copytree(BUILTIN_MODEL, folder / "model", copy_function=os.symlink)
+    file = folder / "model" / "linker" / "weights.json"
+    change(content := json.loads(file.read_text()))
+    file.unlink()
+    file.write_text(json.dumps(content))
+    return folder / "model"
+
+
+def test_the_linker_takes_its_threshold_from_the_models_folder(small_pipeline, tmp_path):
+    model = model_with(tmp_path, lambda content: content.update(least_probability=1.1))
+    linked = small_pipeline(model=model).link("Hosni Mubarak")
+    assert (linked.entity, linked.candidates[0].entity) == (None, DBR.Hosni_Mubarak)
+
+
+def test_a_feature_that_a_model_was_trained_without_counts_for_nothing(tmp_path):
+    model = model_with(tmp_path, lambda content: content["weights"]["acronym"].pop("initials"))
+    expected = linker_of_model(None).vectors["acronym"].copy()
+    expected[COLUMN_OF["initials"]] = 0
+    assert linker_of_model(model).vectors["acronym"].tolist() == expected.tolist()
+
+
+def test_a_weight_for_an_unknown_feature_is_refused(tmp_path):
+    model = model_with(tmp_path, lambda content: content["weights"]["acronym"].update(colour=1))
+    with pytest.raises(ValueError, match=r"weights\.json does not fit .* no feature 'colour'"):
+        linker_of_model(model)

@@ -1,76 +1,87 @@
-"""The default linker: a logistic model of whether each candidate is right. No candidate need be."""
+"""The default linker: a logistic model of whether each candidate is right. It may find that none is."""
 
-import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
+from pathlib import Path
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from sanaphor.document import Candidate, Document, LinkSource, Mention
-from sanaphor.knowledge.linkers.features.evidence import FEATURES, TOPIC_FEATURES, Evidence, weigh
-from sanaphor.knowledge.linkers.features.topics import shipped_topics
+from sanaphor.knowledge.linkers.features.definitions import COLUMN_OF, FEATURES
+from sanaphor.knowledge.linkers.features.matrix import FeatureMatrix, candidate_features
 from sanaphor.knowledge.types.descriptions import with_described_types
-from sanaphor.models import LINKER_MODEL
+from sanaphor.models import load_model
 
 Floats = NDArray[np.float64]
-Weights = Mapping[str, Floats]
-"""Of the features, for each form of name."""
-
-LEAST_PROBABILITY = 0.3
-"""Under a half, since a name's probability is often shared among titles of what is nearly one thing."""
 
 _MOST_REASONS = 4
-_TOPIC = len(FEATURES) - len(TOPIC_FEATURES)
-# The topic's features mean something only together.
-_REASONS = (*FEATURES[1:_TOPIC], "how its topic fits the context")
+_SENTENCES = list(dict.fromkeys((f.sentence, f.sentence_against) for f in FEATURES if f.sentence))
+_IN_SENTENCE = np.array([[f.sentence == sentence for sentence, _ in _SENTENCES] for f in FEATURES], float)
+
+
+class LinkerModel(msgspec.Struct, dict=True):
+    """The content of a model's `linker/weights.json`."""
+
+    least_probability: float
+    weights: dict[str, dict[str, float]]
+    """By the form of the name, then by the name of the feature. A feature with none counts for nothing."""
+
+    @cached_property
+    def vectors(self) -> dict[str, Floats]:
+        """The weights of each form of name, in the order of `FEATURES`."""
+        return {form: np.array([of.get(f.name, 0.0) for f in FEATURES]) for form, of in self.weights.items()}
 
 
 def link(document: Document) -> Document:
+    """Rank the candidates of each name, and link it to the best one if that is likely enough."""
     document = with_described_types(document)
-    if not (evidence := weigh(document, shipped_topics())):
+    if not (matrix := candidate_features(document)):
         return document
-    of_names = zip(evidence.names, _ranked(evidence), strict=True)
+    model = linker_of_model(document.model_folder)
+    of_names = zip(matrix.names, _ranked(matrix, model), strict=True)
     ranked = {mention.span: candidates for name, candidates in of_names for mention in name.mentions}
 
     def linked(mention: Mention) -> Mention:
         if not (candidates := ranked.get(mention.span)):
             return mention
-        probability = candidates[0].probability or 0.0
-        if mention.own_link or probability < LEAST_PROBABILITY:
-            return replace(mention, candidates=candidates)
-        return replace(
-            mention,
-            candidates=candidates,
-            own_link=candidates[0].entity,
-            link_source=LinkSource.LINKER,
-            own_confidence=probability,
-        )
+        mention, probability = replace(mention, candidates=candidates), candidates[0].probability or 0.0
+        if mention.own_link or probability < model.least_probability:
+            return mention
+        best = candidates[0].entity
+        return replace(mention, own_link=best, link_source=LinkSource.LINKER, own_confidence=probability)
 
     return document.map_mentions(linked)
 
 
-def _weighted(evidence: Evidence, weights: Weights) -> Floats:
-    """What each feature adds to each candidate's log odds."""
-    of_names = np.array([weights[form] for form in evidence.forms])
-    terms: Floats = evidence.rows * np.repeat(of_names, evidence.sizes, axis=0)
-    return terms
+@cache
+def linker_of_model(folder: Path | None) -> LinkerModel:
+    """Read the weights in a model's folder. Raises ValueError if they are not for this linker's features."""
+    file = load_model(folder).folder / "linker" / "weights.json"
+    try:
+        model = msgspec.json.decode(file.read_bytes(), type=LinkerModel)
+        if unknown := set().union(*model.weights.values()) - COLUMN_OF.keys():
+            raise ValueError(f"there is no feature {min(unknown)!r}")
+    except (msgspec.DecodeError, ValueError) as error:
+        raise ValueError(f"{file} does not fit the linker ({error}); run python -m training.linker") from None
+    return model
 
 
 def probabilities(terms: Floats, sizes: list[int]) -> Floats:
-    """Those of one name's candidates may not sum to more than 1."""
+    """Turn each row of weighted features into a probability. Those of one name add up to 1 at most."""
     alone = 1 / (1 + np.exp(-np.clip(terms.sum(axis=1), -30, 30)))
     totals = np.add.reduceat(alone, np.cumsum([0, *sizes[:-1]]))
     shared_out: Floats = alone / np.repeat(np.maximum(totals, 1.0), sizes)
     return shared_out
 
 
-def _ranked(evidence: Evidence) -> Iterator[tuple[Candidate, ...]]:
+def _ranked(matrix: FeatureMatrix, model: LinkerModel) -> Iterator[tuple[Candidate, ...]]:
     """Yield each name's candidates, likeliest first."""
-    terms = _weighted(evidence, _weights())
-    chances, reasons = iter(probabilities(terms, evidence.sizes).tolist()), _reasons(terms)
-    for name in evidence.names:
+    terms = matrix.rows * np.repeat([model.vectors[form] for form in matrix.forms], matrix.sizes, axis=0)
+    chances, reasons = iter(probabilities(terms, matrix.sizes).tolist()), _reasons(terms)
+    for name in matrix.names:
         candidates = [
             Candidate(entity, count, entity in name.exact, next(chances), next(reasons))
             for entity, count in name.counts.items()
@@ -79,14 +90,10 @@ def _ranked(evidence: Evidence) -> Iterator[tuple[Candidate, ...]]:
 
 
 def _reasons(terms: Floats) -> Iterator[tuple[tuple[str, float], ...]]:
-    terms = np.column_stack((terms[:, 1:_TOPIC], terms[:, _TOPIC:].sum(axis=1)))
+    """Yield the sentences that weigh most for each candidate, each with what it adds to the log odds."""
+    terms = terms @ _IN_SENTENCE
     weightiest = np.argsort(-np.abs(terms), axis=1)[:, :_MOST_REASONS]
     amounts = np.take_along_axis(terms, weightiest, axis=1).round(2)
-    for features, row in zip(weightiest.tolist(), amounts.tolist(), strict=True):
-        yield tuple([(_REASONS[i], amount) for i, amount in zip(features, row, strict=True) if amount])
-
-
-@cache
-def _weights() -> Weights:
-    of_form = json.loads((LINKER_MODEL / "weights.json").read_bytes())
-    return {form: np.array([weights[feature] for feature in FEATURES]) for form, weights in of_form.items()}
+    for columns, row in zip(weightiest.tolist(), amounts.tolist(), strict=True):
+        said = zip(map(_SENTENCES.__getitem__, columns), row, strict=True)
+        yield tuple([(against if n < 0 and against else sentence, n) for (sentence, against), n in said if n])

@@ -16,9 +16,8 @@ from rdflib import URIRef
 from sanaphor.document import Candidate, Document, Entity, Kind, LinkSource, Mention, Span, WordSpan
 from sanaphor.english import POSSESSIVE_MARKS, bare, narrows, plain, untitled
 from sanaphor.knowledge.kb.lookup import Lookup
-from sanaphor.knowledge.linkers.features.evidence import is_demonym
 from sanaphor.knowledge.spans.known_names import name_mention
-from sanaphor.knowledge.spellings import unqualified
+from sanaphor.knowledge.spellings import is_demonym, unqualified
 from sanaphor.wikipedia.titles import split_qualifier, title_of
 
 _QUOTES = frozenset("\"“”‘’',")

@@ -1,18 +1,16 @@
 """A cluster's names, each with the entities that it may refer to under any of its spellings."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from rdflib import URIRef
 
 from sanaphor.document import Cluster, Document, Facts, Gender, Mention
 from sanaphor.english import titled_gender, untitled
-from sanaphor.knowledge.linkers.features.topics import lower_words
 from sanaphor.knowledge.phrases import name_forms, name_of, other_name_forms
 from sanaphor.knowledge.spellings import respellings, unqualified
 
 _SHORT_USES = 0.02
-"""For each link to an entity, its uses under a surname or with no qualifier, which are seldom links."""
+"""How often, for each link to an entity, text uses its surname or bare title without linking it."""
 
 
 @dataclass(slots=True)
@@ -22,10 +20,11 @@ class Name:
     text: str
     mentions: list[Mention]
     counts: dict[URIRef, int] = field(default_factory=dict)
-    """Its candidates, with their links under this name."""
+    """The candidates, each with the number of links that lead to it under this name."""
     exact: set[URIRef] = field(default_factory=set)
     of_whole_phrase: set[URIRef] = field(default_factory=set)
     shares: dict[URIRef, float] = field(default_factory=dict)
+    """Each candidate's estimated share of the uses of this name."""
     is_respelled: bool = False
     is_shortened: bool = False
 
@@ -51,14 +50,14 @@ def _with_candidates(document: Document, name: Name, titled: Gender | None) -> N
                     name.exact.add(entity)
                 if is_whole_phrase:
                     name.of_whole_phrase.add(entity)
-    uses = {entity: _uses(name, entity, facts) for entity in name.counts}
+    uses = {entity: _estimated_uses(name, entity, facts) for entity in name.counts}
     total = sum(uses.values())
     name.shares = {entity: use / total for entity, use in uses.items()}
     return name
 
 
 def _known_forms(document: Document, name: Name) -> list[str]:
-    """The forms nearest to the written one that the KB knows. They then stand for the name."""
+    """Return the closest spellings that the KB knows, and change `name.text` if they differ from it."""
     is_known = document.facts.candidates.get
     forms = {form: None for m in name.mentions for form in name_forms(document, m) if is_known(form)}
     # "President Mubarak" is looked up without its title only if it is unknown with it.
@@ -75,12 +74,7 @@ def _known_forms(document: Document, name: Name) -> list[str]:
     return [other]
 
 
-def _uses(name: Name, iri: URIRef, facts: Facts) -> float:
+def _estimated_uses(name: Name, iri: URIRef, facts: Facts) -> float:
     entity = facts.entities[iri]
     is_short = entity.label != name.text and f" {unqualified(entity.label)}".endswith(f" {name.text}")
     return name.counts[iri] + 0.1 + (iri in name.exact) + is_short * _SHORT_USES * entity.link_count
-
-
-@lru_cache(maxsize=50_000)
-def words_of(name: str) -> frozenset[str]:
-    return frozenset(lower_words(name)) - {"the", "of"}

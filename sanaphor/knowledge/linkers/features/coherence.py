@@ -1,30 +1,46 @@
 """How well each candidate of a text's names fits what the text is about."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from sanaphor.knowledge.linkers.features.candidates import Name, words_of
-from sanaphor.knowledge.linkers.features.topics import Topics, Vectors, lower_words, unit
+from sanaphor.knowledge.linkers.features.candidates import Name
+from sanaphor.knowledge.linkers.features.topics import Topics, unit
+from sanaphor.knowledge.spellings import lower_words, words_of
 
 _NEARBY_CHARACTERS = 200
 
 
-def topic_fits(text: str, words: set[str], names: Sequence[Name], topics: Topics) -> Vectors:
-    """Each candidate's cosines with the words nearby, with all the words, and with the other names."""
+class TopicFit(NamedTuple):
+    """The cosines of a candidate's topic with three contexts. All are zero if its topic is not known."""
+
+    nearby_words: float
+    whole_text: float
+    other_names: float
+    total: float
+    behind_best: float
+    """How far the total is below that of the name's best fitting candidate."""
+    is_known: float
+
+
+def topic_fits(text: str, words: set[str], names: Sequence[Name], topics: Topics) -> Iterator[TopicFit]:
+    """Yield the fit of each candidate of each name. `words` are those of the whole text."""
     sizes = [len(name.counts) for name in names]
+    starts = np.cumsum([0, *sizes[:-1]])
     vectors = topics.of_entities([iri for name in names for iri in name.counts])
     shares = np.array([share for name in names for share in name.shares.values()], np.float32)
-    of_names = np.add.reduceat(vectors * shares[:, None], np.cumsum([0, *sizes[:-1]]))
-    # A name that stands in several clusters counts once, and says nothing for itself.
+    of_names = np.add.reduceat(vectors * shares[:, None], starts)
+    # A name that is in several clusters counts once, and is no context for itself.
     row_of = {name.text: row for row, name in enumerate(names)}
     others = of_names[list(row_of.values())].sum(axis=0) - of_names[[row_of[name.text] for name in names]]
     others *= (others * others).sum(axis=1, keepdims=True) > 1e-4
     passages = topics.of_passages([*(_nearby_words(text, name) for name in names), words])
     nearby, entities = (np.repeat(context, sizes, axis=0) for context in (passages[:-1], unit(others)))
-    return np.column_stack(
-        ((vectors * nearby).sum(axis=1), vectors @ passages[-1], (vectors * entities).sum(axis=1))
-    )
+    cosines = ((vectors * nearby).sum(axis=1), vectors @ passages[-1], (vectors * entities).sum(axis=1))
+    total = (fits := np.column_stack(cosines)).sum(axis=1)
+    behind = np.repeat(np.maximum.reduceat(total, starts), sizes) - total
+    return map(TopicFit._make, np.column_stack((fits, total, behind, fits.any(axis=1))).tolist())
 
 
 def _nearby_words(text: str, name: Name) -> set[str]:

@@ -1,6 +1,5 @@
-"""What words and entities are about: short vectors, learned from the Wikipedia pages that hold them."""
+"""Topic vectors for words and entities, learned from the Wikipedia pages that contain them."""
 
-import re
 from collections.abc import Iterable, Sequence, Set
 from functools import cache
 from hashlib import blake2b
@@ -9,19 +8,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from sanaphor.models import LINKER_MODEL
+from sanaphor.models import load_model
 
 Vectors = NDArray[np.float32]
-
-_WORD = re.compile(r"\w+")
-_WORDS_ALONE = bytes(code if _WORD.match(chr(code)) else ord(" ") for code in range(256)).lower()
-
-
-def lower_words(text: str) -> list[str]:
-    if text.isascii():
-        # The same words as the pattern's, in a third of the time.
-        return text.encode().translate(_WORDS_ALONE).decode().split()
-    return _WORD.findall(text.lower())
 
 
 def entity_key(iri: str) -> int:
@@ -29,13 +18,12 @@ def entity_key(iri: str) -> int:
 
 
 class Topics:
-    """The dot product of two of its vectors is their cosine; what it does not know has a vector of zeros."""
+    """A table of topic vectors. Each that it returns has length one, or is all zeros if it is unknown."""
 
     def __init__(self, file: Path) -> None:
         with np.load(file) as arrays:
-            self._word_rows = {
-                word: row for row, word in enumerate(arrays["words"].tobytes().decode().split())
-            }
+            words = arrays["words"].tobytes().decode().split()
+            self._word_rows = {word: row for row, word in enumerate(words)}
             self._word_vectors = arrays["word_vectors"]
             self._keys, self._entity_vectors = arrays["entity_keys"], arrays["entity_vectors"]
 
@@ -43,7 +31,7 @@ class Topics:
         return word in self._word_rows
 
     def of_passages(self, passages: Iterable[Set[str]]) -> Vectors:
-        """A vector for each set of words. Telling words weigh more."""
+        """Return a vector for each set of words. Words that are specific to a topic weigh more."""
         row_of, vectors = self._word_rows, self._word_vectors
         rows = ([row_of[word] for word in words if word in row_of] for words in passages)
         return unit(np.array([vectors.take(r, axis=0).astype(np.float32).sum(axis=0) for r in rows]))
@@ -60,5 +48,6 @@ def unit(vectors: Vectors) -> Vectors:
 
 
 @cache
-def shipped_topics() -> Topics:
-    return Topics(LINKER_MODEL / "topics.npz")
+def topics_of_model(folder: Path | None) -> Topics:
+    """Read the topics in a model's folder. None stands for the built-in model."""
+    return Topics(load_model(folder).folder / "linker" / "topics.npz")
