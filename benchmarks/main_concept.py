@@ -11,7 +11,8 @@ from benchmarks.responses import conll, gain, print_row, tallies
 from sanaphor.document import Document, Span
 from sanaphor.english import PRONOUNS
 from sanaphor.main_concept.classifier import BIAS, METHOD_OF, Classifier, classifier_name, group_of
-from sanaphor.main_concept.sieve import accepted_of, with_main_cluster
+from sanaphor.main_concept.features import DEFAULT_METHOD, PAPER_METHOD
+from sanaphor.main_concept.sieve import accepted_mentions, with_main_cluster
 from training.main_concept import (
     FOLDS,
     GROUPS,
@@ -30,7 +31,7 @@ FAMILIES = {
     "others": ("base", "title", "inferred-type", "name-variants", "entity-type", "tag", "main"),
 }
 """In the order of the thesis's tables 4.VI and 4.VII."""
-_AS_SCORED = Classifier("paper", {group: {BIAS: 0.0, "score": 1.0} for group in GROUPS})
+_AS_SCORED = Classifier(PAPER_METHOD, {group: {BIAS: 0.0, "score": 1.0} for group in GROUPS})
 
 
 def scores(pairs: Iterable[tuple[Found, Found]]) -> dict[str, str]:
@@ -54,8 +55,8 @@ def scores(pairs: Iterable[tuple[Found, Found]]) -> dict[str, str]:
 
 def decided(articles: Sequence[Examples], classifiers: Sequence[Classifier]) -> Iterator[tuple[Found, Found]]:
     for of, classifier in zip(articles, classifiers, strict=True):
-        accepted = accepted_of(of.article.concept, classifier, of.mentions, of.rows)
-        yield of.article.gold, {verdict.mention.span: verdict.mention.text for verdict in accepted}
+        accepted = accepted_mentions(of.article.concept, classifier, of.mentions, of.rows)
+        yield of.article.gold, {scored.mention.span: scored.mention.text for scored in accepted}
 
 
 class Benchmark:
@@ -66,11 +67,11 @@ class Benchmark:
 
     def classifiers(self) -> None:
         """P / R / F1 of pronouns, other mentions, and all."""
-        published, ours = self._sets("paper"), [examples(a, "default") for a in self._corpus.listed()]
+        published, ours = self._sets("paper"), [examples(a, DEFAULT_METHOD) for a in self._corpus.listed()]
         print(f"{sum(len(of.mentions) for of in published):,} candidates")
         rows = {
             "The thesis's candidates, as published": decided(published, self._folds("paper")),
-            "The thesis's candidates, our default": decided(ours, cross_validated("default", ours)),
+            "The thesis's candidates, our default": decided(ours, cross_validated(DEFAULT_METHOD, ours)),
             "Raw text, our default": decided(self._sets("default"), self._folds("default")),
         }
         for name, pairs in rows.items():
@@ -88,7 +89,7 @@ class Benchmark:
         """P / R / F1 of the published classifiers, as each family is added."""
         for count in range(1, len(FAMILIES["others"]) + 1):
             articles = [_with_families(of, count) for of in self._sets("paper")]
-            figures = scores(decided(articles, cross_validated("paper", articles)))
+            figures = scores(decided(articles, cross_validated(PAPER_METHOD, articles)))
             for group, families in FAMILIES.items():
                 if count <= len(families):
                     print_row(group, families[count - 1], figures[group])
@@ -96,14 +97,16 @@ class Benchmark:
     def differences(self) -> None:
         """P / R / F1 of the published classifiers, as each possible difference from the thesis is added."""
         pruned = [
-            examples(_pruned(*pair), "paper")
+            examples(_pruned(*pair), PAPER_METHOD)
             for pair in zip(self._corpus.listed(), self._corpus.keys, strict=True)
         ]
         rows = {
             f"{sum(len(of.mentions) for of in pruned):,} candidates": decided(
-                pruned, cross_validated("paper", pruned)
+                pruned, cross_validated(PAPER_METHOD, pruned)
             ),
-            "The weight of 2 on the positive class": decided(pruned, cross_validated("paper", pruned, True)),
+            "The weight of 2 on the positive class": decided(
+                pruned, cross_validated(PAPER_METHOD, pruned, True)
+            ),
             "Folds of mentions, not of articles": _decided_in_folds_of_mentions(pruned),
         }
         for name, pairs in rows.items():
@@ -115,9 +118,9 @@ class Benchmark:
         inputs = [("our model", "default", corpus.tokens())]
         inputs += [(r, rules, corpus.resolved(r, rules)) for r in RESOLVERS for rules in ("paper", "default")]
         for name, rules, articles in inputs:
-            sieved, folds = [], self._folds(classifier_name(rules, articles[0].document))
+            sieved, folds = [], self._folds(classifier_name(METHOD_OF[rules], articles[0].document))
             for article, classifier in zip(articles, folds, strict=False):
-                of = examples(article, rules)
+                of = examples(article, METHOD_OF[rules])
                 sieved.append(
                     with_main_cluster(article.document, article.concept, classifier, of.mentions, of.rows)
                 )
@@ -152,12 +155,12 @@ def _decided_in_folds_of_mentions(articles: Sequence[Examples]) -> Iterator[tupl
         kept = [n for n in range(len(of.mentions)) if n % FOLDS != fold]
         return replace(of, mentions=[of.mentions[n] for n in kept], rows=[of.rows[n] for n in kept])
 
-    def scored(of: Examples) -> Examples:
+    def with_scores(of: Examples) -> Examples:
         pairs = enumerate(zip(of.mentions, of.rows, strict=True))
         return replace(of, rows=[{"score": folds[n % FOLDS].score(*pair)} for n, pair in pairs])
 
-    folds = [trained("paper", (without(of, fold) for of in articles), True) for fold in range(FOLDS)]
-    return decided(list(map(scored, articles)), [_AS_SCORED] * len(articles))
+    folds = [trained(PAPER_METHOD, (without(of, fold) for of in articles), True) for fold in range(FOLDS)]
+    return decided(list(map(with_scores, articles)), [_AS_SCORED] * len(articles))
 
 
 def _with_families(of: Examples, count: int) -> Examples:
@@ -178,7 +181,7 @@ def main() -> None:
     parser.add_argument("tables", nargs="+", choices=tables)
     add_options(parser)
     arguments = parser.parse_args()
-    benchmark = Benchmark(WikiCoref(arguments.kb, arguments.cache))
+    benchmark = Benchmark(WikiCoref(arguments.kb, arguments.cache, arguments.model))
     for table in map(benchmark.__getattribute__, arguments.tables):
         print(f"\n{table.__doc__}")
         table()

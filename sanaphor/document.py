@@ -278,6 +278,10 @@ class Document:
     def words(self) -> list[str]:
         return [self.text[token.begin : token.end] for token in self.tokens]
 
+    def word(self, index: int) -> str:
+        """Return the text of the token with this index."""
+        return self.text[self.tokens[index].begin : self.tokens[index].end]
+
     def grouped(self, groups: Iterable[Iterable[Mention]]) -> Document:
         """Return this document with one cluster for each group that is not empty, all in order."""
         ordered = (tuple(sorted(group, key=text_order)) for group in groups)

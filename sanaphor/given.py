@@ -1,4 +1,4 @@
-"""What the input gave, as against what the pipeline adds."""
+"""Tell the mentions, clusters and links that the input gave from those that the pipeline added."""
 
 from dataclasses import replace
 
@@ -11,14 +11,16 @@ def as_given(document: Document, recluster: bool) -> Document:
     In a document that we did not annotate, every mention counts as given. `recluster` drops the given
     clusters, and of their mentions keeps those that came with a link.
     """
-    found_afresh = (LinkSource.LINKER, LinkSource.HYPERLINK) if document.hyperlinks else (LinkSource.LINKER,)
+    recomputed_sources = (
+        (LinkSource.LINKER, LinkSource.HYPERLINK) if document.hyperlinks else (LinkSource.LINKER,)
+    )
     groups: dict[object, list[Mention]] = {}
     for number, cluster in enumerate(document.clusters):
         for mention in cluster.mentions:
             if not mention.given and document.versions is None:
                 label = f"#{number}" if len(cluster.mentions) > 1 else None
                 mention = replace(mention, given=True, given_cluster=label)
-            has_link = mention.own_link and mention.link_source not in found_afresh
+            has_link = mention.own_link and mention.link_source not in recomputed_sources
             if not mention.given or (recluster and not has_link):
                 continue
             if not has_link:
@@ -33,19 +35,19 @@ def as_given(document: Document, recluster: bool) -> Document:
     return replace(document.grouped(groups.values()), decisions=(), main_concept=None)
 
 
-def only_given(document: Document, *, and_missed: bool) -> Document:
-    """Drop the front end's mentions, perhaps keeping one for each name or date that the input missed."""
+def only_given(document: Document, *, add_missed_names: bool) -> Document:
+    """Drop the front end's mentions, except perhaps one for each name or date that the input missed."""
     mentions = document.mentions
-    taken = {_core(mention) for mention in mentions if mention.given and not mention.inside_name}
+    taken = {_name_or_date(mention) for mention in mentions if mention.given and not mention.inside_name}
     missed: dict[object, Mention] = {}
-    for mention in sorted(mentions, key=lambda mention: -mention.likelihood) if and_missed else ():
-        core = _core(mention)
-        if core is not None and core not in taken and mention.likelihood > 0.5 and not mention.given:
-            missed.setdefault(core, mention)
+    for mention in sorted(mentions, key=lambda mention: -mention.likelihood) if add_missed_names else ():
+        key = _name_or_date(mention)
+        if key is not None and key not in taken and mention.likelihood > 0.5 and not mention.given:
+            missed.setdefault(key, mention)
     kept = (cluster.mentions for cluster in document.clusters if cluster.mentions[0].given)
     return document.grouped([*kept, *([mention] for mention in missed.values())])
 
 
-def _core(mention: Mention) -> Span | int | None:
-    """What two drawings of one name or one date have in common."""
+def _name_or_date(mention: Mention) -> Span | int | None:
+    """Return a key that all spans around one name, or around one date, have in common."""
     return mention.name or (mention.head if mention.category == "time" else None)

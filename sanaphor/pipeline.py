@@ -1,4 +1,4 @@
-"""The order of the stages."""
+"""Run the stages on a document, in their order."""
 
 import re
 from dataclasses import dataclass, replace
@@ -7,25 +7,21 @@ from threading import Lock
 
 from rdflib import URIRef
 
-from sanaphor.analysis.frontend import FrontEnd, front_end_named
+from sanaphor.analysis.frontend import FrontEnd
 from sanaphor.document import Cluster, Document, Mention, Versions
-from sanaphor.given import as_given, only_given
+from sanaphor.given import as_given
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.kb.protocol import KnowledgeBase
-from sanaphor.knowledge.linkers import Linker, linker_named
+from sanaphor.knowledge.linkers import Linker
 from sanaphor.knowledge.results import with_results
-from sanaphor.knowledge.roles import with_roles
 from sanaphor.knowledge.spans.hyperlinks import with_hyperlinks
-from sanaphor.knowledge.spans.known_names import correct_spans
-from sanaphor.main_concept.classifier import classifier_name, shipped_classifier
 from sanaphor.main_concept.profile import with_profile
-from sanaphor.main_concept.sieve import marked_by_name, sieve
+from sanaphor.presets import front_end_named, preset_for
 from sanaphor.reasoning.engine import apply_rules
-from sanaphor.reasoning.idle import without_idle_mentions
 from sanaphor.reasoning.rules import load_rules
 
 LONGEST_TEXT = 5_000_000
-"""In characters: half as much again as War and Peace."""
+"""In characters. War and Peace has two thirds as many."""
 LONGEST_PHRASE = 1_000
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -33,92 +29,79 @@ _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Settings:
+    """How to annotate. Each field is an option of `sanaphor annotate`."""
+
     rules: str = "default"
     add_rules: Path | None = None
     linker: str | Linker | None = None
-    """By default, the paper's for the paper's rules, and ours for the others."""
+    """A name or a function. With None, the linker is the one that goes with the rules."""
     recluster: bool = False
     model: Path | None = None
     frontend: str = "builtin"
 
 
 class Pipeline:
-    """Annotates documents. It never writes, and threads may share it."""
+    """Annotates documents. It never writes, threads may share it, and it pickles if its KB does."""
 
     def __init__(self, settings: Settings, kb: KnowledgeBase) -> None:
         self._settings, self._kb = settings, kb
         self._rules = load_rules(settings.rules, settings.add_rules)
-        linker = settings.linker or ("paper" if settings.rules == "paper" else "default")
-        self._linker = linker_named(linker) if isinstance(linker, str) else linker
-        self._skips_idle_mentions = (
-            linker == "default" and settings.rules != "paper" and not settings.add_rules
-        )
-        self._links_roles = linker == "default"
+        self._preset = preset_for(settings.rules, settings.linker, bool(settings.add_rules))
         self._lookup = Lookup(kb)
         self._loading = Lock()
         self._loaded: FrontEnd | None = None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Pipeline, (self._settings, self._kb)
+
     @property
     def _front_end(self) -> FrontEnd:
-        """Loaded at its first use: a command that only queries never pays for it."""
+        """The front end is loaded at its first use, so a command that only queries starts quickly."""
         with self._loading:
             self._loaded = self._loaded or front_end_named(self._settings.frontend, self._settings.model)
             return self._loaded
 
     def annotate(self, document: Document) -> Document:
-        """Raises ValueError for a text of more than `LONGEST_TEXT` characters."""
-        return self.conclude(self._sieved(self.prepare(document)))
+        """Run every stage. Raises ValueError for a text of more than `LONGEST_TEXT` characters."""
+        document = self.prepare(document)
+        if document.main_concept:
+            document = self._preset.find_main_cluster(document, document.main_concept)
+        return self.conclude(document)
 
     def prepare(self, document: Document) -> Document:
-        """The stages before the sieve: mentions, clusters, links, and the main concept's profile."""
-        return self._prepare(document, self._settings.recluster)
+        """Run the first stages: mentions, clusters, links, and the profile of an article's main concept."""
+        return self._prepare(as_given(document, self._settings.recluster))
 
-    def _prepare(self, document: Document, recluster: bool) -> Document:
+    def _prepare(self, document: Document) -> Document:
         check_text(document)
-        document = replace(as_given(document, recluster), model_folder=self._settings.model)
+        preset, lookup = self._preset, self._lookup
         has_clusters = any(mention.given_cluster is not None for mention in document.mentions)
-        reading = self._front_end.read(document)
-        document = with_hyperlinks(reading.document, self._lookup)
-        if self._settings.rules == "default":
-            document = correct_spans(document, self._lookup)
-        found = document
-        if has_clusters:
-            document = only_given(document, and_missed=self._settings.rules != "paper")
-        else:
-            document = reading.resolve(document)
-        if self._skips_idle_mentions:
-            document = without_idle_mentions(document)
+        reading = self._front_end.read(replace(document, model_folder=self._settings.model))
+        found = preset.correct_spans(with_hyperlinks(reading.document, lookup), lookup)
+        document = preset.keep_given_clusters(found) if has_clusters else reading.resolve(found)
+        document = preset.drop_unused_mentions(document)
         if not document.title.strip():
-            return self._link(self._lookup.with_facts(document))
-        held = {mention.span for mention in document.mentions}
-        spare = tuple(mention for mention in found.mentions if mention.span not in held)
-        document = replace(document, facts=self._lookup.with_facts(found).facts, spare_mentions=spare)
-        return with_profile(self._link(document), self._lookup)
+            return self._link(lookup.with_facts(document))
+        # The main concept may claim any span that was found, so those in no cluster are kept aside.
+        clustered = {mention.span for mention in document.mentions}
+        spare = tuple(mention for mention in found.mentions if mention.span not in clustered)
+        document = replace(document, facts=lookup.with_facts(found).facts, spare_mentions=spare)
+        return with_profile(self._link(document), lookup)
 
     def _link(self, document: Document) -> Document:
-        if not isinstance(linked := self._linker(document), Document):
+        if not isinstance(linked := self._preset.link(document), Document):
             raise ValueError(f"the linker returned {type(linked).__name__}; make it return the Document")
         return linked
 
-    def _sieved(self, document: Document) -> Document:
-        if document.main_concept is None:
-            return document
-        if self._settings.rules == "none":
-            return marked_by_name(document, document.main_concept)
-        classifier = shipped_classifier(classifier_name(self._settings.rules, document))
-        return sieve(document, document.main_concept, classifier)
-
     def conclude(self, document: Document) -> Document:
-        """The stages after the sieve: the rules, and each cluster's entity and types."""
-        document = with_results(apply_rules(document, self._rules, self._kb.statements))
-        if self._links_roles:
-            document = with_roles(document, self._lookup)
-        return replace(
-            document, versions=Versions(self._front_end.version, self._rules.version, self._kb.version)
-        )
+        """Run the last stages: the rules, each cluster's entity and types, and the links of roles."""
+        document = apply_rules(document, self._rules, self._kb.statements)
+        document = self._preset.link_roles(with_results(document), self._lookup)
+        versions = Versions(self._front_end.version, self._rules.version, self._kb.version)
+        return replace(document, versions=versions)
 
     def link(self, text: str, context: str | None = None) -> Mention:
-        """Link and type a phrase, as it first occurs in `context` or else as its heading.
+        """Link and type a phrase where it first occurs in `context`, or else as the heading of `context`.
 
         Raises ValueError if the phrase is blank or too long.
         """
@@ -127,19 +110,18 @@ class Pipeline:
             raise ValueError("the phrase is blank; give a name or a description")
         # "Jordan" after "Michael" is no occurrence of the name "Jordan".
         uses = list(re.finditer(rf"(?<!\w){re.escape(phrase)}(?!\w)", context or ""))
-        found = next((use for use in uses if not _continues_name(use)), uses[0] if uses else None)
+        found = min(uses, key=_is_part_of_longer_name, default=None)
         whole, begin = (found.string, found.start()) if found else (f"{phrase}\n\n{context or ''}", 0)
         given = Mention(begin, begin + len(phrase), phrase, given=True)
-        document = self.conclude(
-            self._prepare(Document(whole, clusters=(Cluster((given,)),)), recluster=False)
-        )
+        document = self.conclude(self._prepare(Document(whole, clusters=(Cluster((given,)),))))
         return next(mention for mention in document.mentions if mention.span == given.span)
 
     def types(self, text: str, context: str | None = None) -> tuple[URIRef, ...]:
+        """Return the classes that `link` gives the phrase."""
         return self.link(text, context).types
 
 
-def _continues_name(use: re.Match[str]) -> bool:
+def _is_part_of_longer_name(use: re.Match[str]) -> bool:
     before, after = use.string[max(use.start() - 30, 0) : use.start()], use.string[use.end() : use.end() + 2]
     return bool(re.search(r"[A-Z]\w+ $", before) or re.match(r" [A-Z]", after))
 

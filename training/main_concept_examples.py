@@ -10,13 +10,13 @@ from functools import cached_property
 from pathlib import Path
 
 from sanaphor import Sanaphor
-from sanaphor.analysis.frontend import front_end_named
 from sanaphor.document import Document, MainConcept, Mention, Span, text_order
 from sanaphor.english import PRONOUNS
 from sanaphor.knowledge.kb.local import LocalKB
-from sanaphor.main_concept.features import Features, features, shortlist
+from sanaphor.main_concept.features import Features, Method, features, shortlist
 from sanaphor.main_concept.sieve import candidates
 from sanaphor.pipeline import Pipeline, Settings
+from sanaphor.presets import front_end_named
 from training.data import DATA, documents
 
 _TREE, _NAME = 5, 10
@@ -45,32 +45,32 @@ class Examples:
     rows: list[Features]
 
 
-def examples(article: Article, method: str) -> Examples:
+def examples(article: Article, method: Method) -> Examples:
     document, concept = article.document, article.concept
     if article.listed is None:
         mentions = candidates(document, concept, method)
+    elif method.has_our_additions:
+        mentions = shortlist(document, concept, article.listed)
     else:
-        mentions = (
-            shortlist(document, concept, article.listed) if method == "default" else list(article.listed)
-        )
+        mentions = list(article.listed)
     return Examples(article, mentions, features(document, concept, mentions, method))
 
 
 def main_spans(key: Document, text: str) -> dict[Span, str]:
-    """In each article, the main concept is the cluster of the first mention. Offsets are those in `text`."""
+    """Return the main concept's mentions, as offsets in `text`. It is always the key's first cluster."""
     return moved({mention.span: mention.text for mention in key.clusters[0].mentions}, key, text)
 
 
 class WikiCoref:
     """The articles in each setting. `cache` is a folder that saves a second run the model's time."""
 
-    def __init__(self, kb: Path | None, cache: Path | None = None) -> None:
-        self._nlp, self._cache = Sanaphor(kb=kb), cache
+    def __init__(self, kb: Path | None, cache: Path | None = None, model: Path | None = None) -> None:
+        self._nlp, self._cache, self._model = Sanaphor(kb=kb), cache, model
         self._kb = LocalKB(self._nlp.store.database)
         self.keys = sorted(documents("wikicoref/key.conll"), key=lambda key: key.id)
 
     def pipeline(self, rules: str) -> Pipeline:
-        return Pipeline(Settings(rules=rules), self._kb)
+        return Pipeline(Settings(rules=rules, model=self._model), self._kb)
 
     @cached_property
     def texts(self) -> list[Document]:
@@ -78,25 +78,25 @@ class WikiCoref:
         return [Document(path.read_text(encoding="utf-8"), title=path.name) for path in paths]
 
     def raw(self) -> list[Article]:
-        """From the text and the title."""
+        """Return the articles as annotated from their text and title."""
         gold = (main_spans(key, text.text) for key, text in zip(self.keys, self.texts, strict=True))
         return self._cached(
             "raw", lambda: map(Article, map(self.pipeline("default").prepare, self.texts), gold)
         )
 
     def tokens(self) -> list[Article]:
-        """From the key's words and sentences."""
+        """Return the articles as annotated from the key's words and sentences."""
         return self._on_key("tokens", "default", [replace(key, clusters=()) for key in self.keys])
 
     def resolved(self, resolver: str, rules: str) -> list[Article]:
-        """From another resolver's clusters."""
+        """Return the articles as annotated from another resolver's clusters."""
         return self._on_key(f"{resolver}-{rules}", rules, self.output_of(resolver))
 
     def output_of(self, resolver: str) -> list[Document]:
         return sorted(documents(f"wikicoref/{resolver}.conll"), key=lambda document: document.id)
 
     def listed(self) -> list[Article]:
-        """With the candidates of the thesis's section 4.5.1."""
+        """Return the articles with the candidates of the thesis's section 4.5.1."""
         return self._cached("listed", lambda: map(_with_list, self.tokens(), self.keys, self.texts))
 
     def _on_key(self, name: str, rules: str, inputs: list[Document]) -> list[Article]:
@@ -119,13 +119,13 @@ class WikiCoref:
 
 
 def _with_list(article: Article, key: Document, text: Document) -> Article:
-    """The clusters, links and likelihoods are those of a run that never saw the list."""
+    """Add the thesis's candidates. Clusters, links and likelihoods stay those of a run without them."""
     document = article.document
     parsed = next(documents(f"wikicoref/conll/{key.id.replace(' ', '_')}.*"))
     found = moved(dict.fromkeys(_phrases(parsed), ""), parsed, key.text)
     spans = {span for span in found if span[0] >= 0} | {mention.span for mention in key.mentions}
     bare = replace(key, clusters=()).grouped([Mention(*span, key.text[slice(*span)])] for span in spans)
-    described = front_end_named("builtin", None).read(bare).document.mentions
+    described = front_end_named("builtin", document.model_folder).read(bare).document.mentions
     ours = {mention.span: mention for mention in (*document.mentions, *document.spare_mentions)}
     listed = (ours.get(m.span) or replace(m, likelihood=0.0) for m in described if m.span in spans)
     lines = moved({line.span(): "" for line in re.finditer(r"(?m)^\S", text.text)}, text, key.text)
@@ -136,7 +136,7 @@ def _with_list(article: Article, key: Document, text: Document) -> Article:
 
 
 def _phrases(parsed: Document) -> Iterator[Span]:
-    """Every noun phrase, name and pronoun of the automatic annotation."""
+    """Yield every noun phrase, name and pronoun of the automatic annotation."""
     for column in (_TREE, _NAME):
         opened: list[tuple[str, int]] = []
         for token in parsed.tokens:
@@ -155,7 +155,7 @@ def _phrases(parsed: Document) -> Iterator[Span]:
 
 
 def moved(spans: dict[Span, str], source: Document, text: str) -> dict[Span, str]:
-    """The same spans in another spelling of the text. One that is lost lies below 0, and matches nothing."""
+    """Move spans to another spelling of the text. One that is lost gets negative offsets."""
     if source.text == text:
         return spans
     ours, theirs = (list(re.finditer(r"\w+|\S", side)) for side in (source.text, text))

@@ -1,6 +1,5 @@
-"""What the pipeline asks of a front end."""
+"""The interface of a front end: the part that finds sentences, tokens, mentions and antecedents."""
 
-from pathlib import Path
 from typing import Protocol
 
 from sanaphor.document import Document
@@ -11,10 +10,10 @@ class Reading(Protocol):
 
     @property
     def document(self) -> Document:
-        """With sentences, tokens, and every likely mention alone in a cluster. What was given is kept."""
+        """The input with its sentences and tokens, and with each likely mention in a cluster of its own."""
 
     def resolve(self, document: Document) -> Document:
-        """Cluster the mentions of `document`: those found here, perhaps corrected since."""
+        """Cluster the mentions of `document`, which is this reading's document with its spans corrected."""
 
 
 class FrontEnd(Protocol):
@@ -22,15 +21,3 @@ class FrontEnd(Protocol):
     def version(self) -> str: ...
 
     def read(self, document: Document) -> Reading: ...
-
-
-def front_end_named(name: str, model: Path | None) -> FrontEnd:
-    if name == "builtin":
-        from sanaphor.analysis.builtin.front_end import BuiltinFrontEnd
-
-        return BuiltinFrontEnd(model)
-    if name == "stanza":
-        from sanaphor.analysis.stanza_front_end import StanzaFrontEnd
-
-        return StanzaFrontEnd(model)
-    raise ValueError(f"there is no front end {name!r}; choose builtin or stanza")

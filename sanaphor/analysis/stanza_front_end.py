@@ -61,7 +61,7 @@ class StanzaFrontEnd:
             sentences=document.sentences or parsed.sentences,
         )
         # The built-in model takes Stanza's mentions as given, but only the input's may stay marked so.
-        document = only_given(self._builtin.read(document).document, and_missed=True)
+        document = only_given(self._builtin.read(document).document, add_missed_names=True)
         unmarked = document.map_mentions(
             lambda m: m if m.span in given else replace(m, given=False, given_cluster=None)
         )
@@ -83,8 +83,10 @@ class _Reading:
         }
         groups: dict[object, list[Mention]] = {}
         for mention in document.mentions:
-            heirs = map(dropped.get, range(mention.name[0] + 1, mention.name[1] + 1) if mention.name else ())
-            chain = self._chain_of.get(mention.span) or next(filter(None, heirs), None)
+            chains_of_parts = map(
+                dropped.get, range(mention.name[0] + 1, mention.name[1] + 1) if mention.name else ()
+            )
+            chain = self._chain_of.get(mention.span) or next(filter(None, chains_of_parts), None)
             groups.setdefault(chain or mention.span, []).append(mention)
         return document.grouped(groups.values())
 

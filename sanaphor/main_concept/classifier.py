@@ -5,16 +5,16 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
-from sanaphor import models
 from sanaphor.document import Document, Mention
-from sanaphor.main_concept.features import Features
-from sanaphor.main_concept.triples import personal_pronoun
+from sanaphor.main_concept.features import DEFAULT_METHOD, PAPER_METHOD, Features, Method
+from sanaphor.models import load_model
+from sanaphor.reasoning.properties import personal_pronoun
 
 BIAS = "bias"
-METHOD_OF = {"paper": "paper", "default": "default", "given": "default"}
-"""For each shipped classifier, whose features it reads."""
-MAIN_CONCEPT_MODEL = models.BUILTIN_MODEL / "main_concept"
+METHOD_OF = {"paper": PAPER_METHOD, "default": DEFAULT_METHOD, "given": DEFAULT_METHOD}
+"""The method that each file of weights was trained for."""
 
 
 def group_of(mention: Mention) -> str:
@@ -23,27 +23,27 @@ def group_of(mention: Mention) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Classifier:
-    method: str
-    """Whose features it reads: "paper" or "default"."""
+    method: Method
     weights: Mapping[str, Mapping[str, float]]
-    """For each group of mentions, by the feature's name."""
+    """For "pronouns" and for "others", the weight of each feature."""
 
     def terms(self, mention: Mention, features: Features) -> Features:
-        """What each feature adds to the score."""
+        """Return what each feature adds to the score."""
         weights = self.weights[group_of(mention)]
         return {name: weights[name] * value for name, value in features.items() if name in weights}
 
     def score(self, mention: Mention, features: Features) -> float:
-        """Above 0 for a mention of the main concept. The sum does not depend on the order of the rows."""
+        """Return a score that is above 0 for the main concept. `fsum` gives the same sum in any order."""
         return self.weights[group_of(mention)][BIAS] + math.fsum(self.terms(mention, features).values())
 
 
 @cache
-def shipped_classifier(name: str) -> Classifier:
-    return Classifier(METHOD_OF[name], json.loads((MAIN_CONCEPT_MODEL / f"{name}.json").read_bytes()))
+def load_classifier(model_folder: Path | None, name: str) -> Classifier:
+    file = load_model(model_folder).folder / "main_concept" / f"{name}.json"
+    return Classifier(METHOD_OF[name], json.loads(file.read_bytes()))
 
 
-def classifier_name(method: str, document: Document) -> str:
-    """Given clusters have weights of their own: they come with no antecedent scores, and other errors."""
+def classifier_name(method: Method, document: Document) -> str:
+    """Return the name of the method's weights that fit this document."""
     is_given = any(m.given_cluster is not None for cluster in document.clusters for m in cluster.mentions)
-    return "given" if method == "default" and is_given else method
+    return method.weights_for_given_clusters if is_given else method.name

@@ -10,7 +10,7 @@ from sanaphor.english import bare, plain
 
 _COPULAS = frozenset(("is", "was", "are", "were"))
 # "A species of frog" is a frog, and "one of the rivers" a river.
-_EMPTY_NOUNS = frozenset("one type kind form sort species genus variety name term part".split())
+_VAGUE_NOUNS = frozenset("one type kind form sort species genus variety name term part".split())
 _SENTENCES_READ = 3
 _LONGEST_OPENING = 1_500
 _ALIAS_CUE = re.compile(
@@ -21,10 +21,12 @@ _ALIAS_CUE = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Definition:
+    """What an article's opening says of its subject."""
+
     subject: Mention | None = None
     aliases: tuple[str, ...] = ()
     nouns: tuple[int, ...] = ()
-    """The tokens that say what the subject is."""
+    """The indexes of the nouns that say what the subject is."""
     is_plural: bool = False
 
 
@@ -33,8 +35,8 @@ def read_definition(document: Document, mentions: list[Mention], title: str) -> 
     title_words = {word.removesuffix("s") for word in re.findall(r"\w+", title.lower())} - {"the"}
     tokens = [(i, t) for i, t in enumerate(document.tokens[:_LONGEST_OPENING]) if t.end <= _LONGEST_OPENING]
     # "The mayor of Paris is..." does not define Paris.
-    governed = {after.begin for (_, before), (_, after) in pairwise(tokens) if before.pos == "ADP"}
-    held = {mention.span for cluster in document.clusters for mention in cluster.mentions}
+    after_preposition = {after.begin for (_, before), (_, after) in pairwise(tokens) if before.pos == "ADP"}
+    clustered = {mention.span for cluster in document.clusters for mention in cluster.mentions}
     for sentence in document.sentences[:_SENTENCES_READ]:
         words = [i for i, token in tokens if sentence.begin <= token.begin < sentence.end]
         verb = next(_finite_verbs(document, words), None)
@@ -42,43 +44,44 @@ def read_definition(document: Document, mentions: list[Mention], title: str) -> 
             continue
         stop = document.tokens[verb].begin
         before = [m for m in mentions if sentence.begin < m.end <= stop and m.kind is not Kind.PRONOUN]
-        likely = [m for m in before if m.likelihood > 0.5 or m.span in held or bare(m.text) == title]
-        named = [m for m in likely if m.begin not in governed and _is_named(document, m, title_words)]
-        # Of the ways to draw the first one, that with the whole title is taken, and then the resolver's.
-        drawings = (m for m in named if m.begin == named[0].begin)
-        subject = max(drawings, key=lambda m: (title in plain(m.text), m.span in held, m.end), default=None)
+        likely = [m for m in before if m.likelihood > 0.5 or m.span in clustered or bare(m.text) == title]
+        named = [
+            m
+            for m in likely
+            if m.begin not in after_preposition and _names_the_title(document, m, title_words)
+        ]
+        # Several spans may begin there. Prefer one that holds the whole title, and then one in a cluster.
+        variants = (m for m in named if m.begin == named[0].begin)
+        subject = max(
+            variants, key=lambda m: (title in plain(m.text), m.span in clustered, m.end), default=None
+        )
         if subject:
-            is_copula = _word(document, verb) in _COPULAS
+            is_copula = document.word(verb) in _COPULAS
             return Definition(
                 subject,
                 tuple(_aliases(document, subject, likely)),
                 tuple(_predicate_nouns(document, verb, words[-1])) if is_copula else (),
-                _word(document, verb) in ("are", "were") or document.tokens[verb].tag == "VBP",
+                document.word(verb) in ("are", "were") or document.tokens[verb].tag == "VBP",
             )
     return Definition()
-
-
-def _word(document: Document, index: int) -> str:
-    token = document.tokens[index]
-    return document.text[token.begin : token.end]
 
 
 def _outside_brackets(document: Document, words: Iterable[int]) -> Iterator[int]:
     depth = 0
     for index in words:
-        depth = max(depth + {"(": 1, ")": -1}.get(_word(document, index), 0), 0)
+        depth = max(depth + {"(": 1, ")": -1}.get(document.word(index), 0), 0)
         if not depth:
             yield index
 
 
 def _finite_verbs(document: Document, words: list[int]) -> Iterator[int]:
-    """A copula comes first: "born" and "known" are often mistaken for finite."""
+    """Yield the finite verbs, copulas first: the model often mistakes "born" and "known" for finite."""
     outside = list(_outside_brackets(document, words))
-    yield from (index for index in outside if _word(document, index) in _COPULAS)
+    yield from (index for index in outside if document.word(index) in _COPULAS)
     yield from (index for index in outside if document.tokens[index].tag in ("VBD", "VBZ", "VBP"))
 
 
-def _is_named(document: Document, mention: Mention, title_words: set[str]) -> bool:
+def _names_the_title(document: Document, mention: Mention, title_words: set[str]) -> bool:
     is_bold = any(mention.begin < end and begin < mention.end for begin, end in document.bold_names)
     head = document.tokens[mention.head or 0]
     core = document.text[mention.begin : mention.name[1] if mention.name else head.end].lower()
@@ -95,7 +98,7 @@ def _aliases(document: Document, subject: Mention, mentions: list[Mention]) -> I
         if not (cue and mention.name and mention.begin > subject.begin):
             continue
         name = bare(document.text[slice(*mention.name)])
-        # A bracket also opens on a birthplace or a language.
+        # After a bracket only an acronym counts, since a birthplace or a language may stand there too.
         if name.isupper() or not cue[0].startswith("("):
             yield name
 
@@ -103,9 +106,7 @@ def _aliases(document: Document, subject: Mention, mentions: list[Mention]) -> I
 def _predicate_nouns(document: Document, copula: int, last: int) -> Iterator[int]:
     tokens = document.tokens
     noun = _next_noun(document, copula + 1, last)
-    while (
-        noun and _word(document, noun) in _EMPTY_NOUNS and noun < last and _word(document, noun + 1) == "of"
-    ):
+    while noun and document.word(noun) in _VAGUE_NOUNS and noun < last and document.word(noun + 1) == "of":
         noun = _next_noun(document, noun + 2, last)
     if noun:
         yield noun
@@ -116,19 +117,19 @@ def _predicate_nouns(document: Document, copula: int, last: int) -> Iterator[int
 
 
 def _next_noun(document: Document, first: int, last: int) -> int | None:
-    """The head of the noun phrase that starts here: its first noun that modifies no later one."""
+    """Return the head of the noun phrase that starts at `first`: the first noun that modifies no other."""
     tokens, found = document.tokens, None
     for index in _outside_brackets(document, range(first, last + 1)):
-        token, word = tokens[index], _word(document, index)
+        token, word = tokens[index], document.word(index)
         is_passive = token.pos == "VERB" and all(t.pos == "ADV" for t in tokens[first:index])
-        if is_passive or (token.pos in ("ADP", "SCONJ") and _word(document, index - 1) != "-"):
+        if is_passive or (token.pos in ("ADP", "SCONJ") and document.word(index - 1) != "-"):
             break
-        if word == "one" and index < last and _word(document, index + 1) == "of":
+        if word == "one" and index < last and document.word(index + 1) == "of":
             return index
         if token.pos in ("NOUN", "PROPN"):
             found = index
             modifies = index < (token.head or 0) and token.relation in ("compound", "nmod:poss", "amod")
-            runs_on = index < last and (tokens[index + 1].pos == "NOUN" or _word(document, index + 1) == "-")
+            runs_on = index < last and (tokens[index + 1].pos == "NOUN" or document.word(index + 1) == "-")
             if token.pos == "NOUN" and not modifies and not runs_on:
                 break
     return found

@@ -1,91 +1,109 @@
 """Run the feature families, each a SPARQL file, on a working graph of the candidates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
+from itertools import chain
+from pathlib import Path
 
 from sanaphor.document import Document, Kind, MainConcept, Mention, text_order
-from sanaphor.main_concept.strings import content_words, fields, parts
-from sanaphor.main_concept.triples import Triples, personal_pronoun
+from sanaphor.main_concept.strings import content_words, mention_strings, profile_strings
+from sanaphor.main_concept.triples import Triples
 from sanaphor.reasoning.graph import WorkingGraph
+from sanaphor.reasoning.properties import personal_pronoun
+from sanaphor.reasoning.rules import terms_in
 from sanaphor.resources import QUERIES
 from sanaphor.vocabulary import SANA
 
 Features = dict[str, float]
-"""By name. A name starts with its family's and a colon."""
+"""The value of each feature, by its name: "title: head equal" is of the family `title`."""
 
-_FOLDERS = {"paper": ("others", "pronouns"), "default": ("others", "pronouns", "added")}
-_LEFT_OUT = {"paper": (), "default": ("tag", "position")}
-"""Hundreds of rare features, which thirty articles cannot teach."""
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    """A way to find the main concept's mentions: the published one, or ours."""
+
+    name: str
+    """Also names the file of its weights."""
+    weights_for_given_clusters: str
+    """Given clusters come with other errors and no antecedent scores, so they may have their own weights."""
+    left_out: tuple[str, ...] = ()
+    """The feature families that it does not use."""
+    has_our_additions: bool = False
+    """Whether it shortlists the candidates, uses the `added` features, and accepts the defining subject."""
+
+
+PAPER_METHOD = Method("paper", "paper")
+# These two families have hundreds of rare features, which thirty articles cannot teach.
+DEFAULT_METHOD = Method("default", "given", left_out=("tag", "position"), has_our_additions=True)
+
 _DEFINITE = ("the ", "this ")
 _MOST_DEFINITE_WORDS = 4
 
 
 def shortlist(document: Document, concept: MainConcept, mentions: Sequence[Mention]) -> list[Mention]:
-    """The mentions that our classifier weighs. The rest have nothing in common with the profile."""
-    words = frozenset[str]().union(*(content_words(text) for _, text in fields(document.title, concept)))
+    """Return the mentions that are worth classifying. The rest have nothing in common with the profile."""
+    words = frozenset[str]().union(
+        *(content_words(text) for _, text in profile_strings(document.title, concept))
+    )
 
-    def is_alike(mention: Mention) -> bool:
-        name = document.text[slice(*mention.name)] if mention.name else parts(document, mention)[1]
+    def is_similar(mention: Mention) -> bool:
+        name = document.text[slice(*mention.name)] if mention.name else mention_strings(document, mention)[1]
         return mention.own_link == concept.entity or not words.isdisjoint(content_words(name))
 
     def is_definite(mention: Mention) -> bool:
         is_short = mention.kind is Kind.DESCRIPTION and mention.text.count(" ") < _MOST_DEFINITE_WORDS
         return is_short and mention.text[:5].lower().startswith(_DEFINITE)
 
-    in_company = {
+    clustered_with_similar = {
         mention.span
         for cluster in document.clusters
-        if len(cluster.mentions) > 1 and any(map(is_alike, cluster.mentions))
+        if len(cluster.mentions) > 1 and any(map(is_similar, cluster.mentions))
         for mention in cluster.mentions
     }
     return [
         m
         for m in mentions
         if personal_pronoun(m)
-        or m.span in in_company
+        or m.span in clustered_with_similar
         or m.span == concept.first_mention
-        or is_alike(m)
+        or is_similar(m)
         or is_definite(m)
     ]
 
 
 def features(
-    document: Document, concept: MainConcept, candidates: Sequence[Mention], method: str
+    document: Document, concept: MainConcept, candidates: Sequence[Mention], method: Method
 ) -> list[Features]:
-    """The features of each candidate: the thesis's for "paper", and ours too for "default"."""
-    asked = {mention.span: mention for mention in candidates}
+    """Return the features of each candidate. Names and clustered mentions are in the graph as context."""
+    by_span = {mention.span: mention for mention in candidates}
     context = {
         mention.span: mention
         for cluster in document.clusters
         for mention in cluster.mentions
         if mention.name or len(cluster.mentions) > 1
     }
-    mentions = sorted((context | asked).values(), key=text_order)
-    triples = Triples(document, concept, mentions, asked)
-    graph = WorkingGraph(document, mentions, terms=(), functions={SANA.wuPalmer: triples.similarity})
+    mentions = sorted((context | by_span).values(), key=text_order)
+    triples = Triples(document, concept, mentions, by_span)
+    terms = frozenset[str]().union(*map(terms_in, _files(method).values()))
+    graph = WorkingGraph(document, mentions, terms, functions={SANA.wuPalmer: triples.similarity})
     graph.load(triples.published())
-    if method == "default":
+    if method.has_our_additions:
         graph.load(triples.added())
     found: list[Features] = [{} for _ in mentions]
-    for name, is_update, sparql in _files(method):
-        if is_update:
+    for path, sparql in _files(method).items():
+        if path.suffix == ".ru":
             graph.update(sparql)
             continue
         for index, feature, value in graph.features(sparql):
-            found[index][f"{name}: {feature}"] = round(value, 4)
+            found[index][f"{path.stem}: {feature}"] = round(value, 4)
     of_span = {mention.span: row for mention, row in zip(mentions, found, strict=True)}
     return [of_span[mention.span] for mention in candidates]
 
 
 @cache
-def _files(method: str) -> tuple[tuple[str, bool, str], ...]:
-    return tuple(
-        file for folder in _FOLDERS[method] for file in _files_in(folder) if file[0] not in _LEFT_OUT[method]
-    )
-
-
-def _files_in(folder: str) -> Iterator[tuple[str, bool, str]]:
-    """The updates come first: they state once what several families need."""
-    for suffix in (".ru", ".rq"):
-        for path in sorted((QUERIES / "main_concept" / folder).glob(f"*{suffix}")):
-            yield path.stem, suffix == ".ru", path.read_text(encoding="utf-8")
+def _files(method: Method) -> dict[Path, str]:
+    """Read the method's SPARQL files. In each folder the updates come first, since the queries need them."""
+    folders = ("others", "pronouns", "added") if method.has_our_additions else ("others", "pronouns")
+    paths = (sorted(QUERIES.glob(f"main_concept/{f}/*.{suffix}")) for f in folders for suffix in ("ru", "rq"))
+    return {path: path.read_text("utf-8") for path in chain(*paths) if path.stem not in method.left_out}

@@ -17,12 +17,13 @@ from sanaphor.document import (
     Mention,
     text_order,
 )
-from sanaphor.english import PRONOUNS, bare, plain, singulars, untitled
+from sanaphor.english import bare, plain, singulars, untitled
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.spellings import is_demonym
 from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, ancestors
 from sanaphor.main_concept.definition import Definition, read_definition
 from sanaphor.rdf.class_names import class_noun, is_wordnet
+from sanaphor.reasoning.properties import PLURAL_TAGS, personal_pronoun
 from sanaphor.wikipedia.titles import capitalised, dbpedia_iri, split_qualifier
 
 _PRONOUNS_READ = 20
@@ -30,7 +31,7 @@ _MOST_NAMES = 50
 
 
 def with_profile(document: Document, lookup: Lookup) -> Document:
-    """Takes a linked document with a title, and adds the facts of the profile's nouns to its own.
+    """Give a linked document that has a title its `main_concept`, and the KB's facts about that.
 
     Until the sieve has run, the concept's `first_mention` is the subject of the sentence that defines it.
     """
@@ -40,9 +41,8 @@ def with_profile(document: Document, lookup: Lookup) -> Document:
     definition = read_definition(document, mentions, name)
     iri = _given_link(name, definition, mentions) or _entity(title, mentions, lookup)
     entity = lookup.entities([iri])[iri]
-    nouns = [_singular(document, index, lookup) for index in definition.nouns] or qualifier.lower().split()[
-        -1:
-    ]
+    nouns = [_singular(document, index, lookup) for index in definition.nouns]
+    nouns = nouns or qualifier.lower().split()[-1:]
     # "The Battle of Hastings took place..." has no defining noun, but its title has.
     nouns = nouns or [head.rpartition(" ")[2].lower() for head, of, _ in [name.partition(" of ")] if of]
     wanted = {*nouns, name.lower(), *filter(None, map(class_noun, entity.types))}
@@ -52,7 +52,7 @@ def with_profile(document: Document, lookup: Lookup) -> Document:
     names = {name, name.partition(", ")[0], *_names_on_page(document, name, definition, is_person)}
     if is_person and definition.subject and definition.subject.name:
         names.add(name.partition(", ")[0].partition(" of ")[0].rpartition(" ")[2])
-    if _is_a_kind(definition, name):
+    if _is_common_noun(definition, name):
         names.add(_plural(name))
     professions = {*nouns, *(class_noun(class_) for class_ in entity.types if is_wordnet(class_))}
     concept = MainConcept(
@@ -75,7 +75,7 @@ def _given_link(name: str, definition: Definition, mentions: list[Mention]) -> U
 
 
 def _entity(title: str, mentions: list[Mention], lookup: Lookup) -> URIRef:
-    """What the KB knows by this very title, or else the title's own IRI: never a mere namesake."""
+    """Return the KB's entity of exactly this title, or else the title's own IRI. A namesake will not do."""
     own = URIRef(dbpedia_iri(capitalised(title)))
     candidates = lookup.candidates([title])[title]
     if any(candidate.entity == own for candidate in candidates):
@@ -85,9 +85,8 @@ def _entity(title: str, mentions: list[Mention], lookup: Lookup) -> URIRef:
 
 
 def _singular(document: Document, index: int, lookup: Lookup) -> str:
-    token = document.tokens[index]
-    noun = document.text[token.begin : token.end].lower()
-    forms = singulars(noun) if token.tag in ("NNS", "NNPS") else []
+    noun = document.word(index).lower()
+    forms = singulars(noun) if document.tokens[index].tag in PLURAL_TAGS else []
     return next(filter(lookup.senses(forms).get, forms), noun)
 
 
@@ -103,7 +102,7 @@ def _with_nouns(facts: Facts, nouns: set[str], iri: URIRef, entity: Entity, look
 
 
 def _coarse_type(facts: Facts, entity: Entity, definition: Definition, mentions: list[Mention]) -> str:
-    """The KB, the subject and the defining noun vote, since each is wrong now and then."""
+    """Choose a category by a vote of the KB, the subject and the defining noun: each is wrong at times."""
     above = ancestors(facts, entity.types)
     votes = [category for category, upper in UPPER_CLASS_OF.items() if upper in above]
     votes = votes if len(votes) == 1 else []
@@ -126,21 +125,21 @@ def _names_on_page(document: Document, title: str, definition: Definition, is_pe
             yield name
 
 
-def _is_a_kind(definition: Definition, name: str) -> bool:
+def _is_common_noun(definition: Definition, name: str) -> bool:
     subject = definition.subject
     is_common = subject and not subject.name and (name[1:].islower() and name[-1] != "s")
     return bool(is_common) and " of " not in name
 
 
 def _plural(name: str) -> str:
-    """An article on a kind of thing speaks of "the otter" and of "otters" alike."""
+    """Return the plural, since an article on "the otter" also speaks of "otters"."""
     if name.endswith("y") and name[-2:-1] not in "aeou":
         return f"{name[:-1]}ies"
     return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
 
 
 def _names_in_kb(facts: Facts, iri: URIRef) -> list[str]:
-    """Of the KB's redirects, aliases and link texts for the entity, those that the page uses."""
+    """Return those of the entity's redirects, aliases and link texts that the page uses."""
     names = (
         name
         for name, found in facts.candidates.items()
@@ -151,8 +150,8 @@ def _names_in_kb(facts: Facts, iri: URIRef) -> list[str]:
 
 
 def _gender(mentions: list[Mention], entity: Entity) -> Gender | None:
-    """The page's first pronouns outrank the KB where they are all but unanimous."""
-    pronouns = (PRONOUNS.get(m.text.lower()) for m in mentions if m.kind is Kind.PRONOUN)
+    """Return the gender of the page's first pronouns if nearly all agree, and otherwise prefer the KB's."""
+    pronouns = map(personal_pronoun, mentions)
     genders = [pronoun.gender for pronoun in pronouns if pronoun and pronoun.gender][:_PRONOUNS_READ]
     if not genders:
         return entity.gender

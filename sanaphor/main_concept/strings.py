@@ -14,38 +14,38 @@ from sanaphor.rdf.class_names import class_noun, is_wordnet
 from sanaphor.wikipedia.titles import split_qualifier
 
 _WORD = re.compile(r"[^\W_]+")
-_GRAMMATICAL = frozenset("the a an of and or s for in on at to by with from".split())
+_FUNCTION_WORDS = frozenset("the a an of and or s for in on at to by with from".split())
 _LONGEST_STRING = 200
 
 
 @lru_cache(maxsize=20_000)
-def spelled(phrase: str) -> str:
-    """The words alone, with no leading article or possessive mark, and one space between them."""
+def normalized(phrase: str) -> str:
+    """Return the words with single spaces between them, and no punctuation, article or possessive mark."""
     return " ".join(_WORD.findall(bare(phrase[:_LONGEST_STRING]).replace(".", "")))
 
 
 @lru_cache(maxsize=20_000)
 def content_words(phrase: str) -> frozenset[str]:
-    return frozenset(spelled(phrase).lower().split()) - _GRAMMATICAL
+    return frozenset(normalized(phrase).lower().split()) - _FUNCTION_WORDS
 
 
-def fields(title: str, concept: MainConcept) -> Iterator[tuple[str, str]]:
-    """Each string of the profile, after the property that holds it."""
+def profile_strings(title: str, concept: MainConcept) -> Iterator[tuple[str, str]]:
+    """Yield each string of the profile with its property in the working graph."""
     yield "sana:title", split_qualifier(title)[0]
     yield "sana:inferredType", concept.inferred_type
     yield from (("sana:nameVariant", name) for name in concept.names)
     nouns = {*concept.professions, *map(class_noun, concept.types)}
-    yield from (("sana:entityType", noun) for noun in sorted(nouns))
+    yield from (("sana:typeNoun", noun) for noun in sorted(nouns))
 
 
-def parts(document: Document, mention: Mention) -> tuple[str, str, str]:
-    """The span, the head word, and the span up to the head. A name counts as headed by its last word."""
+def mention_strings(document: Document, mention: Mention) -> tuple[str, str, str]:
+    """Return the whole mention, its head word, and the mention up to its head word."""
     head = document.tokens[head_index(document, mention)]
     return mention.text, document.text[head.begin : head.end], document.text[mention.begin : head.end]
 
 
 def head_index(document: Document, mention: Mention) -> int:
-    """The model makes "Ada" the head of "Ada King", and the thesis's parser "King"."""
+    """Return the head as the thesis's parser finds it: "King" in "Ada King", where our model has "Ada"."""
     index, tokens = mention.head or 0, document.tokens
     while index + 1 < len(tokens) and tokens[index + 1].end <= mention.end:
         if not tokens[index].pos == tokens[index + 1].pos == "PROPN":
@@ -55,14 +55,14 @@ def head_index(document: Document, mention: Mention) -> int:
 
 
 class Similarity:
-    """Wu and Palmer's measure on two nouns, as a SPARQL function. Its best pair of senses counts."""
+    """A SPARQL function that gives Wu and Palmer's similarity of the closest senses of two nouns."""
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self._paths: dict[str, list[frozenset[URIRef]]] = {}
 
     def paths(self, noun: str) -> list[frozenset[URIRef]]:
-        """For each sense, the synsets from it up to the root."""
+        """Return, for each sense of the noun, the synsets from it up to the root."""
         if noun not in self._paths:
             senses = (s.type for s in self._facts.senses.get(noun, ()) if is_wordnet(s.type))
             self._paths[noun] = [_synsets(self._facts.ancestors.get(s) or frozenset((s,))) for s in senses]

@@ -8,9 +8,8 @@ from rdflib import URIRef
 
 from sanaphor.rdf.columns import COLUMN, column
 from sanaphor.rdf.iris import valid_iri
-from sanaphor.vocabulary import PREFIXES
+from sanaphor.vocabulary import PREFIXES, prefixed
 
-_PREFIX_OF = {namespace: prefix for prefix, namespace in PREFIXES.items()}
 _IS_COLUMN = ""
 # Every string has one of these beside its class. They tell nothing, and a second value is slow to keep.
 _IRI_SCHEMES = {PREFIXES["nif"] + "OffsetBasedString", PREFIXES["nif"] + "RFC5147String"}
@@ -57,7 +56,7 @@ def nodes(quads: Iterable[ox.Quad]) -> dict[str, Node]:
             node = found.get(name) or found.setdefault(name, Node(name, type(subject) is ox.BlankNode))
             last = name
         if (prop := properties.get(predicate)) is None:
-            prop = properties[predicate] = _prefixed(predicate)
+            prop = properties[predicate] = _IS_COLUMN if predicate.startswith(COLUMN) else prefixed(predicate)
         if prop == _IS_COLUMN:
             if isinstance(term, ox.Literal):
                 key, cell = column(predicate, term)
@@ -69,11 +68,3 @@ def nodes(quads: Iterable[ox.Quad]) -> dict[str, Node]:
             node.several.setdefault(prop, [node.least[prop]]).append(value)
             node.least[prop] = min(node.least[prop], value)
     return found
-
-
-def _prefixed(iri: str) -> str:
-    if iri.startswith(COLUMN):
-        return _IS_COLUMN
-    cut = max(iri.rfind("#"), iri.rfind("/")) + 1
-    prefix = _PREFIX_OF.get(iri[:cut])
-    return f"{prefix}:{iri[cut:]}" if prefix else iri

@@ -9,9 +9,8 @@ from rdflib import BNode, Literal, URIRef
 from rdflib.term import Identifier
 
 from sanaphor.rdf.iris import valid_iri
-from sanaphor.vocabulary import NIF, PREFIXES
+from sanaphor.vocabulary import NIF, PREFIX_OF, PREFIXES
 
-_PREFIX_OF = {namespace: prefix for prefix, namespace in PREFIXES.items()}
 _PLAIN_LOCAL_NAME = re.compile(r"(.*[/#])(\w[\w-]*)", re.ASCII)
 # More than Turtle demands: escaped, no character can drive a terminal or break a line.
 _NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029]')
@@ -43,7 +42,7 @@ def decimal(number: float) -> str:
 def abbreviated(iri: str, prefixes: tuple[str, ...] = tuple(PREFIXES)) -> str:
     """Spell an IRI, with one of the prefixes where it needs no escapes. Raises ValueError if it is no IRI."""
     parts = _PLAIN_LOCAL_NAME.fullmatch(iri)
-    if parts and (prefix := _PREFIX_OF.get(parts[1])) in prefixes:
+    if parts and (prefix := PREFIX_OF.get(parts[1])) in prefixes:
         return f"{prefix}:{parts[2]}"
     return f"<{valid_iri(iri)}>"
 

@@ -1,13 +1,14 @@
-"""Run the rules on a document: split, attach and merge, once each."""
+"""Run the rules on a document, in three phases: split, attach and merge."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 import pyoxigraph as ox
 
-from sanaphor.document import Action, Decision, Document
+from sanaphor.document import Action, Decision, Document, Kind, Mention
 from sanaphor.reasoning.graph import WorkingGraph
 from sanaphor.reasoning.partition import Partition
+from sanaphor.reasoning.properties import PROPERTIES
 from sanaphor.reasoning.rules import Rule, RuleSet, needs
 
 Statements = Callable[[Collection[str], Collection[str]], list[ox.Quad]]
@@ -16,8 +17,19 @@ Proposal = tuple[Rule, int, int, str]
 _FACT_HOPS = 2
 
 
+def without_unused_descriptions(document: Document, rule_set: RuleSet) -> Document:
+    """Drop the lone descriptions that no rule says it uses. They are half of all mentions, and cost time."""
+    properties = [PROPERTIES[term] for term in rule_set.lone_description_terms]
+
+    def is_used(m: Mention) -> bool:
+        return m.given or m.kind is not Kind.DESCRIPTION or any(values(document, m) for values in properties)
+
+    kept = (c for c in document.clusters if len(c.mentions) > 1 or is_used(c.mentions[0]))
+    return replace(document, clusters=tuple(kept))
+
+
 def apply_rules(document: Document, rule_set: RuleSet, statements: Statements) -> Document:
-    """`statements` fetches the KB's triples for some subjects and predicates, for the rules of users."""
+    """Change the clusters, and record each decision. `statements` fetches KB triples for a user's rules."""
     mentions = document.mentions
     if not rule_set.rules or len(mentions) < 2:
         return document
@@ -26,10 +38,11 @@ def apply_rules(document: Document, rule_set: RuleSet, statements: Statements) -
     locked = number_of[main.mentions[0].span] if main else None
     partition = Partition([number_of[mention.span] for mention in mentions], locked)
     graph = WorkingGraph(document, mentions, rule_set.terms)
+    graph.load_kb_facts()
     graph.set_clusters(partition.cluster_of)
     subjects = {str(mention.own_link) for mention in mentions if mention.own_link}
-    for _ in range(_FACT_HOPS if rule_set.users_terms else 0):
-        quads = statements(subjects, rule_set.users_terms)
+    for _ in range(_FACT_HOPS if rule_set.user_iris else 0):
+        quads = statements(subjects, rule_set.user_iris)
         graph.add(quads)
         subjects = {quad.object.value for quad in quads if isinstance(quad.object, ox.NamedNode)}
     decisions = tuple(
@@ -47,7 +60,7 @@ def _changes(rule_set: RuleSet, graph: WorkingGraph, partition: Partition) -> It
 
     def phase(action: Action) -> list[Rule]:
         for derivation in rule_set.derivations[action]:
-            if graph.meets(needs(derivation)):
+            if graph.has_triples(needs(derivation)):
                 graph.update(derivation)
         return [rule for rule in rule_set.rules if rule.action is action]
 
@@ -65,23 +78,23 @@ def _changes(rule_set: RuleSet, graph: WorkingGraph, partition: Partition) -> It
     for rule in phase(Action.ATTACH):
         yield from _joins(rule, graph, partition)
     if partition.left_over:
-        _keep_the_rest_together(partition)
+        _place_the_rest(partition)
         graph.set_clusters(partition.cluster_of)
-    partition.identify(graph.identities())
+    partition.set_entities(graph.trusted_entities())
     for rule in phase(Action.MERGE):
         yield from _joins(rule, graph, partition)
 
 
 def _joins(rule: Rule, graph: WorkingGraph, partition: Partition) -> Iterator[Proposal]:
-    """For each ?a, the first proposal that can be met is taken."""
+    """Join each ?a to the first of its proposed partners that no earlier split forbids."""
     joined: set[int] = set()
     for proposal in _proposals(rule, graph):
         _, a, b, _ = proposal
-        # One that is placed may still draw in one that is adrift.
+        # A left-over mention that has found its part may still bring in one that has not.
         are_placed = a in partition.left_over and partition.is_placed(a) and partition.is_placed(b)
         is_settled = rule.action is Action.ATTACH and are_placed
-        # A chain of our merges must not make one of two entities. A user's rule may mean to.
-        if a in joined or is_settled or (not rule.is_users and partition.are_different_entities(a, b)):
+        # Our rules must not join two different entities by a chain of merges. A user's rule may.
+        if a in joined or is_settled or (not rule.is_from_user and partition.are_different_entities(a, b)):
             continue
         if partition.cluster_of[a] == partition.cluster_of[b]:
             joined.add(a)
@@ -92,8 +105,8 @@ def _joins(rule: Rule, graph: WorkingGraph, partition: Partition) -> Iterator[Pr
         graph.set_clusters(partition.cluster_of)
 
 
-def _keep_the_rest_together(partition: Partition) -> None:
-    """A mention that no rule placed stays with the placed one that came last before it, or else first."""
+def _place_the_rest(partition: Partition) -> None:
+    """Put each mention that is still left over with the one before it, or else with the first placed one."""
     latest: dict[int, int] = {}
     mentions = sorted(partition.former_cluster_of.items())
     for mention, former in mentions:
@@ -106,7 +119,7 @@ def _keep_the_rest_together(partition: Partition) -> None:
 
 
 def _proposals(rule: Rule, graph: WorkingGraph) -> list[Proposal]:
-    if not graph.meets(needs(rule.sparql)):
+    if not graph.has_triples(needs(rule.sparql)):
         return []
     try:
         rows = graph.proposals(rule.sparql)

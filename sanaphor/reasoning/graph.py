@@ -1,7 +1,6 @@
 """The working graph: a document's mentions, their clusters and the KB facts about them, in memory."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
@@ -10,19 +9,18 @@ from typing import Any
 import pyoxigraph as ox
 from rdflib import URIRef
 
-from sanaphor.document import Document, Mention
+from sanaphor.document import Document, Mention, Span
 from sanaphor.rdf.terms import quoted
 from sanaphor.reasoning.properties import PROPERTIES, definite_noun
 from sanaphor.reasoning.speakers import speakers
 from sanaphor.vocabulary import PREFIXES, SANA
 
-_RECENT_SENTENCES = 5
 _DIGITS = 7
 _TURTLE_PREFIXES = "".join(f"@prefix {name}: <{PREFIXES[name]}> .\n" for name in ("sana", "nif", "owl"))
 
 
 def _is_part_of(part: Any, whole: Any) -> ox.Literal | None:
-    """Whether the words of one string are some, but not all, of the words of another."""
+    """Return whether the words of one string are some, but not all, of the words of another."""
     if not isinstance(part, ox.Literal) or not isinstance(whole, ox.Literal):
         return None
     return ox.Literal(set(part.value.split()) < set(whole.value.split()))
@@ -35,7 +33,7 @@ FUNCTIONS: dict[ox.NamedNode, Any] = {
 
 
 class WorkingGraph:
-    """Holds only the terms that the rules use. A mention's IRI sorts by its place in the text."""
+    """A graph with only these `terms` of each mention. Mentions' IRIs sort in the order of the text."""
 
     def __init__(
         self,
@@ -48,43 +46,35 @@ class WorkingGraph:
         self._document, self._mentions, self._terms = document, mentions, terms
         self._store = ox.Store()
         self._cluster_of: list[int] = []
-        if terms:
-            self.load(self._mention_triples())
-            self.load(self._kb_triples())
+        self.load(self._mention_triples())
+
+    def load_kb_facts(self) -> None:
+        """State the labels, genders and classes of the linked entities."""
+        self.load(self._kb_triples())
 
     def add(self, quads: Iterable[ox.Quad]) -> None:
         self._store.extend(quads)
 
     def set_clusters(self, cluster_of: Sequence[int]) -> None:
-        moved: Iterable[int] = range(len(cluster_of))
-        if self._cluster_of:
-            moved = [index for index in moved if cluster_of[index] != self._cluster_of[index]]
-            for index in moved:
-                cluster = ox.NamedNode(_cluster(self._cluster_of[index])[1:-1])
-                self._store.remove(
-                    ox.Quad(ox.NamedNode(mention_node(index)[1:-1]), _property("inCluster"), cluster)
-                )
-        self.load(f"{mention_node(index)} sana:inCluster {_cluster(cluster_of[index])} ." for index in moved)
+        """State each mention's `sana:inCluster`, in place of the earlier one."""
+        earlier = self._cluster_of
+        moved = [i for i, cluster in enumerate(cluster_of) if not earlier or cluster != earlier[i]]
+        for index in moved if earlier else ():
+            mention, cluster = mention_node(index)[1:-1], cluster_node(earlier[index])[1:-1]
+            self._store.remove(ox.Quad(ox.NamedNode(mention), _property("inCluster"), ox.NamedNode(cluster)))
+        self.load(f"{mention_node(i)} sana:inCluster {cluster_node(cluster_of[i])} ." for i in moved)
         self._cluster_of = list(cluster_of)
 
     def note_splits(self, former_cluster_of: Mapping[int, int], left_over: Collection[int]) -> None:
-        """Say where the mentions of split clusters came from, which are left over, and what they follow."""
-        lines = [
-            f"{mention_node(m)} sana:formerCluster {_cluster(c)} ." for m, c in former_cluster_of.items()
-        ]
+        """For the mentions of split clusters, state the former cluster, the antecedents and `leftOver`."""
         index_of = {self._mentions[index].span: index for index in former_cluster_of}
-        lines += (f"{mention_node(index)} sana:leftOver true ." for index in left_over)
-        for index in former_cluster_of:
-            lines += (
-                f"{mention_node(index)} sana:mayFollow [ sana:mention {mention_node(index_of[span])} ; "
-                f"sana:probability {chance:.3f} ] ."
-                for span, chance in self._mentions[index].antecedents
-                if span in index_of
-            )
-        self.load(lines)
+        facts = [(index, f"sana:formerCluster {cluster_node(c)}") for index, c in former_cluster_of.items()]
+        facts += ((index, "sana:leftOver true") for index in left_over)
+        facts += ((i, fact) for i in former_cluster_of for fact in may_follow(self._mentions[i], index_of))
+        self.load(f"{mention_node(index)} {fact} ." for index, fact in facts)
 
-    def meets(self, needs: Mapping[str, int]) -> bool:
-        """Whether each `sana:` property of these names has at least so many triples."""
+    def has_triples(self, needs: Mapping[str, int]) -> bool:
+        """Return whether each of these `sana:` properties has at least that many triples."""
         return all(
             any(islice(self._store.quads_for_pattern(None, _property(name), None), count - 1, None))
             for name, count in needs.items()
@@ -94,17 +84,17 @@ class WorkingGraph:
         self._store.update(sparql, prefixes=PREFIXES, custom_functions=self._functions)
 
     def proposals(self, sparql: str) -> list[tuple[int, int, str]]:
-        """Run a rule. Raises ValueError if it returns something that is no mention."""
+        """Return a rule's rows of ?a, ?b and ?evidence. Raises ValueError if ?a or ?b is no mention."""
         rows = [(row["a"], row["b"], row["evidence"]) for row in self._solutions(sparql)]
         return [(self._index(a), self._index(b), getattr(why, "value", "")) for a, b, why in rows if a and b]
 
-    def identities(self) -> dict[int, str]:
-        """The mentions that a derivation has made stand for an entity."""
+    def trusted_entities(self) -> dict[int, str]:
+        """Return the `sana:standsForEntity` of each mention that has one."""
         quads = list(self._store.quads_for_pattern(None, _property("standsForEntity"), None))
         return {self._index(quad.subject): str(quad.object) for quad in quads}
 
     def _solutions(self, sparql: str) -> Any:
-        """Use them up before raising anything: a traceback would carry them to another thread."""
+        """Read all rows before raising anything: pyoxigraph aborts if a traceback moves them to a thread."""
         return self._store.query(sparql, prefixes=PREFIXES, custom_functions=self._functions)
 
     def features(self, sparql: str) -> list[tuple[int, str, float]]:
@@ -126,21 +116,11 @@ class WorkingGraph:
     def _mention_triples(self) -> Iterator[str]:
         document = self._document
         properties = [(term, values) for term, values in PROPERTIES.items() if term in self._terms]
-        sentence_begins = [sentence.begin for sentence in document.sentences]
         for index, mention in enumerate(self._mentions):
-            said = [f"{term} {value}" for term, values in properties for value in values(document, mention)]
-            sentence = bisect_right(sentence_begins, mention.begin)
-            if "sana:sentenceNumber" in self._terms:
-                said.append(f"sana:sentenceNumber {sentence}")
-            if "sana:recentSentence" in self._terms and definite_noun(document, mention):
-                said += (f"sana:recentSentence {sentence - back}" for back in range(_RECENT_SENTENCES))
-            if said:
-                yield f"{mention_node(index)} {' ; '.join(said)} ."
-        if "sana:saidBy" in self._terms:
-            yield from (
-                f"{mention_node(a)} sana:saidBy {mention_node(b)} ."
-                for a, b in speakers(document, self._mentions)
-            )
+            if facts := [f"{term} {v}" for term, values in properties for v in values(document, mention)]:
+                yield f"{mention_node(index)} {' ; '.join(facts)} ."
+        for a, b in speakers(document, self._mentions) if "sana:saidBy" in self._terms else ():
+            yield f"{mention_node(a)} sana:saidBy {mention_node(b)} ."
 
     def _kb_triples(self) -> Iterator[str]:
         document, facts = self._document, self._document.facts
@@ -160,14 +140,26 @@ class WorkingGraph:
             yield f"<{iri}> sana:label {quoted(entity.label or iri)} ."
             if entity.gender:
                 yield f"<{iri}> sana:gender sana:{entity.gender.title()} ."
-        # A class has a dozen ancestors, of which a rule can ask for few.
+        # A class has a dozen ancestors. Only those that a rule could match are stated.
         wanted |= classes | {URIRef(term[1:-1]) for term in self._terms if term.startswith("<")}
-        uppers: set[URIRef] = set()
+        upper_classes: set[URIRef] = set()
         for class_ in classes:
             ancestors = (facts.ancestors.get(class_, frozenset()) | {class_}) & wanted
-            uppers |= ancestors & facts.disjoint.keys()
+            upper_classes |= ancestors & facts.disjoint.keys()
             yield from (f"<{class_}> sana:ancestor <{ancestor}> ." for ancestor in ancestors)
-        yield from (f"<{a}> owl:disjointWith <{b}> ." for a in uppers for b in facts.disjoint[a] & uppers)
+        yield from (
+            f"<{a}> owl:disjointWith <{b}> ."
+            for a in upper_classes
+            for b in facts.disjoint[a] & upper_classes
+        )
+
+
+def may_follow(mention: Mention, index_of: Mapping[Span, int]) -> Iterator[str]:
+    """Yield a `sana:mayFollow` and its object for each antecedent whose span is in `index_of`."""
+    for span, chance in mention.antecedents:
+        if span in index_of:
+            antecedent = mention_node(index_of[span])
+            yield f"sana:mayFollow [ sana:mention {antecedent} ; sana:probability {chance:.3f} ]"
 
 
 def mention_node(index: int) -> str:
@@ -176,8 +168,8 @@ def mention_node(index: int) -> str:
 
 @cache
 def _property(name: str) -> ox.NamedNode:
-    return ox.NamedNode(PREFIXES["sana"] + name)
+    return ox.NamedNode(SANA.term(name))
 
 
-def _cluster(number: int) -> str:
+def cluster_node(number: int) -> str:
     return f"<urn:cluster:{number}>"

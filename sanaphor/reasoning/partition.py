@@ -1,4 +1,4 @@
-"""The clusters while the rules change them. Mentions are known by their place in the text."""
+"""The clusters while the rules change them. A mention is its index in the order of the text."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,21 +6,21 @@ from collections.abc import Iterable, Mapping, Sequence
 
 class Partition:
     def __init__(self, cluster_of: Sequence[int], locked: int | None = None) -> None:
-        """The cluster `locked` neither loses a mention nor gains one."""
+        """Take each mention's cluster number. The cluster `locked` will neither lose nor gain a mention."""
         self._locked = locked
         self.cluster_of = list(cluster_of)
         self.members: dict[int, list[int]] = defaultdict(list)
         for mention, cluster in enumerate(cluster_of):
             self.members[cluster].append(mention)
         self.former_cluster_of: dict[int, int] = {}
-        """For each mention of a cluster that was split."""
+        """The old cluster of each mention whose cluster was split."""
         self.left_over: set[int] = set()
         self._apart: dict[int, set[int]] = defaultdict(set)
         self._entities: dict[int, set[str]] = defaultdict(set)
-        self._unused = len(cluster_of)
+        self._next_number = len(cluster_of)
 
     def split(self, pairs: Iterable[tuple[int, int]]) -> set[tuple[int, int]]:
-        """Part each pair for good, and return those that were together.
+        """Separate each pair so that no later join unites it. Return the pairs that were together.
 
         The other mentions of their clusters are left over, each alone. A mention paired with itself
         just leaves its cluster.
@@ -34,16 +34,16 @@ class Partition:
         leaving = {a for a, b in together if a == b}
         for mention in sorted(leaving):
             self._regroup(self.cluster_of[mention], [[mention]])
-        opposed: dict[int, set[int]] = defaultdict(set)
+        apart_from: dict[int, set[int]] = defaultdict(set)
         for a, b in together:
             if a not in leaving and b not in leaving:
-                opposed[a].add(b)
-                opposed[b].add(a)
-        for cluster in sorted({cluster_of[mention] for mention in opposed}):
-            self._part(cluster, opposed)
-        for a, others in opposed.items():
+                apart_from[a].add(b)
+                apart_from[b].add(a)
+        for cluster in sorted({cluster_of[mention] for mention in apart_from}):
+            self._split_cluster(cluster, apart_from)
+        for a, others in apart_from.items():
             self._apart[cluster_of[a]].update(cluster_of[b] for b in others)
-        return {(a, b) for a, b in together if a == b or b in opposed.get(a, ())}
+        return {(a, b) for a, b in together if a == b or b in apart_from.get(a, ())}
 
     def join(self, a: int, b: int) -> bool:
         """Join the clusters of two mentions, unless they are one already, or parted by a split, or locked."""
@@ -60,7 +60,7 @@ class Partition:
             self._apart[large].add(other)
         return True
 
-    def identify(self, entity_of: Mapping[int, str]) -> None:
+    def set_entities(self, entity_of: Mapping[int, str]) -> None:
         """Note the entities that some mentions stand for. Call it once the splits are done."""
         for mention, entity in entity_of.items():
             self._entities[self.cluster_of[mention]].add(entity)
@@ -70,27 +70,27 @@ class Partition:
         return bool(mine and theirs) and mine.isdisjoint(theirs)
 
     def is_placed(self, mention: int) -> bool:
-        """Whether the mention is in one of the parts of a split, as against still adrift."""
+        """Return whether the mention is in one of the parts of a split, and so no longer left over."""
         return bool(self._apart.get(self.cluster_of[mention]))
 
-    def _part(self, cluster: int, opposed: dict[int, set[int]]) -> None:
+    def _split_cluster(self, cluster: int, apart_from: dict[int, set[int]]) -> None:
         members = sorted(self.members[cluster])
         parts: list[list[int]] = []
-        for mention in (mention for mention in members if mention in opposed):
-            part = next((part for part in parts if opposed[mention].isdisjoint(part)), None)
+        for mention in (mention for mention in members if mention in apart_from):
+            part = next((part for part in parts if apart_from[mention].isdisjoint(part)), None)
             if part is None:
                 parts.append([mention])
             else:
                 part.append(mention)
-        left_over = [mention for mention in members if mention not in opposed]
+        left_over = [mention for mention in members if mention not in apart_from]
         self.former_cluster_of.update(dict.fromkeys(members, cluster))
         self.left_over.update(left_over)
         self._regroup(cluster, [*parts, *([mention] for mention in left_over)])
 
     def _regroup(self, cluster: int, groups: Iterable[list[int]]) -> None:
         for group in groups:
-            self.members[self._unused] = group
+            self.members[self._next_number] = group
             for mention in group:
-                self.cluster_of[mention] = self._unused
-            self._unused += 1
+                self.cluster_of[mention] = self._next_number
+            self._next_number += 1
         self.members[cluster] = [m for m in self.members[cluster] if self.cluster_of[m] == cluster]

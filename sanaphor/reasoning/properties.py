@@ -1,29 +1,34 @@
-"""What the working graph says of a mention: one function for each property, giving its values as Turtle."""
+"""The properties of a mention in the working graph. `ontologies/working-graph.ttl` says what each means."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from sanaphor.document import Document, Kind, Mention
-from sanaphor.english import PRONOUNS, bare, plain, titled_gender, untitled
+from sanaphor.english import PRONOUNS, Pronoun, bare, plain, titled_gender, untitled
 from sanaphor.rdf.terms import quoted
 
-Property = Callable[[Document, Mention], Iterable[str]]
+Property = Callable[[Document, Mention], Sequence[str]]
+"""Returns the values of one property for a mention, as Turtle."""
+
+PLURAL_TAGS = ("NNS", "NNPS")
 
 _WORD = re.compile(r"[^\W_]+")
-_UNSPELLED = re.compile(r"[.\u0300-\u036f]")
+_DOTS_AND_ACCENTS = re.compile(r"[.\u0300-\u036f]")
 _FUNCTION_WORDS = frozenset(("the", "a", "an", "of", "and", "s", "for", "in", "on", "at", "to"))
 _DATE = re.compile(r"(?:(?:\d\d?\s+)?[A-Z][a-z]+\.?\s+(?:\d\d?\s*,?\s+)?)?\d{4}")
 _CAPITAL_FOLLOWS = re.compile(r'\s[“"]?[A-Z]')
 _MOST_WORDS = 20
+_RECENT_SENTENCES = 5
 _TRUE = ("true",)
 
 
 @lru_cache(maxsize=20_000)
 def _words(phrase: str) -> tuple[str, ...]:
-    """Lower-case words that carry content. "U.S." gives "us", and "Fauré" gives "faure"."""
-    found = _WORD.findall(_UNSPELLED.sub("", unicodedata.normalize("NFD", plain(phrase))).lower())
+    """Return the content words in lower case. "U.S." gives "us", and "Fauré" gives "faure"."""
+    found = _WORD.findall(_DOTS_AND_ACCENTS.sub("", unicodedata.normalize("NFD", plain(phrase))).lower())
     return tuple(word for word in found if word not in _FUNCTION_WORDS)[:_MOST_WORDS]
 
 
@@ -38,7 +43,7 @@ def _words_of_name(name: str, category: str) -> tuple[str, ...]:
     return _words(untitled(plain(name)) if category == "person" else name)
 
 
-def _joined(words: Iterable[str]) -> tuple[str, ...]:
+def _as_literal(words: Iterable[str]) -> tuple[str, ...]:
     text = " ".join(words)
     return (f'"{text}"',) if text else ()
 
@@ -47,40 +52,30 @@ def _own_words(_: Document, mention: Mention) -> tuple[str, ...]:
     return () if mention.kind is Kind.PRONOUN else _words(mention.text)
 
 
-def _head_word(document: Document, mention: Mention) -> str:
-    head = document.tokens[mention.head or 0]
-    return document.text[head.begin : head.end].lower()
+def personal_pronoun(mention: Mention) -> Pronoun | None:
+    return PRONOUNS.get(mention.text.lower()) if mention.kind is Kind.PRONOUN else None
 
 
-def _pronoun(_: Document, mention: Mention) -> Iterable[str]:
-    pronoun = PRONOUNS.get(mention.text.lower()) if mention.kind is Kind.PRONOUN else None
-    return (f'"{pronoun.subject}"',) if pronoun else ()
-
-
-def _gender(_: Document, mention: Mention) -> Iterable[str]:
-    """What the text says: by a pronoun, or by a title such as "Mrs"."""
-    if mention.kind is Kind.PRONOUN:
-        pronoun = PRONOUNS.get(mention.text.lower())
-        gender = pronoun.gender if pronoun else None
-    else:
-        is_person = mention.name and mention.category == "person"
-        gender = titled_gender(mention.text) if is_person else None
+def _gender(_: Document, mention: Mention) -> Sequence[str]:
+    """Return the gender that the text gives, by a pronoun or by a title such as "Mrs"."""
+    pronoun, is_person = personal_pronoun(mention), mention.name and mention.category == "person"
+    gender = pronoun.gender if pronoun else titled_gender(mention.text) if is_person else None
     return (f"sana:{gender.title()}",) if gender else ()
 
 
-def _initials(document: Document, mention: Mention) -> Iterable[str]:
+def _initials(document: Document, mention: Mention) -> Sequence[str]:
     words = _name_words(document, mention)
     return (f'"{"".join(word[0] for word in words)}"',) if len(words) > 1 else ()
 
 
-def _acts_as(document: Document, mention: Mention) -> Iterable[str]:
-    """The name of a person who is a grammatical subject. "The President" is an office, and no such name."""
+def _acts_as(document: Document, mention: Mention) -> Sequence[str]:
+    """Return the name of a person who is a grammatical subject. "The President" is an office, not a name."""
     is_subject = document.tokens[mention.head or 0].relation == "nsubj"
     is_person = mention.category == "person" and not mention.text.lower().startswith("the ")
-    return _joined(_name_words(document, mention)) if is_subject and is_person else ()
+    return _as_literal(_name_words(document, mention)) if is_subject and is_person else ()
 
 
-def _is_acronym(document: Document, mention: Mention) -> Iterable[str]:
+def _is_acronym(document: Document, mention: Mention) -> Sequence[str]:
     is_acronym = mention.name and document.text[slice(*mention.name)].isupper()
     return _TRUE if is_acronym and len(_name_words(document, mention)) == 1 else ()
 
@@ -89,27 +84,31 @@ def definite_noun(document: Document, mention: Mention) -> str | None:
     """Return "company" for "the company": a singular noun with the definite article, and nothing else."""
     if mention.kind is not Kind.DESCRIPTION or mention.text[:3].lower() != "the":
         return None
-    noun = _head_word(document, mention)
+    noun = document.word(mention.head or 0).lower()
     is_singular = document.tokens[mention.head or 0].tag == "NN"
     # "The planet" in "the planet Mercury" is a title, and refers back to nothing.
     is_title = _CAPITAL_FOLLOWS.match(document.text, mention.end)
     return noun if is_singular and not is_title and bare(mention.text).lower() == noun else None
 
 
-def _definite_noun(document: Document, mention: Mention) -> Iterable[str]:
-    noun = definite_noun(document, mention)
-    return (quoted(noun),) if noun else ()
+def _sentence_number(document: Document, mention: Mention) -> int:
+    return bisect_right(document.sentences, mention.begin, key=lambda sentence: sentence.begin)
 
 
-def date(document: Document, mention: Mention) -> Iterable[str]:
-    """A date with its year. One that only modifies a noun, as in "the 2010 census", is no mention of it."""
+def _recent_sentences(document: Document, mention: Mention) -> Sequence[str]:
+    backs = range(_RECENT_SENTENCES if definite_noun(document, mention) else 0)
+    return [str(_sentence_number(document, mention) - back) for back in backs]
+
+
+def _date(document: Document, mention: Mention) -> Sequence[str]:
+    """Return a date that has a year, unless it only modifies a noun, as in "the 2010 census"."""
     is_date = mention.category == "time" and _DATE.fullmatch(mention.text)
     modifies = document.tokens[mention.head or 0].relation in ("compound", "nummod")
-    return _joined(_words(mention.text)) if is_date and not modifies and not mention.inside_name else ()
+    return _as_literal(_words(mention.text)) if is_date and not modifies and not mention.inside_name else ()
 
 
-def _listed(document: Document, mention: Mention) -> Iterable[str]:
-    """The head words of the names that a list joins."""
+def _listed(document: Document, mention: Mention) -> Sequence[str]:
+    """Return the head word of each name in a list."""
     if not mention.coordinated or mention.head is None:
         return ()
     tokens = document.tokens[mention.head : mention.head + _MOST_WORDS]
@@ -117,14 +116,12 @@ def _listed(document: Document, mention: Mention) -> Iterable[str]:
     return [quoted(document.text[t.begin : t.end].lower()) for t in members if t.pos == "PROPN"]
 
 
-def _is_plural(document: Document, mention: Mention) -> Iterable[str]:
-    return _TRUE if mention.coordinated or document.tokens[mention.head or 0].tag in ("NNS", "NNPS") else ()
-
-
 PROPERTIES: dict[str, Property] = {
     "nif:anchorOf": lambda _, m: (quoted(plain(m.text)),),
     "nif:beginIndex": lambda _, m: (str(m.begin),),
     "nif:endIndex": lambda _, m: (str(m.end),),
+    "sana:sentenceNumber": lambda d, m: (str(_sentence_number(d, m)),),
+    "sana:recentSentence": _recent_sentences,
     "sana:kind": lambda _, m: (f"sana:{m.kind.title()}",) if m.kind else (),
     "sana:category": lambda _, m: (quoted(m.category),) if m.category else (),
     "sana:given": lambda _, m: _TRUE if m.given else (),
@@ -133,19 +130,19 @@ PROPERTIES: dict[str, Property] = {
     "sana:linkSource": lambda _, m: (f"sana:{m.link_source.title()}",) if m.link_source else (),
     "sana:ownType": lambda _, m: [f"<{class_}>" for class_ in m.own_types],
     "sana:word": lambda d, m: [f'"{word}"' for word in _own_words(d, m)],
-    "sana:words": lambda d, m: _joined(_own_words(d, m)),
-    "sana:headWord": lambda d, m: (quoted(_head_word(d, m)),),
-    "sana:properName": lambda d, m: _joined(_name_words(d, m)),
-    "sana:firstWord": lambda d, m: _joined(_name_words(d, m)[:-1][:1]),
-    "sana:lastWord": lambda d, m: _joined(_name_words(d, m)[1:][-1:]),
+    "sana:words": lambda d, m: _as_literal(_own_words(d, m)),
+    "sana:headWord": lambda d, m: (quoted(d.word(m.head or 0).lower()),),
+    "sana:properName": lambda d, m: _as_literal(_name_words(d, m)),
+    "sana:firstWord": lambda d, m: _as_literal(_name_words(d, m)[:-1][:1]),
+    "sana:lastWord": lambda d, m: _as_literal(_name_words(d, m)[1:][-1:]),
     "sana:actsAs": _acts_as,
     "sana:initials": _initials,
     "sana:acronym": _is_acronym,
-    "sana:date": date,
-    "sana:definiteNoun": _definite_noun,
-    "sana:pronoun": _pronoun,
+    "sana:date": _date,
+    "sana:definiteNoun": lambda d, m: (quoted(noun),) if (noun := definite_noun(d, m)) else (),
+    "sana:pronoun": lambda _, m: (f'"{p.subject}"',) if (p := personal_pronoun(m)) else (),
     "sana:gender": _gender,
-    "sana:plural": _is_plural,
+    "sana:plural": lambda d, m: _TRUE if m.coordinated or d.tokens[m.head or 0].tag in PLURAL_TAGS else (),
     "sana:listedName": _listed,
     "sana:coordinated": lambda _, m: _TRUE if m.coordinated else (),
     "sana:insideName": lambda _, m: _TRUE if m.inside_name else (),

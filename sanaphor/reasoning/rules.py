@@ -1,4 +1,4 @@
-"""Rule files: finding them, checking them, and seeing which terms they use."""
+"""Load rule files, check them, and find the terms that they use."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from sanaphor.document import Action
 from sanaphor.rdf.sparql import with_keyword_misspelled
 from sanaphor.reasoning.graph import FUNCTIONS
 from sanaphor.resources import QUERIES
-from sanaphor.vocabulary import PREFIXES
+from sanaphor.vocabulary import PREFIXES, SANA, prefixed
 
 RULE_SETS = ("default", "paper", "none")
 
@@ -23,17 +23,23 @@ _ORDER_PREFIX = re.compile(r"^\d+-")
 _FINAL_ORDER = re.compile(r"ORDER\s+BY[^}]*$", re.IGNORECASE)
 _NEEDS = re.compile(r"^# Needs (two )?sana:(\w+)", re.MULTILINE)
 _PREFIX_LINE = re.compile(r"PREFIX\s+([\w-]*):\s*<([^>]*)>", re.IGNORECASE)
-_TERM = re.compile(r"<([^\s<>]+)>|([A-Za-z][\w-]*|):([\w-]+)|(?<![\w?$:])(a)\s")
+_LONE_DESCRIPTIONS = re.compile(r"^# Uses lone descriptions with (sana:\w+)", re.MULTILINE)
+# Strings and comments are matched only to skip them. The lines above are comments that count.
+_STRING = r"""(?P<quote>"{3}|'{3}|"|')(?:\\.|[^\\])*?(?P=quote)"""
+_COMMENT = r"#(?! Needs (?:two )?sana:| Uses lone descriptions with )[^\n]*"
+_TERM = re.compile(rf"{_STRING}|{_COMMENT}|<([^\s<>]+)>|([A-Za-z][\w-]*|):([\w-]+)|(?<![\w?$:])(a)\s")
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
+    """A SPARQL query that proposes pairs of mentions to split, attach or merge."""
+
     name: str
     action: Action
     sparql: str
 
     @property
-    def is_users(self) -> bool:
+    def is_from_user(self) -> bool:
         return self.name.startswith("user/")
 
     @property
@@ -45,41 +51,40 @@ class Rule:
 class RuleSet:
     rules: tuple[Rule, ...]
     derivations: dict[Action, list[str]]
-    """SPARQL updates that open a phase, and state once what several of its rules need."""
+    """The SPARQL updates that run before each phase. They derive facts that several rules need."""
     terms: frozenset[str]
-    """Each term that the files use: as `prefix:name` where we have the prefix, and as `<IRI>`."""
-    users_terms: frozenset[str]
-    """The IRIs in the files of a user. Any may be a predicate of the KB."""
+    """Each term that the files use. The working graph states only these."""
+    user_iris: frozenset[str]
+    """The IRIs in the files of a user. Any of them may be a predicate of the KB."""
+    lone_description_terms: frozenset[str]
+    """The properties that make a description of use to the rules, even if it is alone in its cluster."""
     version: str
 
 
 @lru_cache(maxsize=1_000)
 def needs(sparql: str) -> dict[str, int]:
-    """For some `sana:` properties, the fewest triples with which this file can have an effect."""
+    """Read a file's `# Needs` lines: how many triples of each property it needs to have any effect."""
     return {name: 2 if two else 1 for two, name in _NEEDS.findall(sparql)}
 
 
 def load_rules(name: str, added: Path | None = None) -> RuleSet:
-    """Raises ValueError, naming the file, for a rule that is not a SELECT of ?a and ?b."""
+    """Load our rules of that name, and a user's from `added`. Raises ValueError, naming a bad file."""
     if name not in RULE_SETS:
         raise ValueError(f"there are no rules {name!r}; choose from {', '.join(RULE_SETS)}")
     folder = QUERIES / "rules" / name
-    own, users = list(_rules_in(folder, name)), _users_rules(added) if added else []
+    own, users = list(_rules_in(folder, name)), _user_rules(added) if added else []
     derivations = {
         action: [path.read_text(encoding="utf-8") for path in sorted(folder.glob(f"{action}/*.ru"))]
         for action in Action
     }
     texts = [*chain(*derivations.values()), *(rule.sparql for rule in (*users, *own))]
-    iris = {iri for text in texts for iri in _iris(text)}
-    short = {
-        f"{p}:{iri[len(start) :]}" for iri in iris for p, start in PREFIXES.items() if iri.startswith(start)
-    }
     return RuleSet(
         # A user's rules go first in each phase, so that they win where two rules disagree.
         rules=(*users, *own),
         derivations=derivations,
-        terms=frozenset(short | {f"<{iri}>" for iri in iris}),
-        users_terms=frozenset(iri for rule in users for iri in _iris(rule.sparql)),
+        terms=frozenset().union(*map(terms_in, texts)),
+        user_iris=frozenset(iri for rule in users for iri in _iris(rule.sparql)),
+        lone_description_terms=frozenset(_LONE_DESCRIPTIONS.findall("\n".join(texts))),
         version=f"{name}-{sha256(''.join(texts).encode()).hexdigest()[:12]}" if texts else name,
     )
 
@@ -94,7 +99,7 @@ def _rules_in(folder: Path, origin: str) -> Iterator[Rule]:
             yield Rule(f"{origin}/{action}/{_ORDER_PREFIX.sub('', path.stem)}", action, sparql)
 
 
-def _users_rules(folder: Path) -> list[Rule]:
+def _user_rules(folder: Path) -> list[Rule]:
     if not folder.is_dir():
         raise FileNotFoundError(
             f"{folder} is no folder; name one that holds rules in split/, attach/ or merge/"
@@ -120,12 +125,27 @@ def _check(rule: Rule, folder: Path) -> None:
         raise ValueError(f"{where} is not a SPARQL query, or uses SERVICE: {cause}") from None
     if not {"a", "b", "evidence"} <= {variable.value for variable in getattr(answer, "variables", ())}:
         raise ValueError(f"{where} must be a SELECT that returns ?a ?b ?evidence")
+    try:
+        terms_in(rule.sparql)
+    except AttributeError as error:
+        raise ValueError(f"{where}: {error}") from None
+
+
+@lru_cache(maxsize=1_000)
+def terms_in(sparql: str) -> set[str]:
+    """Return each term as `<IRI>` and as `prefix:name`. An undeclared `sana:` term is an AttributeError."""
+    terms = set()
+    for iri in _iris(sparql):
+        if iri.startswith(SANA) and iri != SANA:
+            SANA.term(iri.removeprefix(SANA))
+        terms |= {f"<{iri}>", prefixed(iri)}
+    return terms
 
 
 def _iris(sparql: str) -> Iterator[str]:
     prefixes = PREFIXES | dict(_PREFIX_LINE.findall(sparql))
-    for iri, prefix, name, type_keyword in _TERM.findall(sparql):
+    for _, iri, prefix, name, type_keyword in _TERM.findall(sparql):
         if iri or type_keyword:
             yield iri or PREFIXES["rdf"] + "type"
-        elif prefix in prefixes:
+        elif name and prefix in prefixes:
             yield prefixes[prefix] + name

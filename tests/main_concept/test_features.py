@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from sanaphor.document import Document
+from sanaphor.main_concept.classifier import METHOD_OF
 from sanaphor.main_concept.features import features
 from sanaphor.pipeline import Pipeline, Settings
 from sanaphor.resources import QUERIES
@@ -18,7 +19,7 @@ def article(starter_kb):
 
 def rows(article, method, mentions=None):
     mentions = mentions or [*article.mentions, *article.spare_mentions]
-    found = features(article, article.main_concept, mentions, method)
+    found = features(article, article.main_concept, mentions, METHOD_OF[method])
     return {mention.text: row for mention, row in zip(mentions, found, strict=True)}
 
 

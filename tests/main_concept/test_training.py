@@ -4,6 +4,7 @@ from benchmarks.main_concept import scores
 from benchmarks.main_concept_baselines import baseline
 from sanaphor.document import Document, Kind, MainConcept, Mention
 from sanaphor.formats.conll import conll2012
+from sanaphor.main_concept.features import DEFAULT_METHOD
 from training.main_concept import cross_validated
 from training.main_concept_examples import Article, Examples, main_spans
 
@@ -23,7 +24,7 @@ def examples(title):
 
 def test_no_version_of_an_article_trains_the_classifier_that_judges_it():
     articles = [examples(f"article {number}") for number in range(10)] * 2
-    for of, classifier in zip(articles, cross_validated("default", articles), strict=True):
+    for of, classifier in zip(articles, cross_validated(DEFAULT_METHOD, articles), strict=True):
         assert of.article.document.title not in classifier.weights["others"]
         assert classifier.score(MENTIONS[0], of.rows[0]) > 0 > classifier.score(MENTIONS[2], of.rows[2])
 

@@ -41,12 +41,21 @@ def test_what_a_split_leaves_over_follows_the_mention_before_it(with_rule):
         ("merge/columns.rq", "SELECT ?x { ?x ?y ?z }", r"merge/columns .* returns \?a \?b \?evidence"),
         ("merge/ask.rq", "ASK { ?a ?b ?evidence }", "must be a SELECT"),
         ("merge/remote.rq", "SELECT * { SERVICE <urn:nowhere> { ?a ?b ?evidence } }", "uses SERVICE"),
+        ("merge/typo.rq", "SELECT * { ?a sana:ownlink ?b, ?evidence }", "merge/typo .* mean sana:ownLink"),
+        ("merge/needs.rq", "# Needs sana:dates\nSELECT * { ?a ?b ?evidence }", "mean sana:date"),
         ("loose.rq", CITY_STANDS_FOR_PROVINCE, "loose.rq would never run"),
     ],
 )
 def test_a_bad_rule_is_refused_by_name(with_rule, name, sparql, cause):
     with pytest.raises(ValueError, match=cause):
         with_rule(name, sparql)
+
+
+def test_a_comment_or_a_string_may_hold_any_term(with_rule):
+    rule = """# There's no sana:twin.
+    SELECT ?a ?b ("#1 \\" sana:twin" AS ?evidence) { ?a nif:anchorOf 'Ann' . ?b sana:headWord "eve" }"""
+    document = with_rule("merge/twin.rq", rule).annotate(marked("[Ann]1 left. [Eve]2 won."))
+    assert texts(document) == [["Ann", "Eve"]]
 
 
 def test_a_rule_that_returns_no_mention_is_an_error(with_rule):

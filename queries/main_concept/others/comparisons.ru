@@ -1,12 +1,12 @@
 # Compare each string of the profile with each string of a mention, for the four families that read it.
 # "College" is included in "Pierce College", which is in the domain of "Los Angeles Pierce College".
 # Every test needs a word in common, so only such pairs are formed. A spelling has a space at each end.
-INSERT { ?string sana:passes [ sana:field ?field ; sana:test ?test ; sana:value 1 ] } WHERE {
+INSERT { ?string sana:comparison [ sana:field ?field ; sana:test ?test ; sana:value 1 ] } WHERE {
   SELECT DISTINCT ?string ?field ?test {
     { SELECT DISTINCT ?string ?field ?concept ?mention {
         sana:Main ?field ?own
-        LATERAL { ?own sana:word ?word ; sana:spelling ?concept }
-        LATERAL { ?string sana:word ?word LATERAL { ?string sana:spelling ?mention } }
+        LATERAL { ?own sana:profileWord ?word ; sana:spelling ?concept }
+        LATERAL { ?string sana:profileWord ?word LATERAL { ?string sana:spelling ?mention } }
     } }
     BIND (LCASE(?concept) AS ?c)
     BIND (LCASE(?mention) AS ?m)
@@ -23,7 +23,7 @@ INSERT { ?string sana:passes [ sana:field ?field ; sana:test ?test ; sana:value 
   }
 } ;
 # The eleventh test is the similarity in WordNet: "school" is near to "college".
-INSERT { ?string sana:passes [ sana:field ?field ; sana:test "WordNet similarity" ; sana:value ?best ] } WHERE {
+INSERT { ?string sana:comparison [ sana:field ?field ; sana:test "WordNet similarity" ; sana:value ?best ] } WHERE {
   SELECT ?string ?field (MAX(sana:wuPalmer(?concept, ?mention)) AS ?best) {
     { SELECT ?field ?concept { sana:Main ?field ?own LATERAL { ?own sana:noun ?concept } } }
     { SELECT ?string ?mention { ?string sana:noun ?mention } }

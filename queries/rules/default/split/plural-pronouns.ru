@@ -1,6 +1,7 @@
 # A "they" that the resolver gave to one member of a list just before it means the whole list.
 # Needs sana:listedName
 # Needs sana:pronoun
+# Uses lone descriptions with sana:coordinated
 INSERT { ?they sana:meansList ?list }
 WHERE {
   { SELECT ?list ?cluster ?sentence {

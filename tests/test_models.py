@@ -1,0 +1,38 @@
+import json
+import shutil
+
+import pytest
+
+from sanaphor import Document
+from sanaphor.models import BUILTIN_MODEL, load_model
+from sanaphor.pipeline import Pipeline, Settings
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(BUILTIN_MODEL, tmp_path / "model")
+
+
+def test_a_model_brings_its_own_classifiers_and_its_version_says_so(folder, small_kb):
+    accepts_all = {"pronouns": {"bias": 1.0}, "others": {"bias": 1.0}}
+    (folder / "main_concept" / "paper.json").write_text(json.dumps(accepts_all))
+    pipeline = Pipeline(Settings(rules="paper", model=folder), small_kb)
+    document = pipeline.annotate(Document("Orla Penhale met Tom Reed.", title="Orla Penhale"))
+    assert [mention.text for mention in document.main_cluster.mentions] == ["Orla Penhale", "Tom Reed"]
+    assert load_model(folder).version != load_model().version
+
+
+def test_a_copy_has_the_same_version(folder):
+    assert load_model(folder).version == load_model().version
+
+
+def test_a_missing_file_is_named(folder):
+    shutil.rmtree(folder / "linker")
+    with pytest.raises(FileNotFoundError, match=r"lacks linker/weights\.json"):
+        load_model(folder)
+
+
+def test_a_description_with_only_a_version_is_refused(folder):
+    (folder / "model.json").write_text('{"version": "builtin-0"}')
+    with pytest.raises(ValueError, match=r"model\.json describes no model.*labels"):
+        load_model(folder)
