@@ -18,7 +18,7 @@ from training.data import choosing_documents, documents
 
 
 def tasks(name: str) -> dict[str, tuple[list[Document], list[Document]]]:
-    """Each task's key, and the input: bare tokens, raw text, or another resolver's clusters."""
+    """Return each task's key and input: bare tokens, raw text, or another resolver's clusters."""
     if name == "wikicoref":
         key = list(documents("wikicoref/key.conll"))
         others = {f"{n}.conll": (key, list(documents(f"wikicoref/{n}.conll"))) for n in ("dcoref", "scoref")}

@@ -141,7 +141,7 @@ class Benchmark:
 
 
 def _pruned(article: Article, key: Document) -> Article:
-    """The thesis's mention detector keeps only the longest phrase of each head."""
+    """Keep only the longest phrase of each head, as the thesis's mention detector does."""
     listed = article.listed or ()
     longest = {m.head: m.span for m in sorted(listed, key=lambda m: m.end - m.begin)}
     kept = {*longest.values(), *(mention.span for mention in key.mentions)}
@@ -149,7 +149,7 @@ def _pruned(article: Article, key: Document) -> Article:
 
 
 def _decided_in_folds_of_mentions(articles: Sequence[Examples]) -> Iterator[tuple[Found, Found]]:
-    """Not a fair measure: a classifier has seen nine tenths of the article that it judges."""
+    """Cross-validate by mention. It is unfair: a classifier has seen most of the article that it judges."""
 
     def without(of: Examples, fold: int) -> Examples:
         kept = [n for n in range(len(of.mentions)) if n % FOLDS != fold]

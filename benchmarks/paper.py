@@ -38,26 +38,26 @@ class Article:
         self.before = _numbers(self.given)
         self.result = [Cluster(tuple(m for m in c.mentions if m.given)) for c in result.clusters]
 
-    def to_mend(self) -> Iterator[tuple[Cluster, bool, bool]]:
-        """Each given cluster, whether the key splits it, and whether the key joins it to another."""
+    def needed_changes(self) -> Iterator[tuple[Cluster, bool, bool]]:
+        """Yield each given cluster, whether the key splits it, and whether the key joins it to another."""
         chains = [{self.gold[m.span] for m in c.mentions if m.span in self.gold} for c in self.given]
         holders = Counter(chain for own in chains for chain in own)
         for cluster, own in zip(self.given, chains, strict=True):
             yield cluster, len(own) > 1, any(holders[chain] > 1 for chain in own)
 
     def changed(self, action: str) -> Iterator[Cluster]:
-        """The given clusters that were split, or the resulting ones that join several."""
+        """Yield the given clusters that were split, or the resulting ones that join several."""
         clusters, other_side = (self.given, self.after) if action == "Split" else (self.result, self.before)
         for cluster in clusters:
             if _links(cluster) and len({other_side[mention.span] for mention in cluster.mentions}) > 1:
                 yield cluster
 
     def pairs(self, cluster: Cluster, side: Numbers) -> Counts:
-        """Over the pairs of the cluster's mentions that the key has too."""
+        """Count the right pairs among those of the cluster's mentions that the key has too."""
         spans = [mention.span for mention in cluster.mentions if mention.span in self.gold]
-        right = _pairs_alike((self.gold[span], side[span]) for span in spans)
+        right = _equal_pairs((self.gold[span], side[span]) for span in spans)
         return Counts(
-            right, _pairs_alike(map(self.gold.get, spans)), right, _pairs_alike(map(side.get, spans))
+            right, _equal_pairs(map(self.gold.get, spans)), right, _equal_pairs(map(side.get, spans))
         )
 
 
@@ -69,27 +69,29 @@ def _links(cluster: Cluster) -> set[URIRef]:
     return {mention.own_link for mention in cluster.mentions if mention.own_link}
 
 
-def _pairs_alike(labels: Iterable[Hashable]) -> int:
+def _equal_pairs(labels: Iterable[Hashable]) -> int:
     return sum(comb(count, 2) for count in Counter(labels).values())
 
 
 def print_counts(articles: Sequence[Article]) -> None:
     print_row("Section 4.3", "Clusters", "To split", "To merge")
-    for scope, holds in _SCOPES.items():
-        rows = [needs for article in articles for c, *needs in article.to_mend() if holds(c.mentions)]
+    for scope, is_in_scope in _SCOPES.items():
+        rows = [
+            needs for article in articles for c, *needs in article.needed_changes() if is_in_scope(c.mentions)
+        ]
         print_row(scope, len(rows), *map(sum, zip(*rows, strict=True)))
 
 
 def print_table_1(rules: str, articles: Sequence[Article]) -> None:
-    for scope, holds in _SCOPES.items():
-        counts = Counter(min(len(_links(c)), 3) for a in articles for c in a.given if holds(c.mentions))
+    for scope, is_in_scope in _SCOPES.items():
+        counts = Counter(min(len(_links(c)), 3) for a in articles for c in a.given if is_in_scope(c.mentions))
         print_row(f"`{rules}`", scope, *(counts[links] for links in range(4)))
 
 
 def print_table_2(rules: str, articles: Sequence[Article]) -> None:
     for action in ("Split", "Merge"):
-        for scope, holds in _SCOPES.items():
-            changed = [(a, c) for a in articles for c in a.changed(action) if holds(c.mentions)]
+        for scope, is_in_scope in _SCOPES.items():
+            changed = [(a, c) for a in articles for c in a.changed(action) if is_in_scope(c.mentions)]
             sides = ([a.pairs(c, a.after) for a, c in changed], [a.pairs(c, a.before) for a, c in changed])
             scores = (sum(side, Counts()).score for side in sides)
             cells = (f"{s.precision:.2f} / {s.recall:.2f} / {s.f1:.2f}" for s in scores)

@@ -29,7 +29,7 @@ def conll(of: Sequence[Tally]) -> str:
 
 
 def gain(before: Sequence[Tally], after: Sequence[Tally]) -> str:
-    """In CoNLL F1. Each resample takes the same documents on both sides."""
+    """Return the gain in CoNLL F1 with its interval. Each resample takes the same documents on both sides."""
 
     def difference(pairs: Sequence[tuple[Tally, Tally]]) -> float:
         return pooled(pair[1] for pair in pairs).conll - pooled(pair[0] for pair in pairs).conll

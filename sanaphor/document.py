@@ -15,7 +15,7 @@ WordSpan = tuple[int, int]
 
 
 class Kind(StrEnum):
-    """How a mention refers."""
+    """Whether a mention is a proper name, a phrase with a common noun, or a pronoun."""
 
     NAME = "name"
     DESCRIPTION = "description"
@@ -55,7 +55,7 @@ class Token:
     """Index in `Document.tokens` of the governing word. A root has its own index."""
     relation: str = ""
     columns: tuple[str, ...] = ()
-    """Kept to be written back: the token's cells in a CoNLL-2012 file, or its lines in a CoNLL-U file."""
+    """The token's cells in a CoNLL-2012 file, or its lines in a CoNLL-U file, kept to be written back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +82,9 @@ class Candidate:
     exact: bool = False
     """Whether the name is the entity's label, or the label of a redirect to it."""
     probability: float | None = None
-    """That the mention refers to this entity, where the linker weighs its candidates."""
+    """The probability that the mention refers to this entity, if the linker gives one."""
     reasons: tuple[tuple[str, float], ...] = ()
-    """What counted for it (above 0) and against it, in words and in log odds, weightiest first."""
+    """The strongest reasons for it and against it: each a sentence, and what it adds to the log odds."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,9 +114,9 @@ class Facts:
     """The part of the KB that concerns one document."""
 
     candidates: Mapping[str, tuple[Candidate, ...]] = field(default_factory=dict)
-    """For each name that was looked up, most linked first."""
+    """The candidates of each name that was looked up, the most linked first."""
     senses: Mapping[str, tuple[Sense, ...]] = field(default_factory=dict)
-    """For each noun that was looked up."""
+    """The senses of each noun that was looked up."""
     entities: Mapping[URIRef, Entity] = field(default_factory=dict)
     ancestors: Mapping[URIRef, frozenset[URIRef]] = field(default_factory=dict)
     """Each class's superclasses and equivalent classes, and the class itself."""
@@ -132,6 +132,10 @@ class Mention:
 
     `entity`, `types` and `confidence` are the results, and follow from the whole cluster.
     The fields that take no part in comparison are working data, and are not written or stored.
+
+    >>> mention = nlp.annotate("Hosni Mubarak resigned. He left.").mentions[1]
+    >>> mention.text, mention.span, str(mention.entity)
+    ('He', (24, 26), 'http://dbpedia.org/resource/Hosni_Mubarak')
     """
 
     begin: int
@@ -142,9 +146,9 @@ class Mention:
     types: tuple[URIRef, ...] = ()
     """The most specific classes, then the coarse one."""
     confidence: float | None = None
-    """Of `entity`, doubt about the cluster included; rounded to two decimals."""
+    """The probability, to two decimals, that `entity` is right. It includes doubt about the cluster."""
     own_link: URIRef | None = None
-    """The link that this mention earned alone."""
+    """The link of this mention by itself, before its cluster is considered."""
     link_source: LinkSource | None = None
     given: bool = False
     """Whether the input marked this span."""
@@ -156,7 +160,7 @@ class Mention:
     name: Span | None = field(default=None, compare=False, repr=False)
     """The proper name itself: "Ada King" in "the poet Ada King's"."""
     category: str = field(default="", compare=False, repr=False)
-    """What the front end takes it for: "person", "place", "organization", "time"..."""
+    """The kind of thing that it refers to, by the front end: "person", "place", "organization", "time"..."""
     coordinated: bool = field(default=False, compare=False, repr=False)
     """Whether it lists several things: "France and Spain"."""
     inside_name: bool = field(default=False, compare=False, repr=False)
@@ -177,7 +181,12 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Cluster:
-    """The mentions of one thing, in the order of the text. A mention that stands alone is a cluster too."""
+    """The mentions of one thing, in the order of the text. A mention that stands alone is a cluster too.
+
+    >>> cluster = nlp.annotate("Hosni Mubarak resigned. He left.").clusters[0]
+    >>> cluster.label, [mention.text for mention in cluster.mentions]
+    ('Hosni Mubarak', ['Hosni Mubarak', 'He'])
+    """
 
     mentions: tuple[Mention, ...]
     label: str = ""
@@ -204,13 +213,12 @@ class Decision:
 
 @dataclass(frozen=True, slots=True)
 class MainConcept:
-    """What an article is about, by its page and by the KB. Its tuples are sorted."""
+    """The thing that an article is about, as its page and the KB describe it. Its tuples are sorted."""
 
     entity: URIRef
     inferred_type: str = ""
     """The noun that the first sentence defines it by: "college"."""
     names: tuple[str, ...] = ()
-    """Its name variants."""
     types: tuple[URIRef, ...] = ()
     professions: tuple[str, ...] = ()
     coarse_type: str = ""
@@ -218,12 +226,12 @@ class MainConcept:
     gender: Gender | None = None
     plural: bool = False
     first_mention: Span | None = None
-    """Of its cluster, if the text mentions it at all."""
+    """The first mention of its cluster, or None if the text never mentions it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Versions:
-    """What annotated a document."""
+    """The versions of the model (with its linker and classifiers), rules and KB that annotated a text."""
 
     model: str
     rules: str
@@ -232,9 +240,16 @@ class Versions:
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """A text with its sentences, and with the clusters of its mentions once it is annotated.
+
+    >>> document = nlp.annotate(sanaphor.Document("Hosni Mubarak resigned. He left.", id="news-1"))
+    >>> document.id, len(document.sentences), [cluster.label for cluster in document.clusters]
+    ('news-1', 2, ['Hosni Mubarak'])
+    """
+
     text: str
     iri: URIRef | None = None
-    """Has no fragment. Where it is missing, a hash of the text stands in."""
+    """The document's name in RDF, with no fragment. If it is None, one is made from a hash of the text."""
     id: str = ""
     """The document's id inside its file, where the format has one."""
     sentences: tuple[Sentence, ...] = ()
@@ -247,19 +262,19 @@ class Document:
     paragraphs: tuple[Span, ...] = field(default=(), compare=False, repr=False)
     facts: Facts = field(default_factory=Facts, compare=False, repr=False)
     columns: Mapping[str, object] = field(default_factory=dict, hash=False)
-    """What else a table's row says of the text, such as its author: strings, or any values of JSON."""
+    """The other cells of the table row that held the text, such as its author. Any JSON value may occur."""
     title: str = ""
     """The title of the Wikipedia article that the text is. Its main concept is then looked for."""
     sections: tuple[Span, ...] = field(default=(), compare=False, repr=False)
-    """Each from its heading to the next heading. The lead is the first."""
+    """An article's sections, each from its heading to the next. The lead is the first."""
     bold_names: tuple[Span, ...] = field(default=(), compare=False, repr=False)
-    """What an article's lead sets in bold."""
+    """The spans that are bold in an article's lead."""
     token_source: str = field(default="", repr=False)
     """What gave the tokens, such as "conll". NIF, JSON and the store hold tokens only where this is set."""
     main_concept: MainConcept | None = None
     """Set by annotating a document that has a title."""
     spare_mentions: tuple[Mention, ...] = field(default=(), compare=False, repr=False)
-    """Spans that the front end found and no cluster holds. The main concept may yet claim them."""
+    """Spans that the front end found and that are in no cluster. The main concept may still take them."""
     model_folder: Path | None = field(default=None, compare=False, repr=False)
     """Where the stages find their weights while the document is annotated. None is the built-in model."""
 
@@ -273,6 +288,11 @@ class Document:
     def mentions(self) -> list[Mention]:
         """Every mention, in the order of the text."""
         return sorted((m for cluster in self.clusters for m in cluster.mentions), key=text_order)
+
+    @property
+    def found_mentions(self) -> list[Mention]:
+        """The mentions and the spare mentions, in the order of the text."""
+        return sorted((*self.mentions, *self.spare_mentions), key=text_order)
 
     @property
     def words(self) -> list[str]:
@@ -295,5 +315,5 @@ class Document:
 
 
 def text_order(mention: Mention) -> tuple[int, int]:
-    """Sort key: by start, and an outer mention before those that it holds."""
+    """Return the key that sorts mentions by their start, and an outer one before those inside it."""
     return mention.begin, -mention.end

@@ -11,16 +11,14 @@ def as_given(document: Document, recluster: bool) -> Document:
     In a document that we did not annotate, every mention counts as given. `recluster` drops the given
     clusters, and of their mentions keeps those that came with a link.
     """
-    recomputed_sources = (
-        (LinkSource.LINKER, LinkSource.HYPERLINK) if document.hyperlinks else (LinkSource.LINKER,)
-    )
+    recomputed = (LinkSource.LINKER, LinkSource.HYPERLINK) if document.hyperlinks else (LinkSource.LINKER,)
     groups: dict[object, list[Mention]] = {}
     for number, cluster in enumerate(document.clusters):
         for mention in cluster.mentions:
             if not mention.given and document.versions is None:
                 label = f"#{number}" if len(cluster.mentions) > 1 else None
                 mention = replace(mention, given=True, given_cluster=label)
-            has_link = mention.own_link and mention.link_source not in recomputed_sources
+            has_link = mention.own_link and mention.link_source not in recomputed
             if not mention.given or (recluster and not has_link):
                 continue
             if not has_link:

@@ -1,4 +1,4 @@
-"""The folders of ontologies, queries and KB data, in a checkout and in a wheel alike; and the cache."""
+"""Where the cache and the data folders are. A wheel has them inside the package, a checkout beside it."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A spaCy `Doc` as a `Document`."""
+"""Convert a spaCy `Doc` to a `Document`."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def from_spacy(doc: Doc) -> Document:
     """Take the words, tags, sentences and named entities.
 
-    The parse is left: spaCy's English models do not follow Universal Dependencies, as the later stages do.
+    The parse is ignored: later stages need Universal Dependencies, and spaCy's English models use others.
     """
     tokens = {t.i: Token(t.idx, t.idx + len(t), t.pos_, t.tag_) for t in doc if not t.is_space}
     sentences = (

@@ -1,4 +1,4 @@
-"""A `stanza.Document` as a `Document`."""
+"""Convert a `stanza.Document` to a `Document`."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def from_stanza(doc: stanza.Document) -> Document:
 
 
 def word_spans(doc: stanza.Document) -> tuple[str, dict[stanza.Word, Span]]:
-    """Return the text and each word's span. Words that do not spell their token share its span."""
+    """Return the text and each word's span. Words that are not parts of their token share its span."""
     tokens = list(doc.iter_tokens())
     text, places = doc.text, [(token.start_char, token.end_char) for token in tokens]
     if text is None or any(None in place for place in places):

@@ -1,4 +1,4 @@
-"""The mentions of another library's document."""
+"""Turn the named entities and coreference chains of spaCy or Stanza into given mentions."""
 
 from collections.abc import Iterable, Mapping
 
@@ -14,7 +14,7 @@ _CATEGORY_OF_LABEL = {
     "EVENT": "event",
     "PRODUCT": "object",
 }
-"""For the entity labels of OntoNotes and CoNLL-2003. The model gives other labels their category."""
+"""These are entity labels of OntoNotes and CoNLL-2003. For any other, the model chooses the category."""
 
 _NOT_NAMES = frozenset("CARDINAL DATE MONEY NORP ORDINAL PERCENT QUANTITY TIME".split())
 
@@ -24,7 +24,7 @@ def with_mentions(
 ) -> Document:
     """Give the document the chains as its clusters or, with no chain, the named entities as mentions.
 
-    Beside chains, an entity would often be a second drawing of a mention: "Mubarak" in "President Mubarak".
+    Entities are not added to chains, since they would repeat mentions: "Mubarak" in "President Mubarak".
     A span in two chains stays in the first.
     """
     cluster_of: dict[Span, str | None] = {}

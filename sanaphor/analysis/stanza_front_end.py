@@ -22,7 +22,7 @@ _ON_GIVEN_WORDS = "pos,lemma,depparse,ner,coref"
 
 
 class StanzaFrontEnd:
-    """Never downloads. Raises ValueError without Stanza, and FileNotFoundError without its models."""
+    """A front end that never downloads. Raises ValueError without Stanza, or OSError without its models."""
 
     def __init__(self, model: Path | None = None) -> None:
         try:
@@ -74,7 +74,7 @@ class _Reading:
     _chain_of: dict[Span, str | None]
 
     def resolve(self, document: Document) -> Document:
-        """A whole name takes the place, in its chain, of a part that was dropped for it."""
+        """Use Stanza's chains. If a mention was replaced by a longer name, that name joins its chain."""
         spans = {mention.span for mention in document.mentions}
         dropped = {
             document.tokens[mention.head].end: self._chain_of.get(mention.span)
@@ -83,16 +83,15 @@ class _Reading:
         }
         groups: dict[object, list[Mention]] = {}
         for mention in document.mentions:
-            chains_of_parts = map(
-                dropped.get, range(mention.name[0] + 1, mention.name[1] + 1) if mention.name else ()
-            )
-            chain = self._chain_of.get(mention.span) or next(filter(None, chains_of_parts), None)
+            begin, end = mention.name or (0, 0)
+            chains_of_parts = filter(None, map(dropped.get, range(begin + 1, end + 1)))
+            chain = self._chain_of.get(mention.span) or next(chains_of_parts, None)
             groups.setdefault(chain or mention.span, []).append(mention)
         return document.grouped(groups.values())
 
 
 def _given_words(document: Document) -> stanza.Document:
-    """The input's own words and sentences, in the form that Stanza's tokenizer would hand on."""
+    """Return the input's own words and sentences, as if Stanza's tokenizer had found them."""
     import stanza
 
     segments = segment(document)

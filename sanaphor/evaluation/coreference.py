@@ -13,12 +13,11 @@ from statistics import fmean
 
 Clusters = Sequence[Sequence[Hashable]]
 Tally = tuple["Counts", ...]
-"""One document's counts for each metric."""
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """In percent."""
+    """Precision, recall and F1, in percent."""
 
     precision: float
     recall: float
@@ -51,6 +50,7 @@ def score(pairs: Iterable[tuple[Clusters, Clusters]]) -> Scores:
 
 
 def tally(key: Clusters, response: Clusters) -> Tally:
+    """Count one document for each metric. `pooled` turns the counts of all documents into scores."""
     overlap = _Overlap.of(key, response)
     metrics = (_muc, _bcub, _ceafm, _ceafe, _coreference_links, _non_coreference_links)
     return tuple(metric(overlap) for metric in metrics)
@@ -139,7 +139,7 @@ def _ceafe(overlap: _Overlap) -> Counts:
 
 
 def _best_alignment(similarities: Mapping[tuple[int, int], float]) -> float:
-    """The greatest total similarity of a one-to-one alignment of key and response clusters."""
+    """Return the greatest total similarity of a one-to-one alignment of key and response clusters."""
     if not similarities:
         return 0.0
     import numpy as np
@@ -181,7 +181,7 @@ def _non_coreference_links(overlap: _Overlap) -> Counts:
 
 
 def _blanc(*kinds_of_link: Counts) -> Score:
-    """The mean over the kinds of link that the key has (Luo et al. 2014)."""
+    """Return the mean score over the kinds of link that the key has (Luo et al. 2014)."""
     scores = [counts.score for counts in kinds_of_link if counts.key_total] or [Score(0.0, 0.0, 0.0)]
     return Score(
         fmean(s.precision for s in scores), fmean(s.recall for s in scores), fmean(s.f1 for s in scores)

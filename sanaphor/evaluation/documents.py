@@ -1,11 +1,11 @@
 """Coreference scores of whole documents."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import zip_longest
 
-from sanaphor.document import Document, Span
-from sanaphor.evaluation.coreference import Scores, score
+from sanaphor.document import Document
+from sanaphor.evaluation.coreference import Clusters, Scores, score
+from sanaphor.word_index import WordIndex
 
 
 def score_documents(key: Iterable[Document], response: Iterable[Document]) -> Scores:
@@ -13,6 +13,10 @@ def score_documents(key: Iterable[Document], response: Iterable[Document]) -> Sc
 
     Documents are paired by id, or by IRI where they have none. Mentions are compared by token positions where
     both documents have tokens, and otherwise by offsets. Raises ValueError if the sides cannot be aligned.
+
+    >>> document = nlp.annotate("Hosni Mubarak resigned. He left.")
+    >>> sanaphor.score_documents([document], [document]).conll
+    100.0
     """
     return score(comparable(*pair) for pair in _paired(list(key), list(response)))
 
@@ -45,7 +49,8 @@ def _name(document: Document) -> str:
     return document.id or str(document.iri or "")
 
 
-def comparable(key: Document, response: Document) -> tuple[list[list[Span]], list[list[Span]]]:
+def comparable(key: Document, response: Document) -> tuple[Clusters, Clusters]:
+    """Return both sides' clusters as token ranges, or as character spans if either side has no tokens."""
     if key.tokens and response.tokens:
         _check_tokens(key, response)
         return _token_spans(key), _token_spans(response)
@@ -69,13 +74,11 @@ def _check_tokens(key: Document, response: Document) -> None:
         )
 
 
-def _character_spans(document: Document) -> list[list[Span]]:
+def _character_spans(document: Document) -> Clusters:
     return [[mention.span for mention in cluster.mentions] for cluster in document.clusters]
 
 
-def _token_spans(document: Document) -> list[list[Span]]:
-    begins, ends = [token.begin for token in document.tokens], [token.end for token in document.tokens]
-    return [
-        [(bisect_right(ends, begin), bisect_left(begins, end)) for begin, end in spans]
-        for spans in _character_spans(document)
-    ]
+def _token_spans(document: Document) -> Clusters:
+    index = WordIndex.of_tokens(document.tokens)
+    touched = ((index.touched(m.span) for m in cluster.mentions) for cluster in document.clusters)
+    return [[(r.start, r.stop) for r in ranges] for ranges in touched]

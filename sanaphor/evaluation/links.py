@@ -24,7 +24,7 @@ def score_links(pairs: Iterable[tuple[Document, Document]], canonical: Callable[
 def link_counts(
     pairs: Iterable[tuple[Document, Document]], canonical: Callable[[str], str]
 ) -> Iterator[Counts]:
-    """Those of each document."""
+    """Yield each document's counts of right, gold and found links."""
     pairs = list(pairs)
     linked = [mention for key, _ in pairs for mention in key.mentions if mention.entity]
     all_kinds = any(mention.text in PRONOUNS for mention in linked)
@@ -46,7 +46,7 @@ def has_links(documents: Iterable[Document]) -> bool:
 
 
 def paired_by_text(key: Sequence[Document], response: Sequence[Document]) -> list[tuple[Document, Document]]:
-    """A linker of raw text cannot know the key's IRIs. Raises ValueError if a text has no response."""
+    """Pair documents by text, as a response may lack the key's IRIs. Raises ValueError if unpaired."""
     by_iri = {(document.iri, document.text): document for document in response}
     by_text = {document.text: document for document in response}
     if missing := next((document for document in key if document.text not in by_text), None):

@@ -45,17 +45,12 @@ def read_definition(document: Document, mentions: list[Mention], title: str) -> 
         stop = document.tokens[verb].begin
         before = [m for m in mentions if sentence.begin < m.end <= stop and m.kind is not Kind.PRONOUN]
         likely = [m for m in before if m.likelihood > 0.5 or m.span in clustered or bare(m.text) == title]
-        named = [
-            m
-            for m in likely
-            if m.begin not in after_preposition and _names_the_title(document, m, title_words)
-        ]
+        free = (m for m in likely if m.begin not in after_preposition)
+        named = [m for m in free if _names_the_title(document, m, title_words)]
         # Several spans may begin there. Prefer one that holds the whole title, and then one in a cluster.
-        variants = (m for m in named if m.begin == named[0].begin)
-        subject = max(
-            variants, key=lambda m: (title in plain(m.text), m.span in clustered, m.end), default=None
-        )
-        if subject:
+        variants = [m for m in named if m.begin == named[0].begin]
+        if variants:
+            subject = max(variants, key=lambda m: (title in plain(m.text), m.span in clustered, m.end))
             is_copula = document.word(verb) in _COPULAS
             return Definition(
                 subject,
@@ -87,9 +82,8 @@ def _names_the_title(document: Document, mention: Mention, title_words: set[str]
     core = document.text[mention.begin : mention.name[1] if mention.name else head.end].lower()
     words = {word.removesuffix("s") for word in re.findall(r"\w+", core)}
     is_possessed = "'s " in plain(core)
-    return is_bold or (
-        not is_possessed and 2 * len(words & title_words) >= len(words - {"the", "a", "an"}) > 0
-    )
+    is_mostly_title = 2 * len(words & title_words) >= len(words - {"the", "a", "an"}) > 0
+    return is_bold or (is_mostly_title and not is_possessed)
 
 
 def _aliases(document: Document, subject: Mention, mentions: list[Mention]) -> Iterator[str]:
@@ -110,10 +104,8 @@ def _predicate_nouns(document: Document, copula: int, last: int) -> Iterator[int
         noun = _next_noun(document, noun + 2, last)
     if noun:
         yield noun
-        joined = (
-            i for i in range(noun + 1, last + 1) if tokens[i].relation == "conj" and tokens[i].head == noun
-        )
-        yield from (index for index in joined if tokens[index].pos == "NOUN")
+        later = (index for index in range(noun + 1, last + 1) if tokens[index].pos == "NOUN")
+        yield from (i for i in later if tokens[i].relation == "conj" and tokens[i].head == noun)
 
 
 def _next_noun(document: Document, first: int, last: int) -> int | None:

@@ -6,8 +6,8 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 
-from sanaphor.document import Document, Kind, MainConcept, Mention, text_order
-from sanaphor.main_concept.strings import content_words, mention_strings, profile_strings
+from sanaphor.document import Document, Kind, MainConcept, Mention, Span, text_order
+from sanaphor.main_concept.strings import content_words, head_index, profile_words
 from sanaphor.main_concept.triples import Triples
 from sanaphor.reasoning.graph import WorkingGraph
 from sanaphor.reasoning.properties import personal_pronoun
@@ -43,33 +43,19 @@ _MOST_DEFINITE_WORDS = 4
 
 def shortlist(document: Document, concept: MainConcept, mentions: Sequence[Mention]) -> list[Mention]:
     """Return the mentions that are worth classifying. The rest have nothing in common with the profile."""
-    words = frozenset[str]().union(
-        *(content_words(text) for _, text in profile_strings(document.title, concept))
-    )
+    words = profile_words(document.title, concept)
 
-    def is_similar(mention: Mention) -> bool:
-        name = document.text[slice(*mention.name)] if mention.name else mention_strings(document, mention)[1]
-        return mention.own_link == concept.entity or not words.isdisjoint(content_words(name))
+    def is_similar(m: Mention) -> bool:
+        name = document.text[slice(*m.name)] if m.name else document.word(head_index(document, m))
+        return m.own_link == concept.entity or not words.isdisjoint(content_words(name))
 
     def is_definite(mention: Mention) -> bool:
         is_short = mention.kind is Kind.DESCRIPTION and mention.text.count(" ") < _MOST_DEFINITE_WORDS
         return is_short and mention.text[:5].lower().startswith(_DEFINITE)
 
-    clustered_with_similar = {
-        mention.span
-        for cluster in document.clusters
-        if len(cluster.mentions) > 1 and any(map(is_similar, cluster.mentions))
-        for mention in cluster.mentions
-    }
-    return [
-        m
-        for m in mentions
-        if personal_pronoun(m)
-        or m.span in clustered_with_similar
-        or m.span == concept.first_mention
-        or is_similar(m)
-        or is_definite(m)
-    ]
+    similar = (c for c in document.clusters if len(c.mentions) > 1 and any(map(is_similar, c.mentions)))
+    spans = {concept.first_mention, *(mention.span for cluster in similar for mention in cluster.mentions)}
+    return [m for m in mentions if personal_pronoun(m) or m.span in spans or is_similar(m) or is_definite(m)]
 
 
 def features(
@@ -77,12 +63,7 @@ def features(
 ) -> list[Features]:
     """Return the features of each candidate. Names and clustered mentions are in the graph as context."""
     by_span = {mention.span: mention for mention in candidates}
-    context = {
-        mention.span: mention
-        for cluster in document.clusters
-        for mention in cluster.mentions
-        if mention.name or len(cluster.mentions) > 1
-    }
+    context = {m.span: m for c in document.clusters for m in c.mentions if m.name or len(c.mentions) > 1}
     mentions = sorted((context | by_span).values(), key=text_order)
     triples = Triples(document, concept, mentions, by_span)
     terms = frozenset[str]().union(*map(terms_in, _files(method).values()))
@@ -90,15 +71,14 @@ def features(
     graph.load(triples.published())
     if method.has_our_additions:
         graph.load(triples.added())
-    found: list[Features] = [{} for _ in mentions]
+    found: dict[Span, Features] = {mention.span: {} for mention in mentions}
     for path, sparql in _files(method).items():
         if path.suffix == ".ru":
             graph.update(sparql)
             continue
         for index, feature, value in graph.features(sparql):
-            found[index][f"{path.stem}: {feature}"] = round(value, 4)
-    of_span = {mention.span: row for mention, row in zip(mentions, found, strict=True)}
-    return [of_span[mention.span] for mention in candidates]
+            found[mentions[index].span][f"{path.stem}: {feature}"] = round(value, 4)
+    return [found[mention.span] for mention in candidates]
 
 
 @cache

@@ -6,17 +6,7 @@ from dataclasses import replace
 
 from rdflib import URIRef
 
-from sanaphor.document import (
-    Document,
-    Entity,
-    Facts,
-    Gender,
-    Kind,
-    LinkSource,
-    MainConcept,
-    Mention,
-    text_order,
-)
+from sanaphor.document import Document, Entity, Facts, Gender, Kind, LinkSource, MainConcept, Mention
 from sanaphor.english import bare, plain, singulars, untitled
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.spellings import is_demonym
@@ -37,7 +27,7 @@ def with_profile(document: Document, lookup: Lookup) -> Document:
     """
     title = " ".join(document.title.replace("_", " ").split())
     name, qualifier = split_qualifier(title)
-    mentions = sorted((*document.mentions, *document.spare_mentions), key=text_order)
+    mentions = document.found_mentions
     definition = read_definition(document, mentions, name)
     iri = _given_link(name, definition, mentions) or _entity(title, mentions, lookup)
     entity = lookup.entities([iri])[iri]

@@ -22,7 +22,7 @@ class ScoredMention(NamedTuple):
 
 def candidates(document: Document, concept: MainConcept, method: Method) -> list[Mention]:
     """Return the mentions to classify: not those whose head a hyperlink or the input links elsewhere."""
-    mentions = sorted((*document.mentions, *document.spare_mentions), key=text_order)
+    mentions = document.found_mentions
     taken = {
         mention.head
         for mention in mentions

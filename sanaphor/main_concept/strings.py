@@ -38,10 +38,15 @@ def profile_strings(title: str, concept: MainConcept) -> Iterator[tuple[str, str
     yield from (("sana:typeNoun", noun) for noun in sorted(nouns))
 
 
-def mention_strings(document: Document, mention: Mention) -> tuple[str, str, str]:
-    """Return the whole mention, its head word, and the mention up to its head word."""
-    head = document.tokens[head_index(document, mention)]
-    return mention.text, document.text[head.begin : head.end], document.text[mention.begin : head.end]
+def profile_words(title: str, concept: MainConcept) -> set[str]:
+    return {word for _, text in profile_strings(title, concept) for word in content_words(text)}
+
+
+def mention_strings(document: Document, mention: Mention) -> dict[str, str]:
+    """Return the whole mention, its head word, and the mention up to its head word, by their properties."""
+    head = head_index(document, mention)
+    up_to_head = document.text[mention.begin : document.tokens[head].end]
+    return {"sana:span": mention.text, "sana:head": document.word(head), "sana:upToHead": up_to_head}
 
 
 def head_index(document: Document, mention: Mention) -> int:

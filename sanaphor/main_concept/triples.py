@@ -10,49 +10,26 @@ from collections.abc import Collection, Iterator, Sequence
 
 from sanaphor.document import Document, Gender, MainConcept, Mention, Span
 from sanaphor.english import POSSESSIVE_MARKS, Pronoun
-from sanaphor.main_concept.strings import (
-    Similarity,
-    content_words,
-    head_index,
-    mention_strings,
-    normalized,
-    profile_strings,
-)
+from sanaphor.main_concept import strings
+from sanaphor.main_concept.strings import content_words, head_index, normalized
 from sanaphor.rdf.terms import quoted
 from sanaphor.reasoning.graph import cluster_node, may_follow, mention_node
 from sanaphor.reasoning.properties import PLURAL_TAGS, personal_pronoun
 from sanaphor.word_index import WordIndex
 
-_PARTS = ("sana:span", "sana:head", "sana:upToHead")
 _DETERMINERS = frozenset("the this these that those a an".split())
 
 
 class Triples:
-    """The facts of the profile and of `mentions`. Those that are not `candidates` are there as context."""
+    """Facts of the profile and of `mentions`. The candidates' spans are `wanted`; the rest is context."""
 
     def __init__(
-        self,
-        document: Document,
-        concept: MainConcept,
-        mentions: Sequence[Mention],
-        candidates: Collection[Span],
+        self, document: Document, concept: MainConcept, mentions: Sequence[Mention], wanted: Collection[Span]
     ) -> None:
-        self._document, self._concept, self._mentions, self._candidates = (
-            document,
-            concept,
-            mentions,
-            candidates,
-        )
-        self.similarity = Similarity(document.facts)
-        self._profile_strings = [
-            (term, text) for term, text in profile_strings(document.title, concept) if normalized(text)
-        ]
-        self._profile_words = frozenset[str]().union(
-            *(content_words(text) for _, text in self._profile_strings)
-        )
+        self._document, self._concept, self._mentions, self._candidates = document, concept, mentions, wanted
+        self.similarity = strings.Similarity(document.facts)
         self._strings: dict[str, str] = {}
         self._index = WordIndex.of_tokens(document.tokens)
-        word_begins = self._index.begins
         lines = [line.start() for line in re.finditer("^.", document.text, re.MULTILINE)]
         units = {
             "sentence": [sentence.begin for sentence in document.sentences],
@@ -61,31 +38,35 @@ class Triples:
             "article": [],
         }
         self._first_words = {
-            unit: sorted({0, len(word_begins), *(bisect_left(word_begins, begin) for begin in begins)})
+            unit: sorted({0, len(document.tokens), *(bisect_left(self._index.begins, b) for b in begins)})
             for unit, begins in units.items()
         }
         self._clustered = {m.span: m for cluster in document.clusters for m in cluster.mentions}
-        self._by_head = {
-            (m.head, m.coordinated): m for m in sorted(self._clustered.values(), key=lambda m: m.likelihood)
-        }
+        likeliest_last = sorted(self._clustered.values(), key=lambda mention: mention.likelihood)
+        self._by_head = {(m.head, m.coordinated): m for m in likeliest_last}
 
     def published(self) -> Iterator[str]:
         """Yield the facts that the thesis's features read."""
         concept = self._concept
-        facts = [f"{term} {self._string(text)}" for term, text in self._profile_strings]
+        profile = strings.profile_strings(self._document.title, concept)
+        facts = [f"{term} {self._string(text)}" for term, text in profile if normalized(text)]
         facts.append(f"sana:coarseCategory {quoted(concept.coarse_type or 'none')}")
         facts += _gender_and_number(concept.coarse_type, concept.gender, concept.plural)
         yield f"sana:Main {' ; '.join(facts)} ; sana:candidateCount {len(self._candidates)} ."
         for index, mention in enumerate(self._mentions):
             pronoun, facts = personal_pronoun(mention), []
             if pronoun or mention.name:
-                facts += self._position(mention, pronoun)
+                facts.append(f"sana:wordNumber {self._index.first_and_last(mention.span)[0]}")
+            if mention.name and not pronoun:
+                subjects = _pronouns_for(*self._type_gender_number(mention))
+                facts += (f'sana:takesPronoun "{subject}"' for subject in subjects)
             if mention.span in self._candidates:
                 facts += self._pronoun(mention, pronoun) if pronoun else self._other(mention)
             if facts:
                 yield f"{mention_node(index)} {' ; '.join(facts)} ."
+        profile_words = strings.profile_words(self._document.title, concept)
         for text, node in self._strings.items():
-            if shared := content_words(text) & self._profile_words:
+            if shared := content_words(text) & profile_words:
                 words = ", ".join(map(quoted, shared))
                 yield f"{node} sana:spelling {quoted(f' {text} ')} ; sana:profileWord {words} ."
             if self.similarity.paths(text.lower()):
@@ -100,22 +81,18 @@ class Triples:
         index_of = {mention.span: index for index, mention in enumerate(self._mentions)}
         cluster_of = {m.span: n for n, cluster in enumerate(document.clusters) for m in cluster.mentions}
         for index, mention in enumerate(self._mentions):
-            # A span in no cluster takes the cluster, link and antecedents of the one with the same head.
             clustered = self._clustered_variant(mention)
             # In an article on a kind of thing, its common noun does the work of a name.
             is_name = mention.name or normalized(mention.text).lower() in names
-            facts = [
-                f'sana:worksAs "{"pronoun" if personal_pronoun(mention) else "name" if is_name else "noun"}"'
-            ]
+            works_as = "pronoun" if personal_pronoun(mention) else "name" if is_name else "noun"
+            facts = [f'sana:worksAs "{works_as}"']
             if mention.span == concept.first_mention:
                 facts.append('sana:anchoredBy "definition"')
             if clustered.span in cluster_of:
                 term = "sana:inCluster" if clustered.span == mention.span else "sana:nearCluster"
                 facts.append(f"{term} {cluster_node(cluster_of[clustered.span])}")
-            if clustered.own_link:
-                facts.append(
-                    f'sana:linked "{"to it" if clustered.own_link == concept.entity else "elsewhere"}"'
-                )
+            if link := clustered.own_link:
+                facts.append(f'sana:linked "{"to it" if link == concept.entity else "elsewhere"}"')
             if mention.span in self._candidates:
                 facts += self._shape(mention)
                 facts += may_follow(clustered, index_of)
@@ -131,10 +108,9 @@ class Triples:
             if any(sense.type in above for sense in facts.senses.get(text.lower(), ())):
                 yield f"{node} sana:subsumes sana:Main ."
 
-    def _clustered_variant(self, mention: Mention) -> Mention:
-        return self._clustered.get(mention.span) or self._by_head.get(
-            (mention.head, mention.coordinated), mention
-        )
+    def _clustered_variant(self, m: Mention) -> Mention:
+        """Return the mention in a cluster that has this span or else this head, if there is one."""
+        return self._clustered.get(m.span) or self._by_head.get((m.head, m.coordinated), m)
 
     def _string(self, text: str) -> str:
         return self._strings.setdefault(normalized(text), f"<urn:string:{len(self._strings)}>")
@@ -152,11 +128,6 @@ class Triples:
         is_plural = mention.coordinated or self._tag(head_index(self._document, mention)) in PLURAL_TAGS
         return mention.category, entity.gender if entity else None, is_plural
 
-    def _position(self, mention: Mention, pronoun: Pronoun | None) -> Iterator[str]:
-        yield f"sana:wordNumber {self._index.first_and_last(mention.span)[0]}"
-        for subject in () if pronoun else _pronouns_for(*self._type_gender_number(mention)):
-            yield f'sana:takesPronoun "{subject}"'
-
     def _pronoun(self, mention: Mention, pronoun: Pronoun) -> Iterator[str]:
         word, tag = self._index.first_and_last(mention.span)[0], self._tag
         yield f'sana:pronounForm "{mention.text.lower()}" ; sana:grammaticalPerson {pronoun.person}'
@@ -171,10 +142,8 @@ class Triples:
 
     def _other(self, mention: Mention) -> Iterator[str]:
         (first, last), tag = self._index.first_and_last(mention.span), self._tag
-        yield from (
-            f"{t} {self._string(s)}"
-            for t, s in zip(_PARTS, mention_strings(self._document, mention), strict=True)
-        )
+        for term, text in strings.mention_strings(self._document, mention).items():
+            yield f"{term} {self._string(text)}"
         yield f"sana:firstTag {quoted(tag(first))} ; sana:lastTag {quoted(tag(last))}"
         yield f"sana:tagBefore {quoted(tag(first - 1))} ; sana:tagAfter {quoted(tag(last + 1))}"
         yield from _gender_and_number(*self._type_gender_number(mention))

@@ -1,1 +1,1 @@
-"""The one mapping between a Document and RDF: `writer` goes there, `reader` comes back."""
+"""Convert a Document to RDF (`writer`), and RDF to Documents (`reader`)."""

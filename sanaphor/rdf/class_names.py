@@ -1,4 +1,4 @@
-"""The noun that a class's IRI spells, since YAGO's and Freebase's classes have no labels."""
+"""Read a class's name from its IRI, since YAGO's and Freebase's classes have no labels."""
 
 import re
 
@@ -17,7 +17,7 @@ def split_camel_case(name: str) -> str:
 
 
 def class_noun(class_: str) -> str:
-    """Return "football team" for Freebase's `american_football.football_team`, or "" if it spells none."""
+    """Return "football team" for Freebase's `american_football.football_team`, or "" for no noun."""
     name = re.split("[/#]", class_)[-1]
     if name.startswith("wikicat"):
         return ""

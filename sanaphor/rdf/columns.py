@@ -24,7 +24,7 @@ _VALUE_OF: dict[str, Callable[[str], object]] = {
 
 
 def statements(columns: Mapping[str, object]) -> list[str]:
-    """Spell each column as a predicate and its object, in the order of their names."""
+    """Return each column as a predicate and an object in Turtle, in the order of their names."""
     return [f"sana:column_{_escaped(name)} {_literal(columns[name])}" for name in sorted(columns)]
 
 
@@ -44,7 +44,7 @@ def _literal(value: object) -> str:
 
 
 def column(predicate: str, literal: ox.Literal) -> tuple[str, object]:
-    """The name and the value that a triple stands for."""
+    """Return the name and the value of the column that a triple states."""
     name, datatype = unquote(predicate.removeprefix(COLUMN).replace("-", "%")), literal.datatype.value
     try:
         return name, _VALUE_OF.get(datatype, str)(literal.value)

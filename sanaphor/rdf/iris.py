@@ -1,4 +1,4 @@
-"""The IRIs of documents, and those that files state."""
+"""Make the IRIs of documents, and check those that come from files."""
 
 from functools import lru_cache
 from hashlib import sha256
@@ -13,19 +13,19 @@ DEFAULT_BASE = "urn:sanaphor:doc:"
 
 
 def named_iri(name: str, base: str = DEFAULT_BASE) -> URIRef:
-    """The IRI of the document called `name`, such as "news/a b.txt"."""
+    """Return the IRI of the document called `name`, such as "news/a b.txt"."""
     if not base.endswith(("/", ":", "=", "-", "_")):
         base += "/"
     return URIRef(base + quote(name, safe="/,()", errors="surrogateescape"))
 
 
 def hashed_iri(text: str, base: str = DEFAULT_BASE) -> URIRef:
-    """The IRI of a text that has no name."""
+    """Return the IRI of a text that has no name."""
     return named_iri(sha256(text.encode()).hexdigest()[:24], base)
 
 
 def document_iri(document: Document) -> URIRef:
-    """The document's own IRI, or the one that stands in. Raises ValueError if it cannot name a document."""
+    """Return the document's IRI, or else one made from its text. Raises ValueError for a bad IRI."""
     if document.iri is None:
         return hashed_iri(document.text)
     check_iri(document.iri)
@@ -33,13 +33,13 @@ def document_iri(document: Document) -> URIRef:
 
 
 def short_name(document: Document) -> str:
-    """What a person would call the document: "news/a b.txt"."""
+    """Return the document's name as people see it: "news/a b.txt"."""
     return unquote(str(document.iri or "document").removeprefix(DEFAULT_BASE))
 
 
 @lru_cache(maxsize=65536)
 def valid_iri(iri: str) -> URIRef:
-    """Raises ValueError for one that no RDF could hold."""
+    """Return the string as a URIRef. Raises ValueError if it is not a valid, absolute IRI."""
     try:
         NamedNode(iri)
     except ValueError as error:

@@ -11,7 +11,7 @@ from sanaphor.rdf.iris import valid_iri
 from sanaphor.vocabulary import PREFIXES, prefixed
 
 _IS_COLUMN = ""
-# Every string has one of these beside its class. They tell nothing, and a second value is slow to keep.
+# Every NIF string has one of these as a second class. They are dropped: they say nothing, and cost time.
 _IRI_SCHEMES = {PREFIXES["nif"] + "OffsetBasedString", PREFIXES["nif"] + "RFC5147String"}
 
 
@@ -22,24 +22,24 @@ class Node:
     name: str
     """The IRI, or the id of a blank node."""
     blank: bool = False
-    least: dict[str, str] = field(default_factory=dict)
-    """Each property's value; the least, if it has several, so that the order of triples does not count."""
-    several: dict[str, list[str]] = field(default_factory=dict)
+    value_of: dict[str, str] = field(default_factory=dict)
+    """Each property's value. Of several, the smallest is kept, so the order of triples does not matter."""
+    values_of: dict[str, list[str]] = field(default_factory=dict)
     """All values, for the few properties that have more than one."""
     columns: dict[str, object] = field(default_factory=dict)
 
     def all(self, prop: str) -> Sequence[str]:
-        """The property's values, in no order. One that is stated twice comes twice."""
-        return (self.several.get(prop) or (self.least[prop],)) if prop in self.least else ()
+        """Return the property's values, in no order. One that is stated twice comes twice."""
+        return (self.values_of.get(prop) or (self.value_of[prop],)) if prop in self.value_of else ()
 
     def one(self, prop: str) -> str | None:
-        return self.least.get(prop)
+        return self.value_of.get(prop)
 
     def text(self, prop: str) -> str:
-        return self.least.get(prop, "")
+        return self.value_of.get(prop, "")
 
     def iri(self, prop: str) -> URIRef | None:
-        value = self.least.get(prop)
+        value = self.value_of.get(prop)
         return valid_iri(value) if value else None
 
 
@@ -60,11 +60,11 @@ def nodes(quads: Iterable[ox.Quad]) -> dict[str, Node]:
         if prop == _IS_COLUMN:
             if isinstance(term, ox.Literal):
                 key, cell = column(predicate, term)
-                # By its spelling, so that the order of triples does not count.
+                # Of several values, the same one is kept whatever the order of the triples.
                 node.columns[key] = max(cell, node.columns.get(key, cell), key=repr)
-        elif prop not in node.least:
-            node.least[prop] = term.value
+        elif prop not in node.value_of:
+            node.value_of[prop] = term.value
         elif (value := term.value) not in _IRI_SCHEMES:
-            node.several.setdefault(prop, [node.least[prop]]).append(value)
-            node.least[prop] = min(node.least[prop], value)
+            node.values_of.setdefault(prop, [node.value_of[prop]]).append(value)
+            node.value_of[prop] = min(node.value_of[prop], value)
     return found

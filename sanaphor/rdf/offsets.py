@@ -1,4 +1,4 @@
-"""Where a NIF string lies in its text."""
+"""Find where a NIF string lies in its text."""
 
 import re
 from bisect import bisect_left
@@ -17,8 +17,8 @@ class Offsets:
         self._surrogate_pairs = [match.start() + n for n, match in enumerate(_ASTRAL.finditer(text))]
 
     def span(self, node: Node) -> Span:
-        """Raises ValueError, naming the node, if its offsets miss the text or its `nif:anchorOf`."""
-        text, value = self._text, node.least.get
+        """Return the node's offsets. Raises ValueError if they miss the text or its `nif:anchorOf`."""
+        text, value = self._text, node.value_of.get
         first, last, anchor = value("nif:beginIndex"), value("nif:endIndex"), value("nif:anchorOf")
         try:
             begin, end = int(first or ""), int(last or "")
@@ -27,7 +27,7 @@ class Offsets:
         is_inside = 0 <= begin <= end <= len(text)
         if is_inside and (anchor is None or anchor == text[begin:end]):
             return begin, end
-        # Tools written in Java count UTF-16 units. The anchor tells, so this is no guess.
+        # Tools written in Java count UTF-16 units. That reading is accepted only if the anchor confirms it.
         a, b = (unit - bisect_left(self._surrogate_pairs, unit) for unit in (begin, end))
         if 0 <= a <= b <= len(text) and anchor == text[a:b]:
             return a, b

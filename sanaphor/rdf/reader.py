@@ -1,4 +1,4 @@
-"""Documents from NIF 2.0 or 2.1. Our own come back whole; in anyone else's, each span counts as given."""
+"""Read Documents from NIF 2.0 or 2.1. Ours come back whole; another tool's spans become given mentions."""
 
 import math
 import re
@@ -35,7 +35,7 @@ from sanaphor.rdf.offsets import Offsets, span_in_iri
 from sanaphor.rdf.spans import Coverage, OnBadSpan, report
 from sanaphor.vocabulary import DBR, NIF, SANA
 
-_Member = TypeVar("_Member", bound=StrEnum)
+_Enum = TypeVar("_Enum", bound=StrEnum)
 
 _MENTION, _PHRASE, _ANCHOR = str(SANA.Mention), str(NIF.Phrase), str(SANA.Anchor)
 _PARAGRAPH, _SENTENCE, _WORD = str(NIF.Paragraph), str(NIF.Sentence), str(NIF.Word)
@@ -49,18 +49,22 @@ _WHOLE_TEXT = re.compile(r"(offset_0_\d+|char=0,\d*)?")
 def documents(quads: Iterable[ox.Quad], on_bad_span: OnBadSpan | None = None) -> Iterator[Document]:
     """Yield a document for each context that has a text.
 
-    A span that misses its `nif:anchorOf` raises ValueError, or is told to `on_bad_span` and left out.
+    A span that misses its `nif:anchorOf` raises ValueError, or is passed to `on_bad_span` and left out.
     """
     graph = nodes(quads)
-    strings: dict[str, list[Node]] = {name: [] for name, n in graph.items() if "nif:isString" in n.least}
+    strings: dict[str, list[Node]] = {name: [] for name, n in graph.items() if "nif:isString" in n.value_of}
     if graph and not strings:
         raise ValueError("this RDF holds no text (nif:isString), so it is not NIF")
     for node in graph.values():
-        if (context := node.least.get("nif:referenceContext")) in strings:
+        if (context := node.value_of.get("nif:referenceContext")) in strings:
             strings[context].append(node)
-        elif context and "nif:anchorOf" in node.least:
+        elif context and "nif:anchorOf" in node.value_of:
             report(f"<{node.name}> refers to the context <{context}>, whose text is missing", on_bad_span)
-        elif "nif:anchorOf" in node.least and "itsrdf:taIdentRef" in node.least and node.name not in strings:
+        elif (
+            "nif:anchorOf" in node.value_of
+            and "itsrdf:taIdentRef" in node.value_of
+            and node.name not in strings
+        ):
             report(f"<{node.name}> has no nif:referenceContext", on_bad_span)
     for name, parts in strings.items():
         yield _document(graph[name], parts, graph, on_bad_span)
@@ -76,10 +80,12 @@ def _document(
     parts: dict[str, dict[Span, Node]] = {name: {} for name in _PARTS}
     mentions: dict[Span, Node] = {}
     for node in strings:
-        if "nif:annotationUnit" in node.least:
-            _adopt_best_unit(node, graph)
-        classes, is_mention = _roles(tuple(node.all("rdf:type")))
-        is_mention = is_mention or "itsrdf:taIdentRef" in node.least or "itsrdf:taClassRef" in node.least
+        if "nif:annotationUnit" in node.value_of:
+            _copy_best_unit(node, graph)
+        classes, is_mention = _parts_and_is_mention(tuple(node.all("rdf:type")))
+        is_mention = (
+            is_mention or "itsrdf:taIdentRef" in node.value_of or "itsrdf:taClassRef" in node.value_of
+        )
         if not (classes or is_mention):
             continue
         try:
@@ -87,29 +93,24 @@ def _document(
         except ValueError as error:
             report(str(error), on_bad_span)
             continue
-        if "nif:anchorOf" not in node.least:
+        if "nif:anchorOf" not in node.value_of:
             coverage.add(span)
         for name in classes:
             parts[name][span] = node
         if is_mention and not (span in mentions and mentions[span].all("itsrdf:taIdentRef")):
             mentions[span] = node
-    token_source = (context.one("sana:tokenSource") or "nif") if _cover(parts[_WORD], text) else ""
+    token_source = (context.one("sana:tokenSource") or "nif") if _are_all_tokens(parts[_WORD], text) else ""
+    targets = ((span, node.iri("sana:linksTo")) for span, node in sorted(parts[_ANCHOR].items()))
     return Document(
         text,
         iri=_document_iri(context),
         id=context.text("dcterms:identifier"),
-        sentences=tuple(
-            Sentence(*span, node.text("sana:speaker")) for span, node in sorted(parts[_SENTENCE].items())
-        ),
+        sentences=tuple(Sentence(*s, n.text("sana:speaker")) for s, n in sorted(parts[_SENTENCE].items())),
         clusters=_clusters(mentions, text, graph),
         decisions=_decisions(context, graph),
         versions=_versions(context),
         tokens=_tokens(parts[_WORD]) if token_source else (),
-        hyperlinks=tuple(
-            Hyperlink(*span, target)
-            for span, node in sorted(parts[_ANCHOR].items())
-            if (target := node.iri("sana:linksTo"))
-        ),
+        hyperlinks=tuple(Hyperlink(*span, target) for span, target in targets if target),
         paragraphs=tuple(sorted(parts[_PARAGRAPH])),
         columns=dict(sorted(context.columns.items())),
         token_source=token_source,
@@ -120,15 +121,15 @@ def _document(
     )
 
 
-def _adopt_best_unit(string: Node, graph: dict[str, Node]) -> None:
-    """NIF 2.1 lets a string keep its links in annotation units, one for each tool or guess."""
+def _copy_best_unit(string: Node, graph: dict[str, Node]) -> None:
+    """Copy the surest link to the string from its annotation units: NIF 2.1 has one for each guess."""
     units = (graph[name] for name in sorted(string.all("nif:annotationUnit")) if name in graph)
-    linked = [unit for unit in units if "itsrdf:taIdentRef" in unit.least]
-    if linked and "itsrdf:taIdentRef" not in string.least:
+    linked = [unit for unit in units if "itsrdf:taIdentRef" in unit.value_of]
+    if linked and "itsrdf:taIdentRef" not in string.value_of:
         best = max(linked, key=lambda unit: _confidence(unit) or 0)
         for prop in ("itsrdf:taIdentRef", "itsrdf:taClassRef", "itsrdf:taConfidence", "nif:confidence"):
             if values := [*string.all(prop), *best.all(prop)]:
-                string.least[prop], string.several[prop] = min(values), values
+                string.value_of[prop], string.values_of[prop] = min(values), values
 
 
 def _confidence(node: Node) -> float | None:
@@ -153,14 +154,14 @@ def _main_concept(context: Node, mentions: dict[Span, Node], graph: dict[str, No
         types=tuple(map(valid_iri, sorted(set(profile.all("sana:entityType"))))),
         professions=tuple(sorted(set(profile.all("sana:professionName")))),
         coarse_type=profile.text("sana:coarseCategory"),
-        gender=_member(Gender, gender),
+        gender=_enum_member(Gender, gender),
         plural=profile.one("sana:grammaticalNumber") == "plural",
         first_mention=min(spans, key=lambda span: (span[0], -span[1]), default=None),
     )
 
 
-def _cover(words: Iterable[Span], text: str) -> bool:
-    """Whether these are all the text's tokens: some tools mark only a few, and a bad span is left out."""
+def _are_all_tokens(words: Iterable[Span], text: str) -> bool:
+    """Return whether these words cover the text. Some tools mark only a few, and bad spans are left out."""
     spelled = "".join(text[begin:end] for begin, end in sorted(words))
     return bool(spelled) and "".join(spelled.split()) == "".join(text.split())
 
@@ -171,7 +172,7 @@ def _tokens(words: dict[Span, Node]) -> tuple[Token, ...]:
     tokens = []
     for index, span in enumerate(spans):
         node = words[span]
-        value = node.least.get
+        value = node.value_of.get
         relation, row = value("nif:dependencyRelationType", ""), value("sana:row")
         head = heads.get(node.name, index if relation == "root" else None)
         pos, tag = value("sana:partOfSpeech", ""), value("nif:posTag", "")
@@ -188,8 +189,8 @@ def _document_iri(context: Node) -> URIRef | None:
 
 
 @lru_cache(maxsize=256)
-def _roles(classes: tuple[str, ...]) -> tuple[tuple[str, ...], bool]:
-    """The parts of a text that a string of these classes is, and whether they make it a mention."""
+def _parts_and_is_mention(classes: tuple[str, ...]) -> tuple[tuple[str, ...], bool]:
+    """Return which of these classes are parts of a text, and whether they make the string a mention."""
     is_mention = _MENTION in classes or _PHRASE in classes or _STRUCTURES.isdisjoint(classes)
     return tuple(name for name in _PARTS if name in classes), is_mention
 
@@ -201,27 +202,26 @@ def _clusters(mentions: dict[Span, Node], text: str, graph: dict[str, Node]) -> 
     clusters = []
     for name, spans in members.items():
         node = graph.get(name) or Node(name)
-        ordered = sorted(
-            (_mention(mentions[span], span, text, node, graph) for span in spans), key=text_order
-        )
+        ordered = sorted((_mention(mentions[s], s, text, node, graph) for s in spans), key=text_order)
         entity = node.iri("sana:entity") or (ordered[0].entity if node.all("itsrdf:taIdentRef") else None)
         clusters.append(Cluster(tuple(ordered), node.text("rdfs:label"), entity))
     return tuple(sorted(clusters, key=lambda cluster: text_order(cluster.mentions[0])))
 
 
 def _mention(node: Node, span: Span, text: str, cluster: Node, graph: dict[str, Node]) -> Mention:
-    value, phrase, types = node.least.get, text[span[0] : span[1]], _types(node, cluster)
-    kind, name = _member(Kind, value("sana:kind")), None
+    value, phrase, types = node.value_of.get, text[span[0] : span[1]], _types(node, cluster)
+    kind, name = _enum_member(Kind, value("sana:kind")), None
     if _MENTION in node.all("rdf:type"):
         entity, own_link = node.iri("itsrdf:taIdentRef"), node.iri("sana:ownLink")
-        source, given = _member(LinkSource, value("sana:linkSource")), value("sana:given") in ("true", "1")
-        if (
-            kind is Kind.NAME
-            and (begin := text.find(spelled := value("sana:nameText") or phrase, *span)) >= 0
-        ):
-            name = begin, begin + len(spelled)
+        source, given = (
+            _enum_member(LinkSource, value("sana:linkSource")),
+            value("sana:given") in ("true", "1"),
+        )
+        name_text = value("sana:nameText") or phrase
+        if kind is Kind.NAME and (begin := text.find(name_text, *span)) >= 0:
+            name = begin, begin + len(name_text)
     else:
-        entity = own_link = _foreign_link(node, graph)
+        entity = own_link = _link_of_other_tool(node, graph)
         source, given = LinkSource.INPUT if entity else None, True
     return Mention(
         *span,
@@ -251,11 +251,11 @@ def _in_order(classes: frozenset[str], order: str) -> tuple[URIRef, ...]:
     return tuple(map(valid_iri, sorted(classes, key=lambda iri: (rank.get(iri, len(rank)), iri))))
 
 
-def _foreign_link(mention: Node, graph: dict[str, Node]) -> URIRef | None:
-    """The DBpedia IRI where there is one. OKE reaches it through `owl:sameAs` on an IRI of its own."""
+def _link_of_other_tool(mention: Node, graph: dict[str, Node]) -> URIRef | None:
+    """Return the link, preferring DBpedia's. The OKE corpus gives that as `owl:sameAs` of its own IRI."""
     links = sorted(mention.all("itsrdf:taIdentRef"))
-    twins = sorted(twin for link in links if link in graph for twin in graph[link].all("owl:sameAs"))
-    for link in (*links, *twins):
+    same_as = sorted(iri for link in links if link in graph for iri in graph[link].all("owl:sameAs"))
+    for link in (*links, *same_as):
         if found := _DBPEDIA.match(link):
             return valid_iri(f"{DBR}{link[found.end() :]}")
     # A blank node stands for an entity that no KB has.
@@ -273,7 +273,7 @@ def _decisions(context: Node, graph: dict[str, Node]) -> tuple[Decision, ...]:
             node.text("sana:evidence"),
         )
         for node in sorted(described, key=lambda node: (node.text("sana:step").zfill(18), node.name))
-        if (action := _member(Action, node.one("sana:action")))
+        if (action := _enum_member(Action, node.one("sana:action")))
     )
 
 
@@ -283,8 +283,8 @@ def _versions(context: Node) -> Versions | None:
     return Versions(*map(context.text, ("sana:modelVersion", "sana:rulesVersion", "sana:kbVersion")))
 
 
-def _member(members: type[_Member], iri: str | None) -> _Member | None:
-    """The member that an individual stands for: `Kind.NAME` for sana:Name."""
+def _enum_member(members: type[_Enum], iri: str | None) -> _Enum | None:
+    """Return the member that an IRI stands for: `Kind.NAME` for sana:Name."""
     try:
         return members(iri.removeprefix(SANA).lower()) if iri else None
     except ValueError:

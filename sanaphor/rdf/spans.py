@@ -1,4 +1,4 @@
-"""What every reader does about the spans that a file states."""
+"""Checks and error messages for the spans in a file, shared by the readers of all formats."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ _LONGEST_QUOTE = 80
 
 
 class Coverage:
-    """Each span gets a copy of its text, so a small file with many long spans could fill any memory."""
+    """A limit on the total length of a file's spans. Each copies its text, so many could fill the memory."""
 
     def __init__(self, text: str) -> None:
         self._left = _FREE_CHARACTERS + _MOST_LAYERS * len(text)
@@ -24,7 +24,7 @@ class Coverage:
 
 
 def report(problem: str, on_bad_span: OnBadSpan | None) -> None:
-    """Tell `on_bad_span` of a span that must be left out, or raise ValueError if there is no one to tell."""
+    """Pass the problem with a span to `on_bad_span`, or raise it as a ValueError if that is None."""
     if on_bad_span is None:
         raise ValueError(f"{problem}; correct or remove it") from None
     on_bad_span(problem)

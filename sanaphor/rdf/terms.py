@@ -1,4 +1,4 @@
-"""Single RDF terms: their spelling in Turtle, and their passage between pyoxigraph and rdflib."""
+"""Write single RDF terms in Turtle, and convert them between pyoxigraph and rdflib."""
 
 import re
 from decimal import Decimal
@@ -12,7 +12,7 @@ from sanaphor.rdf.iris import valid_iri
 from sanaphor.vocabulary import NIF, PREFIX_OF, PREFIXES
 
 _PLAIN_LOCAL_NAME = re.compile(r"(.*[/#])(\w[\w-]*)", re.ASCII)
-# More than Turtle demands: escaped, no character can drive a terminal or break a line.
+# This is more than Turtle demands, so that no character can control a terminal or break a line.
 _NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029]')
 _SHORT_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
@@ -22,7 +22,7 @@ _INDEX_PROPERTIES = {ox.NamedNode(NIF.beginIndex), ox.NamedNode(NIF.endIndex)}
 
 
 def quoted(text: str) -> str:
-    """Spell a string literal."""
+    """Return the text as a Turtle string literal."""
     if text.isprintable() and '"' not in text and "\\" not in text:
         return f'"{text}"'
     return f'"{_NEEDS_ESCAPE.sub(_escape, text)}"'
@@ -34,13 +34,13 @@ def _escape(match: re.Match[str]) -> str:
 
 @lru_cache(maxsize=1024)
 def decimal(number: float) -> str:
-    """Spell an xsd:decimal, which has a point and no exponent."""
+    """Return the number as an xsd:decimal, which has a point and no exponent."""
     return format(Decimal(repr(float(number))), "f")
 
 
 @lru_cache(maxsize=65536)
 def abbreviated(iri: str, prefixes: tuple[str, ...] = tuple(PREFIXES)) -> str:
-    """Spell an IRI, with one of the prefixes where it needs no escapes. Raises ValueError if it is no IRI."""
+    """Return an IRI in Turtle, with a prefix where that needs no escapes. Raises ValueError if invalid."""
     parts = _PLAIN_LOCAL_NAME.fullmatch(iri)
     if parts and (prefix := PREFIX_OF.get(parts[1])) in prefixes:
         return f"{prefix}:{parts[2]}"

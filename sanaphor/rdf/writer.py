@@ -1,6 +1,6 @@
-"""A Document as NIF 2.1, or as NIF 2.0.
+"""Write a Document as NIF 2.1 or NIF 2.0.
 
-The mapping is spelled as Turtle text, which is many times quicker than building each triple in Python.
+It is written as Turtle text, which is many times quicker than building each triple in Python.
 Every other syntax, and the store, get their triples by parsing that text.
 """
 
@@ -23,20 +23,20 @@ NifVersion = Literal["2.0", "2.1"]
 
 _PREFIXES = ("sana", "nif", "itsrdf", "dbr", "dbo", "yago", "dcterms", "rdfs", "xsd")
 HEADER = "".join(f"@prefix {prefix}: <{PREFIXES[prefix]}> .\n" for prefix in _PREFIXES)
-_AND = " ;\n    "
-"""Leads from one property of a subject to the next."""
+_NEXT = " ;\n    "
+"""What Turtle puts between two properties of one subject."""
 
 
 def turtle(document: Document, version: NifVersion = "2.1") -> str:
     """Return the document's Turtle, to stand after `HEADER`. Raises ValueError for a bad span or IRI."""
-    spelling = _Spelling(document, version)
-    return f"{spelling.prefix}\n{spelling.body()}"
+    writer = _TurtleWriter(document, version)
+    return f"{writer.prefix}\n{writer.body()}"
 
 
 def trig(document: Document, version: NifVersion = "2.1") -> str:
-    """Return the same as a graph that the document's IRI names."""
-    spelling = _Spelling(document, version)
-    return f"{spelling.prefix}\n<{spelling.iri}> {{\n{spelling.body()}}}\n"
+    """Return the document's TriG: the same triples, in a graph that has the document's IRI."""
+    writer = _TurtleWriter(document, version)
+    return f"{writer.prefix}\n<{writer.iri}> {{\n{writer.body()}}}\n"
 
 
 def triples(document: Document, version: NifVersion = "2.1") -> Iterator[ox.Triple]:
@@ -45,7 +45,7 @@ def triples(document: Document, version: NifVersion = "2.1") -> Iterator[ox.Trip
     return (quad.triple for quad in parsed)
 
 
-class _Spelling:
+class _TurtleWriter:
     def __init__(self, document: Document, version: NifVersion) -> None:
         self.iri = str(document_iri(document))
         self.prefix = f"\n@prefix doc: <{self.iri}#> .\n"
@@ -53,12 +53,12 @@ class _Spelling:
         self._whole = 0, len(document.text)
         self._sentences = sorted(document.sentences, key=lambda sentence: (sentence.begin, sentence.end))
         self._starts = [sentence.begin for sentence in self._sentences]
-        is_current = version == "2.1"
-        self._node_parts = ("doc:offset_", "_", "") if is_current else (f"<{self.iri}#char=", ",", ">")
-        self._string_class = "nif:OffsetBasedString" if is_current else "nif:RFC5147String"
+        is_nif_2_1 = version == "2.1"
+        self._node_parts = ("doc:offset_", "_", "") if is_nif_2_1 else (f"<{self.iri}#char=", ",", ">")
+        self._string_class = "nif:OffsetBasedString" if is_nif_2_1 else "nif:RFC5147String"
         self._reference = f"nif:referenceContext {self._node(self._whole)}"
-        self._in_sentence = [f"{_AND}nif:sentence {self._node((s.begin, s.end))}" for s in self._sentences]
-        self._placed: set[Span] = set()
+        self._in_sentence = [f"{_NEXT}nif:sentence {self._node((s.begin, s.end))}" for s in self._sentences]
+        self._written_spans: set[Span] = set()
 
     def body(self) -> str:
         document = self._document
@@ -71,7 +71,7 @@ class _Spelling:
             blocks += self._cluster(cluster)
         blocks += [self._decision(decision, step) for step, decision in enumerate(document.decisions, 1)]
         for link in document.hyperlinks:
-            target = f"{_AND}sana:linksTo {_iri(link.target)}"
+            target = f"{_NEXT}sana:linksTo {_iri(link.target)}"
             blocks.append(self._substring((link.begin, link.end), "sana:Anchor", target))
         blocks += [self._substring(span, "sana:BoldName") for span in document.bold_names]
         blocks += self._words() if document.token_source else ()
@@ -99,25 +99,18 @@ class _Spelling:
         return _block(self._node(self._whole), f"nif:Context, {self._string_class}", lines)
 
     def _sentence(self, sentence: Sentence) -> str:
-        speaker = f"{_AND}sana:speaker {quoted(sentence.speaker)}" if sentence.speaker else ""
+        speaker = f"{_NEXT}sana:speaker {quoted(sentence.speaker)}" if sentence.speaker else ""
         return self._substring((sentence.begin, sentence.end), "nif:Sentence", speaker)
 
     def _cluster(self, cluster: Cluster) -> Iterator[str]:
         node, types = _cluster_node(cluster), cluster.mentions[0].types
-        label = f"{_AND}rdfs:label {quoted(cluster.label)}" if cluster.label else ""
-        entity = f"{_AND}sana:entity {_iri(cluster.entity)}" if cluster.entity else ""
+        label = f"{_NEXT}rdfs:label {quoted(cluster.label)}" if cluster.label else ""
+        entity = f"{_NEXT}sana:entity {_iri(cluster.entity)}" if cluster.entity else ""
         yield f"{node} a sana:Cluster{label}{entity}{_class_order(types)} .\n"
-        classes = _classes(types)
         for mention in cluster.mentions:
-            is_alike = mention.types == types
-            yield self._mention(
-                mention,
-                node,
-                classes if is_alike else _classes(mention.types),
-                "" if is_alike else _class_order(mention.types),
-            )
+            yield self._mention(mention, node, "" if mention.types == types else _class_order(mention.types))
 
-    def _mention(self, mention: Mention, cluster: str, classes: str, class_order: str) -> str:
+    def _mention(self, mention: Mention, cluster: str, class_order: str) -> str:
         span = begin, end = mention.begin, mention.end
         if mention.text != self._text[begin:end]:
             raise ValueError(f"the mention {mention.text!r} is not the text at {begin}..{end}")
@@ -125,9 +118,9 @@ class _Spelling:
         sentence = self._in_sentence[index] if index >= 0 and begin < self._sentences[index].end else ""
         name = ""
         if mention.name and mention.name != span:
-            name = f"{_AND}sana:nameText {quoted(self._text[slice(*mention.name)])}"
-        said = f"{_AND}sana:inCluster {cluster}{sentence}{_annotations(mention)}{classes}{name}{class_order}"
-        return self._substring(span, "sana:Mention, nif:Phrase", said)
+            name = f"{_NEXT}sana:nameText {quoted(self._text[slice(*mention.name)])}"
+        first = f"{_NEXT}sana:inCluster {cluster}{sentence}{_annotations(mention)}{_classes(mention.types)}"
+        return self._substring(span, "sana:Mention, nif:Phrase", first + name + class_order)
 
     def _words(self) -> Iterator[str]:
         tokens = self._document.tokens
@@ -136,12 +129,12 @@ class _Spelling:
             if token.head not in (None, index):
                 dependents[token.head].append(self._node((token.begin, token.end)))
         for index, token in enumerate(tokens):
-            said = _grammar(token.pos, token.tag, "root" if token.head == index else token.relation)
+            properties = _grammar(token.pos, token.tag, "root" if token.head == index else token.relation)
             if row := "\n".join(token.columns):
-                said += f"{_AND}sana:row {quoted(row)}"
+                properties += f"{_NEXT}sana:row {quoted(row)}"
             if index in dependents:
-                said += f"{_AND}nif:dependency {', '.join(dependents[index])}"
-            yield self._substring((token.begin, token.end), "nif:Word", said)
+                properties += f"{_NEXT}nif:dependency {', '.join(dependents[index])}"
+            yield self._substring((token.begin, token.end), "nif:Word", properties)
 
     def _decision(self, decision: Decision, step: int) -> str:
         lines = [
@@ -152,23 +145,19 @@ class _Spelling:
         ]
         return _block(f"doc:decision_{step}", "sana:Decision", lines)
 
-    def _substring(self, span: Span, classes: str, said: str = "") -> str:
-        """Strings with the same offsets are one node, and only the first of them says where it lies."""
-        if span in self._placed:
-            return f"{self._node(span)} a {classes}{said} .\n"
-        self._placed.add(span)
+    def _substring(self, span: Span, classes: str, properties: str = "") -> str:
+        """Write a string's node. Strings with the same offsets share one, so its offsets are written once."""
+        if span in self._written_spans:
+            return f"{self._node(span)} a {classes}{properties} .\n"
+        self._written_spans.add(span)
         begin, end = span
         if not 0 <= begin <= end <= len(self._text):
             raise ValueError(f"the span {begin}..{end} lies outside a text of {len(self._text)} characters")
-        anchor = quoted(self._text[begin:end])
-        if span == self._whole:
-            return (
-                f"{self._node(span)} a {classes}{_AND}nif:anchorOf {anchor}{_AND}{self._reference}{said} .\n"
-            )
-        return (
-            f"{self._node(span)} a {classes}, {self._string_class}{_AND}nif:anchorOf {anchor}"
-            f"{_AND}{_indexes(begin, end)}{_AND}{self._reference}{said} .\n"
-        )
+        anchor = f"nif:anchorOf {quoted(self._text[begin:end])}"
+        if span == self._whole:  # The context has stated its class and offsets already.
+            return _block(self._node(span), classes, [anchor, self._reference + properties])
+        lines = [anchor, _indexes(begin, end), self._reference + properties]
+        return _block(self._node(span), f"{classes}, {self._string_class}", lines)
 
     def _node(self, span: Span) -> str:
         before, between, after = self._node_parts
@@ -191,37 +180,38 @@ def _profile(concept: MainConcept) -> str:
 
 
 def _annotations(mention: Mention) -> str:
-    said = f"{_AND}sana:kind sana:{mention.kind.capitalize()}" if mention.kind else ""
+    properties = f"{_NEXT}sana:kind sana:{mention.kind.capitalize()}" if mention.kind else ""
     if mention.given:
-        said += f"{_AND}sana:given true"
+        properties += f"{_NEXT}sana:given true"
     if mention.given and mention.category:
-        said += f"{_AND}sana:category {quoted(mention.category)}"
+        properties += f"{_NEXT}sana:category {quoted(mention.category)}"
     if mention.given_cluster is not None:
-        said += f"{_AND}sana:givenCluster {quoted(mention.given_cluster)}"
+        properties += f"{_NEXT}sana:givenCluster {quoted(mention.given_cluster)}"
     if mention.own_link:
-        said += f"{_AND}sana:ownLink {_iri(mention.own_link)}"
+        properties += f"{_NEXT}sana:ownLink {_iri(mention.own_link)}"
     if mention.link_source:
-        said += f"{_AND}sana:linkSource sana:{mention.link_source.capitalize()}"
+        properties += f"{_NEXT}sana:linkSource sana:{mention.link_source.capitalize()}"
     if mention.entity:
-        said += f"{_AND}itsrdf:taIdentRef {_iri(mention.entity)}"
+        properties += f"{_NEXT}itsrdf:taIdentRef {_iri(mention.entity)}"
     if mention.confidence is not None:
-        said += f"{_AND}itsrdf:taConfidence {decimal(mention.confidence)}"
-    return said
+        properties += f"{_NEXT}itsrdf:taConfidence {decimal(mention.confidence)}"
+    return properties
 
 
 @lru_cache(maxsize=4096)
 def _grammar(pos: str, tag: str, relation: str) -> str:
     values = {"sana:partOfSpeech": pos, "nif:posTag": tag, "nif:dependencyRelationType": relation}
-    return "".join(f"{_AND}{prop} {quoted(value)}" for prop, value in values.items() if value)
+    return "".join(f"{_NEXT}{prop} {quoted(value)}" for prop, value in values.items() if value)
 
 
+@lru_cache(maxsize=4096)
 def _classes(types: tuple[URIRef, ...]) -> str:
-    return f"{_AND}itsrdf:taClassRef {', '.join(map(_iri, types))}" if types else ""
+    return f"{_NEXT}itsrdf:taClassRef {', '.join(map(_iri, types))}" if types else ""
 
 
 def _class_order(types: tuple[URIRef, ...]) -> str:
     # Triples have no order, and an rdf:List would cost two more for each class.
-    return f"{_AND}sana:classOrder {quoted(' '.join(types))}" if len(types) > 1 else ""
+    return f"{_NEXT}sana:classOrder {quoted(' '.join(types))}" if len(types) > 1 else ""
 
 
 def _indexes(begin: int, end: int) -> str:
@@ -237,4 +227,4 @@ def _iri(iri: URIRef) -> str:
 
 
 def _block(subject: str, classes: str, lines: list[str]) -> str:
-    return _AND.join([f"{subject} a {classes}", *lines]) + " .\n"
+    return _NEXT.join([f"{subject} a {classes}", *lines]) + " .\n"

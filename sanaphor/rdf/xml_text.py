@@ -1,4 +1,4 @@
-"""XML cannot carry every character, and pyoxigraph writes them all as they are."""
+"""Check and mend pyoxigraph's XML, which leaves unescaped the characters that XML cannot carry."""
 
 import re
 
@@ -6,7 +6,7 @@ NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def faithful_xml(xml: str, name: str, advice: str) -> str:
-    """Return XML that gives a parser the same strings. Raises ValueError where there is none."""
+    """Return the XML so that a parser reads back the same strings. Raises ValueError if none could."""
     if barred := NOT_IN_XML.search(xml):
         raise ValueError(f"{name} holds {barred[0]!r}, which XML cannot; {advice}")
     # A parser reads a bare carriage return as a line feed, which would shift the offsets.

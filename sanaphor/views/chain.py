@@ -10,11 +10,11 @@ from typing import NamedTuple
 from sanaphor.document import Action, Cluster, Decision, Span
 
 _COST_OF_A_STEP = 0.3
-"""Beside the negative log of its probability, so that a short chain beats one that is slightly surer."""
+"""Added to each step's negative log probability, so that a short chain beats a slightly surer one."""
 
 
 class Step(NamedTuple):
-    """Taken by the model if it has a probability, by a rule if it has a decision, and else by the input."""
+    """A link between two mentions: the model's with a probability, a rule's with a decision, or given."""
 
     a: Span
     b: Span
@@ -23,11 +23,11 @@ class Step(NamedTuple):
 
 
 def strongest_chain(cluster: Cluster, decisions: Iterable[Decision], start: Span, goal: Span) -> list[Step]:
-    """The likeliest chain, or none if the cluster's records do not connect the two."""
-    exits: dict[Span, list[tuple[Span, Step]]] = defaultdict(list)
+    """Return the likeliest chain from `start` to `goal`, or an empty list if nothing connects them."""
+    neighbours: dict[Span, list[tuple[Span, Step]]] = defaultdict(list)
     for step in _steps(cluster, decisions, (start, goal)):
-        exits[step.a].append((step.b, step))
-        exits[step.b].append((step.a, step))
+        neighbours[step.a].append((step.b, step))
+        neighbours[step.b].append((step.a, step))
     reached_by: dict[Span, Step | None] = {}
     order = count()
     frontier: list[tuple[float, int, Span, Step | None]] = [(0.0, next(order), goal, None)]
@@ -35,7 +35,7 @@ def strongest_chain(cluster: Cluster, decisions: Iterable[Decision], start: Span
         cost, _, span, last = heappop(frontier)
         if span not in reached_by:
             reached_by[span] = last
-            for neighbour, step in exits[span]:
+            for neighbour, step in neighbours[span]:
                 further = cost + _COST_OF_A_STEP - log(step.probability or 1.0)
                 heappush(frontier, (further, next(order), neighbour, step))
     chain, span = [], start
@@ -50,11 +50,11 @@ def _steps(cluster: Cluster, decisions: Iterable[Decision], ends: tuple[Span, Sp
     for decision in decisions:
         if decision.action is not Action.SPLIT and {decision.a, decision.b} <= inside:
             yield Step(decision.a, decision.b, decision=decision)
-    hubs: dict[str, Span] = {}
-    # The ends come first, so that a given cluster leads to them in one step.
+    first_given: dict[str, Span] = {}
+    # The chain's two ends come first, so that any mention of their given cluster is one step away.
     for mention in sorted(cluster.mentions, key=lambda mention: mention.span not in ends):
         if mention.given_cluster is not None:
-            yield Step(hubs.setdefault(mention.given_cluster, mention.span), mention.span)
+            yield Step(first_given.setdefault(mention.given_cluster, mention.span), mention.span)
         for span, probability in mention.antecedents:
             if span in inside and probability > 0:
                 yield Step(mention.span, span, probability)

@@ -11,8 +11,8 @@ from sanaphor.document import Action, Candidate, Cluster, Decision, Document, Ki
 from sanaphor.rdf.terms import abbreviated
 from sanaphor.views.chain import Step, strongest_chain
 from sanaphor.views.printable import one_line
-from sanaphor.views.references import Pointer, mention_at
-from sanaphor.views.wording import label_of, notes_on, quotation
+from sanaphor.views.references import MentionReference, mention_at
+from sanaphor.views.wording import label_of, notes_on, quoted_span
 
 _MOST_LINES = 8
 _VERBS = {
@@ -29,7 +29,7 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Explanation:
-    """An answer in one sentence, and its grounds under headings. It prints as plain lines."""
+    """An answer in one sentence, and its reasons under headings. It prints as plain lines."""
 
     summary: str
     sections: Mapping[str, tuple[Point, ...]]
@@ -43,77 +43,83 @@ class Explanation:
         return "\n".join(lines)
 
 
-def explain(document: Document, mention: Pointer, other: Pointer | None = None) -> Explanation:
+def explain(
+    document: Document, mention: MentionReference, other: MentionReference | None = None
+) -> Explanation:
     """Say why a mention has its link or none; given two, why they are in one cluster or not.
 
     Each is a Mention, a pair of offsets, "BEGIN:END", or words of the text. Raises LookupError.
+
+    >>> sanaphor.explain(nlp.annotate("Hosni Mubarak resigned. He left."), "Hosni Mubarak", "He").summary
+    '“Hosni Mubarak” (0:13) and “He” (24:26) are together, in the cluster “Hosni Mubarak”.'
     """
     explainer, first = Explainer(document), mention_at(document, mention)
     return explainer.link(first) if other is None else explainer.pair(first, mention_at(document, other))
 
 
 class Explainer:
-    """Indexes a document once, so that explaining all its mentions takes linear time."""
+    """Explains the mentions of one document. It indexes them once, so explaining all takes linear time."""
 
     def __init__(self, document: Document) -> None:
         self._document, self._facts = document, document.facts
         self._main = document.main_cluster
-        self._mentions = {m.span: m for cluster in document.clusters for m in cluster.mentions}
+        self._has_scores = any(m.antecedents for cluster in document.clusters for m in cluster.mentions)
         self._clusters = {m.span: cluster for cluster in document.clusters for m in cluster.mentions}
         self._decisions: dict[Span, list[Decision]] = defaultdict(list)
         for decision in document.decisions:
             for span in {decision.a, decision.b}:
                 self._decisions[span].append(decision)
-        self._link_earners = {
+        self._first_with_link = {
             (id(cluster), m.own_link): m for cluster in document.clusters for m in reversed(cluster.mentions)
         }
 
     def link(self, mention: Mention) -> Explanation:
         cluster = self._clusters[mention.span]
         if mention.entity:
-            sureness = "" if mention.confidence is None else f", with confidence {mention.confidence:.2f}"
-            summary = f"{self._name(mention.span)} is {abbreviated(mention.entity)}{sureness}."
+            confidence = "" if mention.confidence is None else f", with confidence {mention.confidence:.2f}"
+            summary = f"{self._quote(mention.span)} is {abbreviated(mention.entity)}{confidence}."
         else:
-            summary = f"{self._name(mention.span)} has no link."
+            summary = f"{self._quote(mention.span)} has no link."
+        ranked = sorted(mention.candidates, key=lambda candidate: -(candidate.probability or 0))
         return _explanation(
             summary,
             {
-                "Link": map(Point, self._grounds_of_link(mention, cluster)),
-                "Candidates": (_candidate(c, mention) for c in _ranked(mention.candidates)),
+                "Link": map(Point, self._link_reasons(mention, cluster)),
+                "Candidates": (_candidate(candidate, mention) for candidate in ranked),
                 "Types": map(Point, _types(mention)),
-                "Cluster": self._grounds_of_cluster(mention, cluster),
-                "Rules": _few(
-                    [Point(self.decision(d)) for d in self._decisions[mention.span][:_MOST_LINES]],
-                    len(self._decisions[mention.span]),
-                ),
+                "Cluster": self._cluster_reasons(mention, cluster),
+                "Rules": self._first_decisions(self._decisions[mention.span]),
             },
         )
 
     def pair(self, a: Mention, b: Mention) -> Explanation:
         if a.span == b.span:
-            raise ValueError(f"both are {self._name(a.span)}; name two mentions, or just one for its link")
+            raise ValueError(f"both are {self._quote(a.span)}; name two mentions, or just one for its link")
         a, b = sorted((a, b), key=lambda mention: mention.span)
         cluster = self._clusters[a.span]
         together = cluster is self._clusters[b.span]
         verdict = f"are together, in the cluster “{label_of(cluster)}”" if together else "are apart"
         return _explanation(
-            f"{self._name(a.span)} and {self._name(b.span)} {verdict}.",
+            f"{self._quote(a.span)} and {self._quote(b.span)} {verdict}.",
             {
                 "Why": self._why_together(a, b, cluster) if together else self._why_apart(a, b),
-                "Model": self._model_on(a, b),
-                "Knowledge": [self._known_of(a), self._known_of(b), *self._clashes(a, b)],
+                "Model": self._model_scores(a, b),
+                "Knowledge": [self._kb_facts(a), self._kb_facts(b), *self._disjoint_types(a, b)],
             },
         )
 
     def decision(self, decision: Decision) -> str:
-        a, b = self._name(decision.a), self._name(decision.b)
+        a, b = self._quote(decision.a), self._quote(decision.b)
         change = f"took {a} out of its cluster" if a == b else _VERBS[decision.action].format(a, b)
         return f"The rule {decision.rule} {change}: {decision.evidence}."
 
-    def _name(self, span: Span) -> str:
-        return quotation(self._document, span)
+    def _first_decisions(self, decisions: list[Decision]) -> list[Point]:
+        return _with_remainder([Point(self.decision(d)) for d in decisions[:_MOST_LINES]], len(decisions))
 
-    def _grounds_of_link(self, mention: Mention, cluster: Cluster) -> Iterator[str]:
+    def _quote(self, span: Span) -> str:
+        return quoted_span(self._document, span)
+
+    def _link_reasons(self, mention: Mention, cluster: Cluster) -> Iterator[str]:
         if mention.own_link and mention.link_source is not LinkSource.LINKER:
             source = "A hyperlink" if mention.link_source is LinkSource.HYPERLINK else "The input"
             yield f"{source} gave this link, and such a link is never overruled."
@@ -131,15 +137,15 @@ class Explainer:
             yield "The linker found no candidate for this name."
         elif mention.kind in (Kind.PRONOUN, Kind.DESCRIPTION):
             yield f"A {mention.kind} takes the link of its cluster."
-        earner = self._link_earners.get((id(cluster), mention.entity))
+        source_mention = self._first_with_link.get((id(cluster), mention.entity))
         if mention.entity is None:
             if len(cluster.mentions) > 1:
                 yield "No other mention of the cluster has a link either."
-        elif earner and mention.own_link != mention.entity:
+        elif source_mention and mention.own_link != mention.entity:
             outcome = "The cluster outvoted it" if mention.own_link else "The cluster has its link"
-            yield f"{outcome} by way of {self._name(earner.span)}."
+            yield f"{outcome} by way of {self._quote(source_mention.span)}."
 
-    def _grounds_of_cluster(self, mention: Mention, cluster: Cluster) -> Iterator[Point]:
+    def _cluster_reasons(self, mention: Mention, cluster: Cluster) -> Iterator[Point]:
         size = len(cluster.mentions)
         yield Point(f"One of {size:,} mentions of “{label_of(cluster)}”." if size > 1 else "It stands alone.")
         if mention.given_cluster is not None:
@@ -150,19 +156,19 @@ class Explainer:
     def _antecedents(self, mention: Mention) -> Point:
         cluster = self._clusters[mention.span]
         scores = (
-            f"{chance:.2f} {self._name(span)}"
+            f"{chance:.2f} {self._quote(span)}"
             + ", not in its cluster" * (self._clusters.get(span) is not cluster)
             for span, chance in mention.antecedents
         )
-        return Point(f"The model’s antecedents for {self._name(mention.span)}:", tuple(scores))
+        return Point(f"The model’s antecedents for {self._quote(mention.span)}:", tuple(scores))
 
     def _why_together(self, a: Mention, b: Mention, cluster: Cluster) -> list[Point]:
         chain = strongest_chain(cluster, self._document.decisions, a.span, b.span)
         if chain:
-            # A long chain is cut, but never of what the rules did.
+            # A long chain is shortened, but every step that a rule took stays.
             kept = [step for place, step in enumerate(chain) if place < _MOST_LINES or step.decision]
-            return _few([Point(self._step(step)) for step in kept], len(chain))
-        if self._has_scores():
+            return _with_remainder([Point(self._step(step)) for step in kept], len(chain))
+        if self._has_scores:
             return [
                 Point("A rule split their first cluster, and none placed them: they stayed with a neighbour.")
             ]
@@ -171,7 +177,7 @@ class Explainer:
     def _step(self, step: Step) -> str:
         if step.decision:
             return self.decision(step.decision)
-        a, b = self._name(step.a), self._name(step.b)
+        a, b = self._quote(step.a), self._quote(step.b)
         if step.probability is None:
             return f"The input put {a} and {b} in one cluster."
         return f"The model refers {a} back to {b}, with probability {step.probability:.2f}."
@@ -179,7 +185,7 @@ class Explainer:
     def _why_apart(self, a: Mention, b: Mention) -> list[Point]:
         sides = {id(self._clusters[a.span]), id(self._clusters[b.span])}
         splits = [
-            Point(self.decision(d))
+            d
             for d in self._document.decisions
             if d.action is Action.SPLIT
             and (
@@ -188,34 +194,33 @@ class Explainer:
             )
         ]
         if splits:
-            return _few(splits[:_MOST_LINES], len(splits))
+            return self._first_decisions(splits)
         if None not in (a.given_cluster, b.given_cluster) and a.given_cluster != b.given_cluster:
             return [Point("The input put them in different clusters, and no rule joined those.")]
         return [Point("No rule parted their clusters, and neither the model nor a rule joined them.")]
 
-    def _has_scores(self) -> bool:
-        return any(mention.antecedents for mention in self._mentions.values())
-
-    def _model_on(self, a: Mention, b: Mention) -> Iterator[Point]:
-        if not self._has_scores():
+    def _model_scores(self, a: Mention, b: Mention) -> Iterator[Point]:
+        if not self._has_scores:
             return
         chance = dict(b.antecedents).get(a.span) or dict(a.antecedents).get(b.span)
         if chance:
             yield Point(f"It gives {chance:.2f} to the one referring back to the other.")
         else:
-            yield Point(f"{self._name(a.span)} is not among its likely antecedents for {self._name(b.span)}.")
+            yield Point(
+                f"{self._quote(a.span)} is not among its likely antecedents for {self._quote(b.span)}."
+            )
         if b.antecedents:
             yield self._antecedents(b)
 
-    def _known_of(self, mention: Mention) -> Point:
+    def _kb_facts(self, mention: Mention) -> Point:
         link = f"is {abbreviated(mention.entity)}" if mention.entity else "has no link"
         known = self._facts.entities.get(mention.entity) if mention.entity else None
         details = [f"types: {_listed(mention.types)}"] if mention.types else []
         if known and known.gender:
             details.append(f"gender: {known.gender}")
-        return Point(f"{self._name(mention.span)} {link}.", tuple(details))
+        return Point(f"{self._quote(mention.span)} {link}.", tuple(details))
 
-    def _clashes(self, a: Mention, b: Mention) -> list[Point]:
+    def _disjoint_types(self, a: Mention, b: Mention) -> list[Point]:
         ours, theirs = self._classes(a), self._classes(b)
         clashes = [(x, y) for x in ours for y in theirs.intersection(self._facts.disjoint.get(x, ()))]
         return [
@@ -246,12 +251,8 @@ def _types(mention: Mention) -> Iterator[str]:
         yield f"Its category is “{mention.category}”."
 
 
-def _few(points: list[Point], total: int) -> list[Point]:
+def _with_remainder(points: list[Point], total: int) -> list[Point]:
     return points if len(points) == total else [*points, Point(f"And {total - len(points):,} more.")]
-
-
-def _ranked(candidates: tuple[Candidate, ...]) -> list[Candidate]:
-    return sorted(candidates, key=lambda candidate: -(candidate.probability or 0))
 
 
 def _listed(classes: Iterable[URIRef]) -> str:

@@ -1,4 +1,4 @@
-"""Documents as HTML that needs no other file: the text, its clusters, and the grounds for each mention."""
+"""Show documents as self-contained HTML: the text, its clusters, and an explanation of each mention."""
 
 from base64 import b64encode
 from collections import defaultdict
@@ -23,7 +23,7 @@ _HINT = "Choose a mention to see why it has its link. Keys: ← → between ment
 
 
 def content_policy(also: str = "") -> str:
-    """A Content-Security-Policy that allows the view's own style and script, and the sources in `also`."""
+    """Return a Content-Security-Policy that allows the view's style and script, and the sources `also`."""
     style, script = (f"'sha256-{b64encode(sha256(c.encode()).digest()).decode()}'" for c in (STYLE, SCRIPT))
     others = also or "'none'"
     return f"default-src {others}; style-src {style} {also}; script-src {script} {also}; base-uri 'none'"
@@ -42,7 +42,7 @@ def page(documents: Iterable[Document]) -> Iterator[str]:
 
 
 def fragment(document: Document) -> str:
-    """For a notebook. Where it runs no scripts, the clusters and the tooltips still show."""
+    """Return one document's HTML for a notebook. Without scripts, the clusters and tooltips still show."""
     return f"<style>{STYLE}</style>{_article(document)}<script>{SCRIPT}</script>"
 
 
@@ -61,7 +61,7 @@ def _point(point: Point) -> str:
 
 def _article(document: Document) -> str:
     explainer = Explainer(document)
-    grounds = (
+    reasons = (
         f'<template data-span="{_span(mention)}">{explanation_html(explainer.link(mention))}</template>\n'
         for mention in document.mentions
     )
@@ -74,12 +74,12 @@ def _article(document: Document) -> str:
         f'<aside aria-live="polite" aria-label="Explanation" tabindex="0"><p>{_HINT}</p></aside>\n'
         f'<div class="summary">{_legend(document.clusters)}\n'
         f'<details class="changes"><summary>Changes by the rules: {len(document.decisions):,}</summary>'
-        f"<ol>{changes}</ol></details></div>\n{''.join(grounds)}</article>\n"
+        f"<ol>{changes}</ol></details></div>\n{''.join(reasons)}</article>\n"
     )
 
 
 def _marked_text(document: Document) -> Iterator[str]:
-    """Elements cannot cross, so a mention that another one cuts is closed and opened again."""
+    """Yield the text with its `<mark>` tags. Where two mentions cross, one is closed and opened again."""
     moved = {decision.a for decision in document.decisions}
     start_tags, end_tags = {}, {}
     for number, cluster in enumerate(document.clusters, 1):
@@ -139,7 +139,7 @@ def _tooltip(cluster: Cluster) -> str:
 
 
 def _link(iri: URIRef) -> str:
-    """An input may give any IRI, and only a web address is safe to follow."""
+    """Return the IRI as HTML. Only a web address becomes a link, since an input may give any scheme."""
     name = _text(abbreviated(iri))
     is_web = str(iri).startswith(("http://", "https://"))
     return f'<a href="{escape(iri)}" rel="noreferrer" target="_blank">{name}</a>' if is_web else name

@@ -1,4 +1,4 @@
-"""Text that cannot drive a terminal."""
+"""Make text safe to print, so that it cannot control a terminal."""
 
 import re
 

@@ -10,7 +10,7 @@ _Item = TypeVar("_Item")
 
 @contextmanager
 def stages() -> Iterator[Callable[[str, float, float | None], None]]:
-    """Show a bar for each stage that the block reports, with how much of what total is done."""
+    """Yield a function that takes a stage's name, the amount done and the total, and shows its bar."""
     if sys.stderr is None or not sys.stderr.isatty():
         yield lambda _stage, _done, _total: None
         return
@@ -42,7 +42,7 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
 
 
 def tracked(items: Iterable[_Item], description: str, sizes: list[int]) -> Iterator[_Item]:
-    """Yield the items, which have these sizes, under a bar."""
+    """Yield the items, and advance a bar by the size of each."""
     done = 0
     with progress(description, sum(sizes)) as reach:
         for item, size in zip(items, sizes, strict=True):

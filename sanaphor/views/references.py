@@ -1,12 +1,12 @@
-"""How a user points at a document or a mention."""
+"""Find the mention or the document that a user names."""
 
 import re
 from collections.abc import Iterable
 
 from sanaphor.document import Document, Mention, Span
-from sanaphor.views.wording import quotation
+from sanaphor.views.wording import quoted_span
 
-Pointer = Mention | Span | str
+MentionReference = Mention | Span | str
 """A mention, its offsets as a pair or as "BEGIN:END", or its words: "he", and "he#2" for the second."""
 
 _OFFSETS = re.compile(r"(\d+):(\d+)")
@@ -14,19 +14,19 @@ _NUMBERED = re.compile(r"(.+)#([1-9]\d*)", re.DOTALL)
 _SUGGESTIONS = 4
 
 
-def mention_at(document: Document, pointer: Pointer) -> Mention:
-    """Raises LookupError, which names the mentions nearby."""
+def mention_at(document: Document, reference: MentionReference) -> Mention:
+    """Return the mention that a reference names, or raise a LookupError that lists those nearby."""
     mentions = document.mentions
-    if isinstance(pointer, str) and (offsets := _OFFSETS.fullmatch(pointer)):
-        pointer = int(offsets[1]), int(offsets[2])
-    if isinstance(pointer, str):
-        words, number = numbered.groups() if (numbered := _NUMBERED.fullmatch(pointer)) else (pointer, "1")
+    if isinstance(reference, str) and (offsets := _OFFSETS.fullmatch(reference)):
+        reference = int(offsets[1]), int(offsets[2])
+    if isinstance(reference, str):
+        words, number = match.groups() if (match := _NUMBERED.fullmatch(reference)) else (reference, "1")
         found = [mention for mention in mentions if mention.text == words][int(number) - 1 :]
-        wanted, place = repr(pointer), max(document.text.find(words), 0)
+        wanted, place = repr(reference), max(document.text.find(words), 0)
     else:
-        begin, end = pointer.span if isinstance(pointer, Mention) else pointer
+        begin, end = reference.span if isinstance(reference, Mention) else reference
         found = [mention for mention in mentions if mention.span == (begin, end)]
-        wanted, place = quotation(document, (begin, end)), begin
+        wanted, place = quoted_span(document, (begin, end)), begin
     if found:
         return found[0]
     if not mentions:
@@ -36,12 +36,12 @@ def mention_at(document: Document, pointer: Pointer) -> Mention:
     nearest = sorted(mentions, key=lambda mention: abs(mention.begin - place))[:_SUGGESTIONS]
     raise LookupError(
         f"{wanted} is no mention, or has no name, link or cluster and was left out; "
-        f"the nearest are {', '.join(quotation(document, mention.span) for mention in nearest)}"
+        f"the nearest are {', '.join(quoted_span(document, mention.span) for mention in nearest)}"
     )
 
 
 def document_named(documents: Iterable[Document], name: str | None) -> Document:
-    """The document of that id or IRI, or with no name the only one. Raises LookupError or ValueError."""
+    """Return the document of that id or IRI, or the only one for None. Raises LookupError or ValueError."""
     documents = list(documents)
     if not documents:
         raise ValueError("the input holds no document; give one that does")

@@ -18,18 +18,13 @@ _COLOURS = [f"color({number})" for number in (33, 166, 35, 170, 136, 37, 161, 99
 
 
 def document_view(document: Document) -> RenderableType:
-    """Brackets and numbers carry the clusters too, so the view needs no colour."""
+    """Return the text and its legend. Brackets and numbers show the clusters where there is no colour."""
     shown = [c for c in document.clusters if len(c.mentions) > 1 or c.entity]
     title = Text(one_line(short_name(document)), style="bold")
     text = Text.assemble(*_pieces(document.text, shown))
     text.rstrip()
-    return Group(
-        title,
-        text,
-        "",
-        _legend(shown, document.main_cluster) if shown else Text("No clusters or links.", "dim"),
-        "",
-    )
+    legend = _legend(shown, document.main_cluster) if shown else Text("No clusters or links.", "dim")
+    return Group(title, text, "", legend, "")
 
 
 def _colour(number: int) -> str:
@@ -64,9 +59,8 @@ def _subscript(number: int) -> str:
 def _legend(clusters: list[Cluster], main: Cluster | None) -> Table:
     table = Table(box=None, pad_edge=False)
     for heading in ("#", "Cluster", "Mentions", "Entity", "Types"):
-        table.add_column(
-            heading, justify="right" if heading in ("#", "Mentions") else "left", overflow="fold"
-        )
+        is_number = heading in ("#", "Mentions")
+        table.add_column(heading, justify="right" if is_number else "left", overflow="fold")
     for number, cluster in enumerate(clusters, 1):
         cells = (
             str(number),

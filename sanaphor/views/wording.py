@@ -1,11 +1,11 @@
-"""What the views call a mention, a cluster and a candidate."""
+"""The words in which all views show a span, a cluster and a candidate."""
 
 from sanaphor.document import Candidate, Cluster, Document, Span
 
 _LONGEST_QUOTE = 60
 
 
-def quotation(document: Document, span: Span) -> str:
+def quoted_span(document: Document, span: Span) -> str:
     begin, end = span
     words = document.text[begin : min(end, begin + _LONGEST_QUOTE)] + "…" * (end - begin > _LONGEST_QUOTE)
     return f"“{words}” ({begin}:{end})"
