@@ -24,10 +24,10 @@ _FINAL_ORDER = re.compile(r"ORDER\s+BY[^}]*$", re.IGNORECASE)
 _NEEDS = re.compile(r"^# Needs (two )?sana:(\w+)", re.MULTILINE)
 _PREFIX_LINE = re.compile(r"PREFIX\s+([\w-]*):\s*<([^>]*)>", re.IGNORECASE)
 _LONE_DESCRIPTIONS = re.compile(r"^# Uses lone descriptions with (sana:\w+)", re.MULTILINE)
-# Strings and comments are matched only to skip them. The lines above are comments that count.
+# Escapes, strings and comments are matched only to skip them. Terms in the two lines above do count.
 _STRING = r"""(?P<quote>"{3}|'{3}|"|')(?:\\.|[^\\])*?(?P=quote)"""
 _COMMENT = r"#(?! Needs (?:two )?sana:| Uses lone descriptions with )[^\n]*"
-_TERM = re.compile(rf"{_STRING}|{_COMMENT}|<([^\s<>]+)>|([A-Za-z][\w-]*|):([\w-]+)|(?<![\w?$:])(a)\s")
+_TERM = re.compile(rf"\\.|{_STRING}|{_COMMENT}|<([^\s<>]+)>|([A-Za-z][\w-]*|):([\w-]+)|(?<![\w?$:])(a)\s")
 
 
 @dataclass(frozen=True, slots=True)
