@@ -1,9 +1,12 @@
 """Where the public corpora lie, and how their files open."""
 
+import bz2
 import gzip
+import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from zlib import crc32
 
 from sanaphor.document import Document
 from sanaphor.formats.conll import conll2012, conllu
@@ -25,7 +28,17 @@ SET_ASIDE = (
 
 def text_of(path: Path) -> str:
     content = path.read_bytes()
-    return (gzip.decompress(content) if path.suffix == ".gz" else content).decode()
+    unpack = {".gz": gzip.decompress, ".bz2": bz2.decompress}.get(path.suffix, bytes)
+    return unpack(content).decode()
+
+
+def json_lines(name: str) -> list[dict]:
+    return [json.loads(line) for line in text_of(DATA / name).split("\n") if line]
+
+
+def is_set_aside(name: str) -> bool:
+    """Whether a document of TNE, GiCoref or MEANTIME is among the fifth that the encoder never trains on."""
+    return crc32(name.encode()) % 5 == 0
 
 
 def documents(pattern: str) -> Iterator[Document]:

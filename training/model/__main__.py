@@ -8,18 +8,20 @@ import torch
 from sanaphor.models import BUILTIN_MODEL
 from training import wikipedia
 from training.model import corpora
-from training.model.corpora import Example
+from training.model.adapt import adapt
 from training.model.encoders import lend_heads, new_student, new_teacher
+from training.model.example import Example
 from training.model.export import export
 from training.model.fit import Schedule, fit
 from training.model.lessons import taught, wikipedia_passages, with_singular_they
 from training.model.network import Network
 
+_WEIGHTS = {"litbank": 0.7, "gap": 3.0, "winobias": 0.5}
 STUDENT_ALONE = Schedule(
-    5400, {"gum": 47, "litbank": 14, "docred": 16, "gap": 13, "ewt": 8, "winobias": 2}, 1.2e-4, 8e-4
+    5400, {"gum": 47, "litbank": 14, "docred": 16, "gap": 13, "ewt": 8, "winobias": 2}, 1.2e-4, 8e-4, _WEIGHTS
 )
 TEACHER = Schedule(
-    1900, {"gum": 53, "litbank": 14, "docred": 11, "gap": 19, "ewt": 2, "winobias": 1}, 5e-5, 3e-4
+    1900, {"gum": 53, "litbank": 14, "docred": 11, "gap": 19, "ewt": 2, "winobias": 1}, 5e-5, 3e-4, _WEIGHTS
 )
 STUDENT_TAUGHT = Schedule(
     6600,
@@ -36,6 +38,7 @@ STUDENT_TAUGHT = Schedule(
     },
     1.2e-4,
     4e-4,
+    _WEIGHTS,
 )
 
 
@@ -72,7 +75,8 @@ def main() -> None:
         run / "student.pt",
         teacher,
     )
-    export(student, run / "tokenizer.json", arguments.output)
+    export(student, run / "tokenizer.json", run / "taught")
+    adapt(run / "taught", run, arguments.output)
 
 
 if __name__ == "__main__":

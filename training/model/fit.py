@@ -3,19 +3,19 @@
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from sanaphor.analysis.builtin.windows import WINDOW_PIECES
-from training.model.corpora import Example
+from training.model.example import Example
 from training.model.imitation import imitation_losses
 from training.model.losses import gold_losses
 from training.model.network import Network
-from training.model.reading import Sample
+from training.model.reading import Sample, scored
 
 WEIGHTS = {
     "labels": 0.2,
@@ -26,7 +26,6 @@ WEIGHTS = {
     "names": 0.7,
     "antecedents": 2.0,
 }
-CORPUS_WEIGHTS = {"litbank": 0.7, "gap": 3.0, "winobias": 0.5}
 STEP_PIECES = 1000
 WARM_UP, DECAY_SHARE = 100, 0.6
 MASK_RATE = 0.05
@@ -39,6 +38,17 @@ class Schedule:
     """Of the steps, for each corpus."""
     encoder_rate: float
     head_rate: float
+    weights: dict[str, float] = field(default_factory=dict)
+    """Of each corpus's loss, where that is not 1."""
+
+
+def masked_if_gold(sample: Sample, network: Network, chance: random.Random) -> Sample:
+    """Mask a few pieces of a labelled text, since those are read many times."""
+    noise = np.random.default_rng(chance.getrandbits(32))
+    for window in sample.windows if sample.example.teacher_vectors is None else ():
+        inner = window.pieces[1:-1]
+        inner[noise.random(len(inner)) < MASK_RATE] = network.mask_piece
+    return sample
 
 
 def fit(
@@ -47,7 +57,9 @@ def fit(
     schedule: Schedule,
     checkpoint: Path,
     teacher: Network | None = None,
+    change: Callable[[Sample, Network, random.Random], Sample] = masked_if_gold,
 ) -> None:
+    """`change` is applied to each sample before the network reads it."""
     optimizer = _optimizer(network)
     done = 0
     if checkpoint.exists():
@@ -68,13 +80,10 @@ def fit(
         ):
             group["lr"] = rate * scale
         corpus = chance.choices(list(shares), list(shares.values()))[0]
-        batch = next(batches[corpus])
-        is_gold = batch[0].example.teacher_vectors is None
-        # The teacher's texts are each seen about once, so they need no dropout.
-        network.train(is_gold)
-        losses = gold_losses(network, batch) if is_gold else imitation_losses(network, teacher, batch)
+        batch = [change(sample, network, chance) for sample in next(batches[corpus])]
+        losses = _losses(network, teacher, batch)
         loss = sum(WEIGHTS[name] * value for name, value in losses.items())
-        (loss * CORPUS_WEIGHTS.get(corpus, 1.0) / STEP_PIECES).backward()
+        (loss * schedule.weights.get(corpus, 1.0) / STEP_PIECES).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
@@ -86,6 +95,23 @@ def fit(
             state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step}
             torch.save(state, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
+
+
+def _losses(network: Network, teacher: Network | None, batch: list[Sample]) -> Counter:
+    losses: Counter = Counter()
+    is_gold = batch[0].example.teacher_vectors is None
+    # The teacher's texts are each seen about once, so they need no dropout.
+    scores = scored(network.train(is_gold), batch)
+    if is_gold:
+        parts = map(gold_losses, batch, scores)
+    else:
+        vectors = torch.cat([sample.example.teacher_vectors[sample.words] for sample in batch])
+        with torch.no_grad():
+            lessons = list(scored(teacher.eval(), batch, vectors.float()))
+        parts = map(imitation_losses, batch, scores, lessons)
+    for part in parts:
+        losses.update(part)
+    return losses
 
 
 def _optimizer(network: Network) -> torch.optim.Optimizer:
@@ -119,9 +145,4 @@ def _sample(example: Example, network: Network, chance: random.Random) -> Sample
     windows = list(network.windower.windows(segments.words, breaks, segments.sentence_starts, size))
     count = 6 if example.mentions else 4
     start = chance.randint(0, max(0, len(windows) - count))
-    windows = windows[start : start + count]
-    noise = np.random.default_rng(chance.getrandbits(32))
-    for window in windows if is_gold else ():
-        inner = window.pieces[1:-1]
-        inner[noise.random(len(inner)) < MASK_RATE] = network.mask_piece
-    return Sample(example, windows)
+    return Sample(example, windows[start : start + count])

@@ -1,7 +1,6 @@
-"""The loss on unlabelled text: how far the student's probabilities are from the teacher's."""
+"""The loss on text with few labels or none: how far the student's probabilities are from the teacher's."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -9,32 +8,33 @@ from torch import Tensor
 from torch.nn import functional
 
 from sanaphor.analysis.builtin.spans import possible_spans
-from training.model.losses import NEVER
-from training.model.network import Network, WordScores
-from training.model.reading import Reading, Sample, Scored, scored
+from training.model.losses import NEVER, antecedent_loss
+from training.model.network import WordScores
+from training.model.reading import Reading, Sample, Scored
 
 _TEMPERATURE = 1.5
+_BESIDE_GOLD = 0.4
+"""The weight of the teacher's antecedents in a text that has labels too."""
 
 
-def imitation_losses(student: Network, teacher: Network, samples: Sequence[Sample]) -> dict[str, Tensor]:
-    vectors = torch.cat([sample.example.teacher_vectors[sample.words] for sample in samples])
-    with torch.no_grad():
-        lessons = list(scored(teacher.eval(), samples, vectors.float()))
-    losses: Counter = Counter()
-    for sample, ours, theirs in zip(samples, scored(student, samples), lessons, strict=True):
-        either = []
-        for window, mine, taught in zip(sample.windows, ours.windows, theirs.windows, strict=True):
-            starts = sample.example.segments.sentence_starts[window.start : window.stop]
-            losses.update(_window_losses(mine, taught, torch.from_numpy(possible_spans(starts.cumsum()))))
-            either.append(taught._replace(mentions=torch.maximum(mine.mentions, taught.mentions)))
-        reading = Reading(sample, either)
-        categories = (
-            torch.cat([w.categories for w in side.windows])[reading.heads] for side in (ours, theirs)
-        )
-        losses.update(categories=_choice_loss(*categories))
-        if reading.has_pairs:
-            losses.update(antecedents=_antecedent_loss(reading, ours, theirs))
-    return {name: _TEMPERATURE * loss for name, loss in losses.items()}
+def imitation_losses(sample: Sample, ours: Scored, theirs: Scored) -> Counter:
+    """Where the example labels antecedents, its labels take the place of the teacher's."""
+    example, losses, either = sample.example, Counter(), []
+    for window, mine, taught in zip(sample.windows, ours.windows, theirs.windows, strict=True):
+        starts = example.segments.sentence_starts[window.start : window.stop]
+        losses.update(_window_losses(mine, taught, torch.from_numpy(possible_spans(starts.cumsum()))))
+        either.append(taught._replace(mentions=torch.maximum(mine.mentions, taught.mentions)))
+    reading = Reading(sample, either)
+    categories = (torch.cat([w.categories for w in side.windows])[reading.heads] for side in (ours, theirs))
+    losses.update(categories=_choice_loss(*categories))
+    if reading.has_pairs:
+        imitated = _antecedent_losses(reading, ours, theirs)
+        if example.clusters:
+            gold, labelled = antecedent_loss(example, reading, ours)
+            weights = torch.full_like(imitated, _BESIDE_GOLD).index_fill(0, torch.from_numpy(labelled), 0)
+            imitated = torch.cat((imitated * weights, gold[None] * example.weight / _TEMPERATURE))
+        losses.update(antecedents=imitated.sum())
+    return Counter({name: _TEMPERATURE * loss for name, loss in losses.items()})
 
 
 def _window_losses(ours: WordScores, theirs: WordScores, possible: Tensor) -> dict[str, Tensor]:
@@ -59,7 +59,7 @@ def _choice_loss(ours: Tensor, theirs: Tensor) -> Tensor:
     return functional.cross_entropy(ours / _TEMPERATURE, wanted, reduction="sum")
 
 
-def _antecedent_loss(reading: Reading, ours: Scored, theirs: Scored) -> Tensor:
+def _antecedent_losses(reading: Reading, ours: Scored, theirs: Scored) -> Tensor:
     """Compares the chance of each of the teacher's clusters: any member is as good an antecedent."""
     rows = np.arange(len(reading.heads))
     choices = np.hstack((rows[:, None], reading.antecedents))
@@ -76,4 +76,4 @@ def _antecedent_loss(reading: Reading, ours: Scored, theirs: Scored) -> Tensor:
     clusters = torch.from_numpy(cluster_of[choices])
     clusters[:, 0] = len(rows)
     of_clusters = torch.zeros(len(rows), len(rows) + 1).scatter_add(1, clusters, chances(ours))
-    return -(wanted * (of_clusters.gather(1, clusters) + 1e-9).log()).sum()
+    return -(wanted * (of_clusters.gather(1, clusters) + 1e-9).log()).sum(dim=1)

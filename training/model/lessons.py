@@ -11,23 +11,15 @@ from torch import Tensor
 from sanaphor.analysis.builtin.labels import TAGS
 from sanaphor.analysis.builtin.segments import Segments, segment
 from sanaphor.document import Document
-from sanaphor.english import PRONOUNS
 from sanaphor.wikipedia.article import Article
-from training.model.corpora import Example
+from training.model.changes import with_they
 from training.model.encoders import word_vectors
+from training.model.example import Example
 from training.model.network import HAS_BF16, Network, WordScores, fast_precision
 
 _OPENINGS, _OPENING_CHARACTERS = 2200, 4500
 _PARAGRAPHS_OF_EACH_GENDER = 6500
 _PRONOUNS = {"he": re.compile(r"\b(?:[Hh]e|[Hh]is|him)\b"), "she": re.compile(r"\b(?:[Ss]he|[Hh]er)\b")}
-_THEY = {
-    "he": "they",
-    "she": "they",
-    "him": "them",
-    "her": "them",
-    "himself": "themself",
-    "herself": "themself",
-}
 # A capitalised word that acts or owns is most often a person.
 _AGENT = re.compile(r"\b([A-Z][a-z]+)(?:['’]s| [a-z]+(?:ed|s))\b")
 
@@ -79,24 +71,11 @@ def taught(teacher: Network, texts: Iterable[Segments]) -> Iterator[Example]:
 
 
 def with_singular_they(teacher: Network, examples: Iterable[Example]) -> Iterator[Example]:
-    """The student reads "they" where the teacher read "he" or "she". No corpus of ours has that use."""
+    """The student reads "they" where the teacher read "he" or "she"."""
     for example in examples:
-        words = example.segments.words
-        subjects = {PRONOUNS[word.lower()].subject for word in words if word.lower() in PRONOUNS} - {"it"}
-        if subjects not in ({"he"}, {"she"}):
-            continue
         tags = [TAGS[tag] for tag in _word_scores(teacher, example.teacher_vectors)["tags"].argmax(dim=1)]
-        # In the past tense, only "was" has to agree.
-        if "VBZ" not in tags:
-            changed = list(map(_as_they, words, tags, ["", *words]))
-            yield replace(example, segments=replace(example.segments, words=changed))
-
-
-def _as_they(word: str, tag: str, previous: str) -> str:
-    if word == "was" and previous.lower() in _PRONOUNS:
-        return "were"
-    they = "their" if word.lower() in ("his", "her") and tag == "PRP$" else _THEY.get(word.lower(), word)
-    return they.title() if they != word and word.istitle() else they
+        if (words := with_they(example.segments.words, tags)) != example.segments.words:
+            yield replace(example, segments=replace(example.segments, words=words))
 
 
 @torch.no_grad()

@@ -1,38 +1,35 @@
 """The loss on labelled text: each example pays only for what its corpus labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from sanaphor.analysis.builtin.labels import CATEGORIES, POS
+from sanaphor.analysis.builtin.labels import CATEGORIES, POS, RELATIONS
 from sanaphor.analysis.builtin.spans import possible_spans
 from sanaphor.analysis.builtin.windows import Window
-from training.model.corpora import Coverage, Example
-from training.model.network import Network, WordScores
-from training.model.reading import Reading, Sample, Scored, scored
+from training.model.example import ARGUMENTS, Coverage, Example
+from training.model.network import WordScores
+from training.model.reading import Reading, Sample, Scored
 
 _UNLABELLED, _UNKNOWN = -1, -2
+_NAMED_KINDS = ["person", "place", "organization"]
 NEVER = -1e4
 
 
-def gold_losses(network: Network, samples: Sequence[Sample]) -> dict[str, Tensor]:
-    losses: Counter = Counter()
-    for sample, scores in zip(samples, scored(network, samples), strict=True):
-        example = sample.example
-        for window, window_scores in zip(sample.windows, scores.windows, strict=True):
-            losses.update(_window_losses(example, window, window_scores))
-        if not (example.categories or example.clusters):
-            continue
+def gold_losses(sample: Sample, scores: Scored) -> Counter:
+    example, losses = sample.example, Counter()
+    for window, window_scores in zip(sample.windows, scores.windows, strict=True):
+        losses.update(_window_losses(example, window, window_scores))
+    if example.categories or example.clusters:
         reading = Reading(sample, scores.windows)
         if example.categories:
             losses.update(categories=_category_loss(example, reading, scores))
         if example.clusters and reading.has_pairs:
-            losses.update(antecedents=_antecedent_loss(example, reading, scores))
-    return dict(losses)
+            losses.update(antecedents=antecedent_loss(example, reading, scores)[0])
+    return losses
 
 
 def _window_losses(example: Example, window: Window, scores: WordScores) -> dict[str, Tensor]:
@@ -77,7 +74,8 @@ def _category_loss(example: Example, reading: Reading, scores: Scored) -> Tensor
     return _marginal_loss(of_heads, np.ones_like(allowed), allowed)
 
 
-def _antecedent_loss(example: Example, reading: Reading, scores: Scored) -> Tensor:
+def antecedent_loss(example: Example, reading: Reading, scores: Scored) -> tuple[Tensor, np.ndarray]:
+    """Return the loss, and the indexes of the spans that paid it."""
     antecedents, likelihoods = reading.antecedents, reading.likelihoods(scores)
     if example.coverage is Coverage.ALL:
         clusters = np.array([example.clusters.get(span, _UNLABELLED) for span in reading.spans])
@@ -86,13 +84,25 @@ def _antecedent_loss(example: Example, reading: Reading, scores: Scored) -> Tens
         # Spans are learned from the corpus that marks them all.
         likelihoods = likelihoods.detach()
         clusters, is_anaphor, opens_cluster = _matched_by_head(example, reading, likelihoods.tolist())
+    if example.coverage is Coverage.LOOSE:
+        is_anaphor, opens_cluster = _by_our_conventions(reading, is_anaphor, opens_cluster)
     allowed = (antecedents >= 0) & (clusters[antecedents] != _UNKNOWN)
     gold = allowed & (clusters[antecedents] == clusters[:, None]) & (clusters[:, None] >= 0)
     # A span whose antecedent is out of reach, or was not found, is not thereby new.
     rows = np.flatnonzero(is_anaphor & (gold.any(axis=1) | opens_cluster))
     allowed = np.pad(allowed[rows], ((0, 0), (1, 0)), constant_values=True)
     gold = np.hstack((~gold[rows].any(axis=1, keepdims=True), gold[rows]))
-    return _marginal_loss(reading.antecedent_scores(scores, likelihoods, rows), allowed, gold)
+    return _marginal_loss(reading.antecedent_scores(scores, likelihoods, rows), allowed, gold), rows
+
+
+def _by_our_conventions(
+    reading: Reading, is_anaphor: np.ndarray, opens_cluster: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Keep the pronouns that have an antecedent, and the arguments of the kinds that have names."""
+    is_pronoun = np.array(reading.labels_of_heads("pos", POS)) == "PRON"
+    is_argument = np.isin(reading.labels_of_heads("relations", RELATIONS), list(ARGUMENTS))
+    is_named_kind = np.isin(reading.labels_of_heads("categories", CATEGORIES), _NAMED_KINDS)
+    return is_anaphor & (is_pronoun | (is_argument & is_named_kind)), opens_cluster & ~is_pronoun
 
 
 def _matched_by_head(

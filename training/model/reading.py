@@ -14,7 +14,7 @@ from sanaphor.analysis.builtin.pairs import Pairs, Passage
 from sanaphor.analysis.builtin.spans import CANDIDATE_THRESHOLD, best_governors, best_spans, head_words
 from sanaphor.analysis.builtin.windows import Window
 from sanaphor.document import WordSpan
-from training.model.corpora import Example
+from training.model.example import Example
 from training.model.network import Network, WordScores, fast_precision
 
 
@@ -70,6 +70,7 @@ class Reading:
             columns["pos"].append(score.pos.argmax(dim=1).numpy())
             columns["windows"].append(np.full(len(sentences), number))
         self.firsts, self.lasts, self._governors, self._pos, window_of = map(np.concatenate, columns.values())
+        self._scores = scores
         self.heads = head_words(self.firsts, self.lasts, self._governors, self._pos)
         words, speakers = segments.words[sample.words], segments.speaker_of[sample.words]
         if self.has_pairs:
@@ -95,6 +96,11 @@ class Reading:
         inside = [span for span in spans if self._words.start <= span[0] <= span[1] < self._words.stop]
         firsts, lasts = np.array(inside, np.int64).reshape(-1, 2).T - self._words.start
         return dict(zip(inside, head_words(firsts, lasts, self._governors, self._pos).tolist(), strict=True))
+
+    def labels_of_heads(self, name: str, labels: Sequence[str]) -> list[str]:
+        """Return the likeliest label of each span's head word, from the scores that are called `name`."""
+        best = torch.cat([getattr(window, name) for window in self._scores]).argmax(dim=1)
+        return [labels[index] for index in best[self.heads].tolist()]
 
     def likelihoods(self, scores: Scored) -> Tensor:
         return torch.cat(
