@@ -13,12 +13,11 @@ import numpy as np
 import torch
 
 from sanaphor.analysis.builtin.graphs import Graphs
-from sanaphor.analysis.builtin.labels import CATEGORIES, TAGS
 from sanaphor.analysis.builtin.parse import joined, parse_window
-from sanaphor.analysis.builtin.windows import WINDOW_PIECES
 from sanaphor.models import BUILTIN_MODEL
 from training.model import corpora, everyday_corpora
 from training.model.changes import NameChanger, with_other_capitals, with_they
+from training.model.description import CATEGORIES, DESCRIPTION, TAGS, WINDOW_PIECES
 from training.model.encoders import new_student
 from training.model.example import Example
 from training.model.export import export
@@ -72,7 +71,13 @@ class Changer:
         known = segments.sentence_starts if example.has_sentences else segments.paragraph_starts
         parse = joined(
             [
-                parse_window(w, self._graphs.score_words(w), known[w.start : w.stop], example.has_sentences)
+                parse_window(
+                    w,
+                    self._graphs.score_words(w),
+                    known[w.start : w.stop],
+                    example.has_sentences,
+                    DESCRIPTION,
+                )
                 for w in sample.windows
             ]
         )

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sanaphor.analysis.builtin.labels import CATEGORIES
 from sanaphor.analysis.builtin.segments import segment
 from sanaphor.document import Document
 from training.data import DATA, documents, text_of
 from training.model import gum
+from training.model.description import CATEGORIES
 from training.model.example import Coverage, Example, document_of_words, syntax_labels, word_clusters
 from training.overlap import ReportOnly
 

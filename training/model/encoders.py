@@ -10,6 +10,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from sanaphor.analysis.builtin.segments import Segments
 from sanaphor.analysis.builtin.windows import Windower
+from training.model.description import WINDOW_PIECES
 from training.model.network import Network, fast_precision
 
 STUDENT, TEACHER = "sentence-transformers/all-MiniLM-L12-v2", "FacebookAI/roberta-base"
@@ -56,7 +57,7 @@ def lend_heads(student: Network, teacher: Network, texts: Sequence[Segments]) ->
 
 @torch.no_grad()
 def word_vectors(network: Network, text: Segments) -> Tensor:
-    windows = network.windower.windows(text.words, text.paragraph_starts, text.sentence_starts)
+    windows = network.windower.windows(text.words, text.paragraph_starts, text.sentence_starts, WINDOW_PIECES)
     with fast_precision():
         return network.eval().encoder(list(windows))
 

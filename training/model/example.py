@@ -6,9 +6,9 @@ from enum import Enum, auto
 import numpy as np
 from torch import Tensor
 
-from sanaphor.analysis.builtin.labels import POS, RELATIONS, TAGS
 from sanaphor.analysis.builtin.segments import Segments, segment
 from sanaphor.document import Document, Sentence, Token, WordSpan
+from training.model.description import POS, RELATIONS, TAGS
 
 ARGUMENTS = frozenset(("nsubj", "nsubj:pass", "obj", "iobj", "obl", "nmod", "nmod:poss", "vocative"))
 """The relations of a phrase that refers to something, as against a predicate, a title or an apposition."""

@@ -1,12 +1,12 @@
 """Write a trained network as the ONNX graphs that the product runs."""
 
 import io
-import json
 import shutil
 import warnings
 from hashlib import sha256
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import onnx
 import torch
@@ -14,6 +14,8 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from sanaphor.analysis.builtin.pairs import FEATURES
+from sanaphor.models import BUILTIN_MODEL
+from training.model.description import DESCRIPTION
 from training.model.network import Network, WordHeads, WordScores
 
 _OPSET = 17
@@ -29,7 +31,14 @@ def export(network: Network, tokenizer_file: Path, folder: Path) -> None:
     onnx.save(antecedents, folder / "antecedents.onnx")
     shutil.copyfile(tokenizer_file, folder / "tokenizer.json")
     digest = sha256(words.SerializeToString() + antecedents.SerializeToString()).hexdigest()
-    (folder / "model.json").write_text(json.dumps({"version": f"builtin-{digest[:12]}"}) + "\n")
+    description = msgspec.structs.replace(DESCRIPTION, version=f"builtin-{digest[:12]}")
+    (folder / "model.json").write_bytes(
+        msgspec.json.format(msgspec.json.encode(description), indent=1) + b"\n"
+    )
+    # The shipped ones serve until they are trained again on this network.
+    for part in BUILTIN_MODEL.iterdir():
+        if part.is_dir() and not (folder / part.name).exists():
+            shutil.copytree(part, folder / part.name)
 
 
 class _Graph:

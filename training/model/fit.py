@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from sanaphor.analysis.builtin.windows import WINDOW_PIECES
+from training.model.description import WINDOW_PIECES
 from training.model.example import Example
 from training.model.imitation import imitation_losses
 from training.model.losses import gold_losses

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from sanaphor.analysis.builtin.labels import CATEGORIES, POS, RELATIONS, TAGS
 from sanaphor.analysis.builtin.segments import segment
 from sanaphor.document import Document, Token, WordSpan
 from training.data import SET_ASIDE, documents
+from training.model.description import CATEGORIES, POS, RELATIONS, TAGS
 from training.model.example import ARGUMENTS, Coverage, Example, syntax_labels, word_clusters
 from training.people import Person
 

@@ -7,10 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from sanaphor.analysis.builtin.spans import possible_spans
 from training.model.losses import NEVER, antecedent_loss
 from training.model.network import WordScores
-from training.model.reading import Reading, Sample, Scored
+from training.model.reading import Reading, Sample, Scored, possible_spans
 
 _TEMPERATURE = 1.5
 _BESIDE_GOLD = 0.4

@@ -8,11 +8,11 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from sanaphor.analysis.builtin.labels import TAGS
 from sanaphor.analysis.builtin.segments import Segments, segment
 from sanaphor.document import Document
 from sanaphor.wikipedia.article import Article
 from training.model.changes import with_they
+from training.model.description import TAGS
 from training.model.encoders import word_vectors
 from training.model.example import Example
 from training.model.network import HAS_BF16, Network, WordScores, fast_precision

@@ -7,12 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from sanaphor.analysis.builtin.labels import CATEGORIES, POS, RELATIONS
-from sanaphor.analysis.builtin.spans import possible_spans
 from sanaphor.analysis.builtin.windows import Window
+from training.model.description import CATEGORIES, POS, RELATIONS
 from training.model.example import ARGUMENTS, Coverage, Example
 from training.model.network import WordScores
-from training.model.reading import Reading, Sample, Scored
+from training.model.reading import Reading, Sample, Scored, possible_spans
 
 _UNLABELLED, _UNKNOWN = -1, -2
 _NAMED_KINDS = ["person", "place", "organization"]

@@ -9,10 +9,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
 
-from sanaphor.analysis.builtin.labels import CATEGORIES, POS, RELATIONS, TAGS
 from sanaphor.analysis.builtin.pairs import FEATURES
-from sanaphor.analysis.builtin.spans import LONGEST_SPAN
-from sanaphor.analysis.builtin.windows import SHAPES, WINDOW_PIECES, Window, Windower
+from sanaphor.analysis.builtin.windows import SHAPES, Window, Windower
+from training.model.description import CATEGORIES, LONGEST_SPAN, POS, RELATIONS, TAGS, WINDOW_PIECES
 
 WIDTH = 384
 """Of a word's vector. The teacher's is narrowed to it, so that the same heads fit both encoders."""

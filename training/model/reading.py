@@ -11,9 +11,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from sanaphor.analysis.builtin.pairs import Pairs, Passage
-from sanaphor.analysis.builtin.spans import CANDIDATE_THRESHOLD, best_governors, best_spans, head_words
+from sanaphor.analysis.builtin.spans import best_governors, best_spans, head_words
 from sanaphor.analysis.builtin.windows import Window
 from sanaphor.document import WordSpan
+from training.model.description import DESCRIPTION, LONGEST_SPAN
 from training.model.example import Example
 from training.model.network import Network, WordScores, fast_precision
 
@@ -62,7 +63,9 @@ class Reading:
         for number, (window, score) in enumerate(zip(sample.windows, scores, strict=True)):
             offset = window.start - sample.words.start
             sentences = sentence_of[offset : window.stop - sample.words.start]
-            firsts, lasts = best_spans(score.mentions.detach().numpy(), sentences, CANDIDATE_THRESHOLD)
+            firsts, lasts = best_spans(
+                score.mentions.detach().numpy(), sentences, DESCRIPTION, "mention_score"
+            )
             self._in_windows.append((firsts, lasts))
             columns["firsts"].append(firsts + offset)
             columns["lasts"].append(lasts + offset)
@@ -74,7 +77,9 @@ class Reading:
         self.heads = head_words(self.firsts, self.lasts, self._governors, self._pos)
         words, speakers = segments.words[sample.words], segments.speaker_of[sample.words]
         if self.has_pairs:
-            pairs = Pairs(Passage(words, self._pos, sentence_of, window_of, speakers), *self._span_words)
+            pairs = Pairs(
+                Passage(words, self._pos, sentence_of, window_of, speakers), *self._span_words, DESCRIPTION
+            )
             self.antecedents = pairs.antecedents(0, len(self.heads))
             self._features = pairs.features(0, self.antecedents)
 
@@ -121,3 +126,10 @@ class Reading:
                 torch.from_numpy(self._features[rows]),
             )
         return functional.pad(pair_scores.float(), (1, 0))
+
+
+def possible_spans(sentence_of: np.ndarray) -> np.ndarray:
+    """Mark, in a square of first by last words, the spans that lie in one sentence and are short enough."""
+    words = np.arange(len(sentence_of))
+    stops = np.minimum(np.searchsorted(sentence_of, sentence_of, side="right"), words + LONGEST_SPAN)
+    return (words >= words[:, None]) & (words < stops[:, None])

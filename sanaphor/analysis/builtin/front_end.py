@@ -11,17 +11,16 @@ import numpy as np
 
 from sanaphor.analysis.builtin.clusters import cluster
 from sanaphor.analysis.builtin.graphs import Graphs
-from sanaphor.analysis.builtin.labels import POS, RELATIONS, TAGS
 from sanaphor.analysis.builtin.mentions import Mentions
-from sanaphor.analysis.builtin.pairs import FAR, NEAR, Pairs, Passage
+from sanaphor.analysis.builtin.pairs import Pairs, Passage
 from sanaphor.analysis.builtin.parse import Parse, joined, parse_window
 from sanaphor.analysis.builtin.segments import Segments, segment
-from sanaphor.analysis.builtin.spans import LONGEST_SPAN
+from sanaphor.analysis.builtin.spans import POS
 from sanaphor.analysis.builtin.windows import Floats, Ints, Window
 from sanaphor.analysis.frontend import Reading
 from sanaphor.cores import usable_cores
 from sanaphor.document import Document, Mention, Sentence, Token
-from sanaphor.models import BUILTIN_MODEL
+from sanaphor.models import ModelDescription
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -32,10 +31,10 @@ _ANAPHORS_AT_ONCE = 256
 class BuiltinFrontEnd:
     def __init__(self, folder: Path | None = None) -> None:
         self._graphs = Graphs(folder) if folder else _shipped_graphs()
-        self.version = self._graphs.version
+        self.version = self._graphs.model.version
 
     def read(self, document: Document) -> Reading:
-        segments = segment(document)
+        segments, model = segment(document), self._graphs.model
         if not segments.words:
             return _BlankReading(document)
         known_starts = segments.given_starts if document.sentences else segments.paragraph_starts
@@ -43,16 +42,20 @@ class BuiltinFrontEnd:
 
         def parse(window: Window) -> Parse:
             starts = known_starts[window.start : window.stop]
-            return parse_window(window, self._graphs.score_words(window), starts, bool(document.sentences))
+            return parse_window(
+                window, self._graphs.score_words(window), starts, bool(document.sentences), model
+            )
 
-        windows = self._graphs.windower.windows(segments.words, breaks, segments.sentence_starts)
+        windows = self._graphs.windower.windows(
+            segments.words, breaks, segments.sentence_starts, model.windows["pieces"]
+        )
         whole = joined(_on_all_cores(parse, list(windows)))
         document = replace(
             document,
-            tokens=_tokens(document, segments, whole),
+            tokens=_tokens(document, segments, whole, model),
             sentences=document.sentences or _sentences(segments, whole),
         )
-        mentions = Mentions(document, segments, whole)
+        mentions = Mentions(document, segments, whole, model)
         given = {mention.span: mention for mention in mentions.given(document.mentions)}
         found = ([mention] for mention in mentions.found() if mention.span not in given)
         kept = ([given[mention.span] for mention in cluster.mentions] for cluster in document.clusters)
@@ -79,16 +82,16 @@ class _Reading:
         return document.grouped(cluster(mentions, *self._score(mentions))) if mentions else document
 
     def _score(self, mentions: list[Mention]) -> tuple[Ints, Floats]:
-        segments, parse = self._segments, self._parse
+        segments, parse, model = self._segments, self._parse, self._graphs.model
         words = np.array([(*segments.words_of(mention.span), mention.head) for mention in mentions], np.int64)
         firsts, lasts, heads = words.T
-        lengths = np.minimum(lasts - firsts, LONGEST_SPAN - 1)
+        lengths = np.minimum(lasts - firsts, model.windows["longest_span"] - 1)
         chances = np.clip([mention.likelihood for mention in mentions], 1e-4, 1 - 1e-4)
         likelihoods = np.log(chances / (1 - chances)).astype(np.float32)
         sentence_of = parse.sentence_starts.cumsum()
         passage = Passage(segments.words, parse.pos, sentence_of, parse.window_starts, segments.speaker_of)
-        pairs = Pairs(passage, firsts, lasts, heads)
-        all_antecedents = np.full((len(mentions), NEAR + FAR), -1)
+        pairs = Pairs(passage, firsts, lasts, heads, model)
+        all_antecedents = np.full((len(mentions), pairs.most_antecedents), -1)
         all_scores = np.zeros(all_antecedents.shape, np.float32)
 
         def score(start: int) -> None:
@@ -112,7 +115,7 @@ class _Reading:
 
 @cache
 def _shipped_graphs() -> Graphs:
-    return Graphs(BUILTIN_MODEL)
+    return Graphs(None)
 
 
 def _on_all_cores(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
@@ -123,10 +126,12 @@ def _on_all_cores(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> l
         return list(threads.map(work, items))
 
 
-def _tokens(document: Document, segments: Segments, parse: Parse) -> tuple[Token, ...]:
+def _tokens(
+    document: Document, segments: Segments, parse: Parse, model: ModelDescription
+) -> tuple[Token, ...]:
     pos = [POS[index] for index in parse.pos.tolist()]
-    tags = [TAGS[index] for index in parse.tags.tolist()]
-    relations = [RELATIONS[index] for index in parse.relations.tolist()]
+    tags = [model.labels["tags"][index] for index in parse.tags.tolist()]
+    relations = [model.labels["relations"][index] for index in parse.relations.tolist()]
     found = map(Token, segments.begins, segments.ends, pos, tags, parse.governors.tolist(), relations)
     return tuple(map(_filled, document.tokens, found) if document.tokens else found)
 

@@ -1,6 +1,5 @@
 """The two ONNX graphs of the built-in model."""
 
-import json
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,8 +8,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from sanaphor.analysis.builtin.windows import Floats, Ints, Window, Windower
-
-_FILES = ("words.onnx", "antecedents.onnx", "tokenizer.json", "model.json")
+from sanaphor.models import load_model
 
 
 class WordScores(NamedTuple):
@@ -28,12 +26,11 @@ class WordScores(NamedTuple):
 
 
 class Graphs:
-    def __init__(self, folder: Path) -> None:
-        if missing := [name for name in _FILES if not (folder / name).is_file()]:
-            raise FileNotFoundError(
-                f"{folder} is no model: it lacks {missing[0]}; name the output of `python -m training.model`"
-            )
-        self.version: str = json.loads((folder / "model.json").read_bytes())["version"]
+    """Runs a model's network: one graph scores the words of a window, and one the pairs of spans."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.model = load_model(folder)
+        folder = self.model.folder
         self.windower = Windower(folder / "tokenizer.json")
         self._words, self._antecedents = (
             _session(folder / "words.onnx"),

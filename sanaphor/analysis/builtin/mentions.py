@@ -5,22 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from sanaphor.analysis.builtin.labels import CATEGORIES
 from sanaphor.analysis.builtin.parse import Parse
 from sanaphor.analysis.builtin.segments import Segments
 from sanaphor.analysis.builtin.spans import head_words
 from sanaphor.document import Document, Kind, Mention, WordSpan
 from sanaphor.english import POSSESSIVE_MARKS, PRONOUNS, narrows, with_article_and_possessive
+from sanaphor.models import ModelDescription
 
-_ADDED_LIKELIHOOD = 0.6
 _NAME_POS = ("PROPN", "ADJ", "VERB")
 
 
 class Mentions:
-    def __init__(self, document: Document, segments: Segments, parse: Parse) -> None:
+    def __init__(self, document: Document, segments: Segments, parse: Parse, model: ModelDescription) -> None:
+        self._added_likelihood = model.thresholds["added_likelihood"]
         self._text, self._tokens = document.text, document.tokens
         self._segments, self._parse = segments, parse
-        self._categories = [CATEGORIES[index] for index in parse.categories.tolist()]
+        self._categories = [model.labels["categories"][index] for index in parse.categories.tolist()]
         self._name_at = {
             word: (first, last) for first, last in parse.names.tolist() for word in range(first, last + 1)
         }
@@ -38,14 +38,16 @@ class Mentions:
             if (begins[first], ends[last]) not in covered
         ]
         for span, name in zip(
-            missed, self._described(missed, [_ADDED_LIKELIHOOD] * len(missed)), strict=True
+            missed, self._described(missed, [self._added_likelihood] * len(missed)), strict=True
         ):
             if name.kind is Kind.NAME and (
                 span not in mentions or mentions[span].likelihood < name.likelihood
             ):
                 mentions[span] = name
         lists = self._missed_lists(mentions)
-        mentions.update(zip(lists, self._described(lists, [_ADDED_LIKELIHOOD] * len(lists)), strict=True))
+        mentions.update(
+            zip(lists, self._described(lists, [self._added_likelihood] * len(lists)), strict=True)
+        )
         return [mention for mention in mentions.values() if not mention.inside_name]
 
     def given(self, mentions: Sequence[Mention]) -> list[Mention]:

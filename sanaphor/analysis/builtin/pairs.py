@@ -9,19 +9,16 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from sanaphor.analysis.builtin.labels import POS
+from sanaphor.analysis.builtin.spans import POS
 from sanaphor.analysis.builtin.windows import Flags, Ints
 from sanaphor.english import PRONOUNS
-
-NEAR = 56
-"""A span is compared with this many spans just before it, and with `FAR` earlier ones that share a word."""
-FAR = 16
+from sanaphor.models import ModelDescription
 
 _CONTENT_WORDS = 6
 _PROPN = POS.index("PROPN")
 _HAS_CONTENT = np.array([pos in ("NOUN", "PROPN", "ADJ", "NUM", "VERB", "X") for pos in POS])
 _EDGE_WORDS = frozenset(("the", "a", "an", "this", "that", "these", "those", "s", ""))
-_SPAN_DISTANCES = np.array([2, 3, 4, 6, 9, 14, 22, 36, NEAR + 1, 160])
+_SPAN_DISTANCES = np.array([2, 3, 4, 6, 9, 14, 22, 36, 57, 160])
 _SENTENCE_DISTANCES = np.array([1, 2, 3, 5, 9])
 _MATCHES = 24
 FEATURES = len(_SPAN_DISTANCES) + len(_SENTENCE_DISTANCES) + _MATCHES
@@ -39,9 +36,16 @@ class Passage:
 
 
 class Pairs:
-    """The spans must be in the order of the text."""
+    """Pairs each span with the nearest spans before it, and with a few earlier ones that share a word.
 
-    def __init__(self, passage: Passage, firsts: Ints, lasts: Ints, heads: Ints) -> None:
+    The spans must be in the order of the text.
+    """
+
+    def __init__(
+        self, passage: Passage, firsts: Ints, lasts: Ints, heads: Ints, model: ModelDescription
+    ) -> None:
+        self._near, self._far_count = model.windows["near_antecedents"], model.windows["far_antecedents"]
+        self.most_antecedents = self._near + self._far_count
         self._firsts, self._lasts, self._heads = firsts, lasts, heads
         self._sentence = passage.sentence_of[firsts]
         self._window = passage.window_of[firsts]
@@ -81,12 +85,12 @@ class Pairs:
         # One row for each place in the span: the comparisons then run along long rows.
         self._content = np.array(contents, np.int32).reshape(-1, _CONTENT_WORDS).T.copy()
         self._specific = np.array(specifics, bool).reshape(-1, _CONTENT_WORDS).T.copy()
-        self._far = _far_antecedents(lookups)
+        self._far = _far_antecedents(lookups, self._near, self._far_count)
 
     def antecedents(self, start: int, stop: int) -> Ints:
         """Return a row of earlier spans for each span in the range, nearest first, padded with -1."""
-        near = np.maximum(np.arange(start, stop)[:, None] - np.arange(1, min(NEAR, stop) + 1), -1)
-        return np.hstack((near, self._far[start:stop])) if stop > NEAR else near
+        near = np.maximum(np.arange(start, stop)[:, None] - np.arange(1, min(self._near, stop) + 1), -1)
+        return np.hstack((near, self._far[start:stop])) if stop > self._near else near
 
     def features(self, start: int, antecedents: Ints) -> NDArray[np.uint8]:
         """Return `FEATURES` flags for each pair."""
@@ -141,18 +145,18 @@ def _nearest(matches: Flags) -> Flags:
     return nearest
 
 
-def _far_antecedents(lookups: Sequence[tuple[int, ...]]) -> Ints:
-    far = np.full((len(lookups), FAR), -1)
+def _far_antecedents(lookups: Sequence[tuple[int, ...]], near: int, count: int) -> Ints:
+    far = np.full((len(lookups), count), -1)
     spans_with: dict[int, list[int]] = defaultdict(list)
-    for span in range(NEAR + 1, len(lookups)):
-        for word in set(lookups[span - NEAR - 1]) - {0}:
-            spans_with[word].append(span - NEAR - 1)
+    for span in range(near + 1, len(lookups)):
+        for word in set(lookups[span - near - 1]) - {0}:
+            spans_with[word].append(span - near - 1)
         key, *others = lookups[span]
-        found = set(spans_with[key][-FAR // 2 :])
+        found = set(spans_with[key][-count // 2 :])
         for word in others:
             found.update(spans_with[word][-3:])
         if found:
-            nearest = sorted(found, reverse=True)[:FAR]
+            nearest = sorted(found, reverse=True)[:count]
             far[span, : len(nearest)] = nearest
     return far
 

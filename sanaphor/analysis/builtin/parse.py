@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sanaphor.analysis.builtin.graphs import WordScores
-from sanaphor.analysis.builtin.spans import CANDIDATE_THRESHOLD, best_governors, best_spans
+from sanaphor.analysis.builtin.spans import POS, best_governors, best_spans
 from sanaphor.analysis.builtin.windows import Flags, Floats, Ints, Window
-
-_NAME_THRESHOLD = -0.5
+from sanaphor.models import ModelDescription
 
 
 class Parse(NamedTuple):
@@ -29,17 +28,19 @@ class Parse(NamedTuple):
     names: Ints
 
 
-def parse_window(window: Window, scores: WordScores, known_starts: Flags, all_known: bool) -> Parse:
-    """`known_starts` marks the window's words that start a sentence; the model may add to them."""
+def parse_window(
+    window: Window, scores: WordScores, known_starts: Flags, all_known: bool, model: ModelDescription
+) -> Parse:
+    """Decode one window. `known_starts` marks the words that start a sentence, and the model may add more."""
     starts = known_starts.copy()
     if not all_known:
         starts |= scores.sentence_starts[:, 0] > 0
         starts[0] = True
     sentence_of = starts.cumsum()
-    mentions = best_spans(scores.mentions, sentence_of, CANDIDATE_THRESHOLD)
+    mentions = best_spans(scores.mentions, sentence_of, model, "mention_score")
     return Parse(
         vectors=scores.vectors,
-        pos=scores.pos.argmax(axis=1),
+        pos=np.array([POS.index(pos) for pos in model.labels["pos"]])[scores.pos.argmax(axis=1)],
         tags=scores.tags.argmax(axis=1),
         relations=scores.relations.argmax(axis=1),
         categories=scores.categories.argmax(axis=1),
@@ -48,7 +49,7 @@ def parse_window(window: Window, scores: WordScores, known_starts: Flags, all_kn
         window_starts=np.full(len(starts), window.start),
         mentions=np.stack(mentions, axis=1) + window.start,
         mention_scores=scores.mentions[mentions],
-        names=_names(scores.names, sentence_of) + window.start,
+        names=_names(scores.names, sentence_of, model) + window.start,
     )
 
 
@@ -56,9 +57,9 @@ def joined(parses: Sequence[Parse]) -> Parse:
     return Parse(*map(np.concatenate, zip(*parses, strict=True)))
 
 
-def _names(scores: Floats, sentence_of: Ints) -> Ints:
+def _names(scores: Floats, sentence_of: Ints, model: ModelDescription) -> Ints:
     """Names do not nest: of two that overlap, the likelier stays."""
-    firsts, lasts = best_spans(scores, sentence_of, _NAME_THRESHOLD)
+    firsts, lasts = best_spans(scores, sentence_of, model, "name_score")
     ranked = np.stack((firsts, lasts), axis=1)[np.argsort(-scores[firsts, lasts], kind="stable")]
     taken: set[int] = set()
     names = []

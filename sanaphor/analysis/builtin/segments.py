@@ -10,6 +10,7 @@ from sanaphor.analysis.builtin.windows import Flags, Ints
 from sanaphor.analysis.paragraphs import find_paragraphs
 from sanaphor.analysis.words import find_words
 from sanaphor.document import Document, Span
+from sanaphor.word_index import WordIndex
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +27,7 @@ class Segments:
 
     def words_of(self, span: Span) -> tuple[int, int]:
         """Return the first and the last word that a span of characters touches."""
-        first = min(bisect_right(self.ends, span[0]), len(self.words) - 1)
-        return first, max(first, bisect_left(self.begins, span[1]) - 1)
+        return WordIndex(self.begins, self.ends).first_and_last(span)
 
 
 def segment(document: Document) -> Segments:

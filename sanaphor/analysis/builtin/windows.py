@@ -14,7 +14,6 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float32]
 
-WINDOW_PIECES = 384
 SHAPES = 10
 """Five letter cases, each with and without an unpunctuated break before the word."""
 
@@ -42,10 +41,8 @@ class Windower:
         self._open, self._close = self._tokenizer.encode("").ids
         self._pieces = lru_cache(maxsize=50_000)(self._split)
 
-    def windows(
-        self, words: Sequence[str], breaks: Flags, cuts: Flags, size: int = WINDOW_PIECES
-    ) -> Iterator[Window]:
-        """Yield windows that cover the words once.
+    def windows(self, words: Sequence[str], breaks: Flags, cuts: Flags, size: int) -> Iterator[Window]:
+        """Yield windows of up to `size` word pieces that cover the words once.
 
         `breaks` marks the words known to start a paragraph or a sentence, and `cuts` those where a window
         may start. The encoder sees a break only where no punctuation shows it, so that wrapping the
