@@ -25,7 +25,7 @@ class RemoteFile:
     path: Path
     size: int | None
     edition: str
-    """Its ETag or its date, by which a part is known to belong to what the server has now."""
+    """Its ETag or its date, which shows whether a partial download is of the file that the server has now."""
     checksum: str | None
 
     @property
@@ -38,7 +38,7 @@ class RemoteFile:
 
     @property
     def fetched(self) -> int:
-        """How much of this edition is on disk."""
+        """The number of bytes of this edition that are on disk."""
         if self.path.is_file():
             return self.path.stat().st_size
         is_same = self.part_edition.is_file() and self.part_edition.read_text("utf-8") == self.edition
@@ -47,7 +47,7 @@ class RemoteFile:
 
 
 class Download:
-    """Making one asks the server for the sizes, and fetches nothing else.
+    """A source's files to download. Creating it asks the server for their sizes, and `fetch` gets them.
 
     `source` is the name of a shipped manifest, or the path of a .toml file like them. Raises ValueError for
     another name or a file that fails its check, and ConnectionError where the server fails.
@@ -70,15 +70,14 @@ class Download:
 
     @property
     def remaining(self) -> int:
-        """In bytes, but for the files whose size the server does not say."""
+        """The bytes left to fetch, not counting files whose size the server does not say."""
         return sum(file.size - file.fetched for file in self.files if file.size)
 
     def fetch(self, progress: Progress = silent) -> list[Path]:
         self.folder.mkdir(parents=True, exist_ok=True)
-        if self.remaining > (free := shutil.disk_usage(self.folder).free):
-            raise OSError(
-                f"{self.folder} has {free:,} bytes free of {self.remaining:,}; name another with --into"
-            )
+        needed, free = self.remaining, shutil.disk_usage(self.folder).free
+        if needed > free:
+            raise OSError(f"{self.folder} has {free:,} bytes free of {needed:,}; name another with --into")
         for file in self.files:
             if file.path.is_file():
                 _check(file, file.path)
@@ -88,13 +87,11 @@ class Download:
 
 
 @contextmanager
-def _request(address: str, method: str, headers: dict[str, str]) -> Iterator[HTTPResponse]:
-    # Wikimedia refuses the agent that urllib would name.
-    agent = {"User-Agent": "sanaphor (kb download)"}
+def _request(address: str, headers: dict[str, str]) -> Iterator[HTTPResponse]:
+    # Wikimedia refuses urllib's default user agent.
+    request = Request(address, headers=headers | {"User-Agent": "sanaphor (kb download)"})
     try:
-        with urlopen(
-            Request(address, headers=headers | agent, method=method), timeout=_TIMEOUT_SECONDS
-        ) as reply:
+        with urlopen(request, timeout=_TIMEOUT_SECONDS) as reply:
             yield reply
     except (URLError, HTTPException, ConnectionError, TimeoutError) as error:
         cause = error if isinstance(error, HTTPError) else getattr(error, "reason", repr(error))
@@ -104,8 +101,8 @@ def _request(address: str, method: str, headers: dict[str, str]) -> Iterator[HTT
 
 
 def _describe(address: str, path: Path, checksum: str | None) -> RemoteFile:
-    # urllib turns a redirected HEAD into a GET in any case. The body is not read.
-    with _request(address, "GET", {}) as reply:
+    # This is a GET whose body is not read, since urllib turns a redirected HEAD into a GET anyway.
+    with _request(address, {}) as reply:
         edition = reply.headers["ETag"] or reply.headers["Last-Modified"] or ""
         file = RemoteFile(address, path, reply.length, edition, checksum)
     if path.is_file() and file.size not in (None, path.stat().st_size):
@@ -138,7 +135,7 @@ def _fetch(file: RemoteFile, progress: Progress) -> None:
 def _fetch_rest(file: RemoteFile, progress: Progress) -> None:
     start = file.fetched
     headers = {"Range": f"bytes={start}-", **({"If-Range": file.edition} if file.edition else {})}
-    with _request(file.address, "GET", headers if start else {}) as reply:
+    with _request(file.address, headers if start else {}) as reply:
         resumes = reply.status == HTTPStatus.PARTIAL_CONTENT
         with file.part.open("ab" if start and resumes else "wb") as part:
             file.part_edition.write_text(file.edition, "utf-8")

@@ -23,13 +23,13 @@ def normalise_name(text: str) -> str:
 
 
 def spelling_key(title: str) -> str:
-    """Return what titles share that differ only in case, accents, dashes and full stops."""
+    """Return a key that is equal for titles that differ only in case, accents, dashes and full stops."""
     spelled_out = title.replace("&", "and").replace("U.S. ", "United States ")
     return _PUNCTUATION.sub("", unaccented(spelled_out)).lower()
 
 
 def short_names(title: str, is_person: bool) -> set[str]:
-    """Return what text calls an entity, though few links do: a surname, or the title bare or unaccented."""
+    """Return names that text uses but few links do: a surname, or the title with no qualifier or accents."""
     name = unqualified(title)
     surname = is_person and _SURNAME.fullmatch(name)
     names = {name, surname[1]} if surname and surname[1][0].isupper() and not surname[1].isupper() else {name}
@@ -41,7 +41,7 @@ def is_date(text: str) -> bool:
 
 
 def could_be_name(text: str) -> bool:
-    """Refuse dates, numbers, single letters and whole clauses."""
+    """Say whether a text may be a name. Dates, numbers, single letters and whole clauses are not."""
     has_letter = any(map(str.isalpha, text))
     return len(text) > 1 and has_letter and text.count(" ") < _LONGEST_NAME and not is_date(text)
 

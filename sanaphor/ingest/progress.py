@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int | None], object]
-"""Hears a stage's name, how much of it is done, and how much there is if that is known."""
+"""A callback that gets a stage's name, how much of it is done, and its total if that is known."""
 
 
 def silent(*_: object) -> None:

@@ -38,7 +38,7 @@ def stored_class_quads(store: Store) -> Iterator[Quad]:
 
 
 class Taxonomy:
-    """Classes are plain IRIs here. No answer depends on the order of the quads."""
+    """The classes in some quads, as plain IRIs. No answer depends on the order of the quads."""
 
     def __init__(self, quads: Iterable[Quad]) -> None:
         self._ancestors: dict[str, set[str]] = defaultdict(set)
@@ -62,7 +62,7 @@ class Taxonomy:
                 self._coarse[class_] = coarse_types[uppers.pop()]
         described = {c for classes in self._by_name[terms.DESCRIBED_AS].values() for c in classes}
         self.middle_classes = sorted(c for c in described if not self.is_a(self._coarse.get(c, c), c))
-        """The classes that text describes, and that say more than a coarse type."""
+        """The classes that text describes and that say more than a coarse type, such as dbo:Band."""
 
     def is_a(self, class_: str, ancestor: str) -> bool:
         return ancestor in self._ancestors.get(class_, ())
@@ -70,14 +70,6 @@ class Taxonomy:
     def coarse(self, class_: str) -> str | None:
         """Return the class's coarse type, if it has exactly one."""
         return self._coarse.get(class_)
-
-    def most_specific(self, classes: Iterable[str]) -> list[str]:
-        """Drop each class that another one implies. Of equivalent classes, the first stays."""
-        kept: list[str] = []
-        for class_ in classes:
-            if not any(self.is_a(other, class_) for other in kept):
-                kept = [other for other in kept if not self.is_a(class_, other)] + [class_]
-        return kept
 
     def senses(self, noun: str) -> list[str]:
         """Return the noun's WordNet classes, the usual one first."""

@@ -3,6 +3,7 @@
 from pyoxigraph import Literal, NamedNode, Quad
 from rdflib import RDFS
 
+from sanaphor.document import Gender
 from sanaphor.vocabulary import LEARNED, SANA
 
 SUBCLASS = NamedNode(RDFS.subClassOf)
@@ -26,9 +27,10 @@ COUNT = NamedNode(SANA["count"])  # a Namespace is a str, whose own `count` woul
 ALIAS = NamedNode(LEARNED.alias)
 TYPE = NamedNode(LEARNED.type)
 GENDER = NamedNode(LEARNED.gender)
+GENDERS = {Gender.MALE: NamedNode(SANA.Male), Gender.FEMALE: NamedNode(SANA.Female)}
 
 KEPT_AS = {CANONICAL: NamedNode(LEARNED.redirect), LINK_COUNT: NamedNode(LEARNED.linkCount)}
-"""A load rewrites these, and so first copies what was learned."""
+"""Where a load copies the learned redirects and counts, before it rewrites those predicates."""
 LEARNED_IS_KEPT = Quad(NamedNode(SANA.kb), NamedNode(SANA.learnedIsKept), Literal(True))
 
 

@@ -1,12 +1,13 @@
 """WordNet 3.0's nouns as classes, under the IRIs that YAGO gives them."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, Quad
 
 from sanaphor.ingest import terms
+from sanaphor.knowledge.types.classes import with_ancestors
 from sanaphor.vocabulary import YAGO
 
 # The lexicographer files of groups, places, natural objects and people: what names most often refer to.
@@ -45,7 +46,8 @@ def wordnet_quads(folder: Path, needed: Collection[NamedNode] = ()) -> Iterator[
     useful |= {sense for offset in useful for sense in senses[synsets[offset].lemmas[0].lower()]}
     useful |= {senses[lemma.lower()][0] for offset in useful for lemma in synsets[offset].lemmas}
 
-    for offset in sorted(_with_ancestors(useful & classes.keys(), synsets)):
+    kept = with_ancestors(useful & classes.keys(), lambda c: synsets[c].parents + synsets[c].instance_of)
+    for offset in sorted(kept):
         class_ = synsets[offset]
         for parent in class_.parents + class_.instance_of:
             yield Quad(class_.iri, terms.SUBCLASS, synsets[parent].iri)
@@ -78,17 +80,8 @@ def _synset(fields: list[str]) -> _Synset:
 
 
 def _usual_sense(lemma: str, senses: dict[str, list[str]], synsets: dict[str, _Synset]) -> str:
-    """The index ignores case, but "Turkey" and "turkey" each have a first sense."""
+    """Return the lemma's first sense. The index ignores case, but "Turkey" and "turkey" differ."""
     return next(offset for offset in senses[lemma.lower()] if lemma in synsets[offset].lemmas)
-
-
-def _with_ancestors(offsets: Iterable[str], synsets: dict[str, _Synset]) -> set[str]:
-    found: set[str] = set()
-    new = set(offsets)
-    while new:
-        found |= new
-        new = {p for offset in new for p in synsets[offset].parents + synsets[offset].instance_of} - found
-    return found
 
 
 def _name(lemma: str) -> Literal:

@@ -15,7 +15,7 @@ _plain = lru_cache(maxsize=20_000)(plain)
 
 
 def name_of(document: Document, mention: Mention) -> str:
-    """The name in a mention as a KB would spell it, or "" if it holds none."""
+    """Return the name in a mention as a KB would spell it, or "" if it holds none."""
     return _plain(document.text[slice(*mention.name)][:_LONGEST_NAME]) if mention.name else ""
 
 
@@ -27,11 +27,8 @@ def name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
     forms = _name_forms(mention.text if len(mention.text) <= _LONGEST_NAME else "", name)
     if mention.name and mention.category == "person":
         return (*forms, untitled(name))
-    if (
-        mention.name
-        and mention.category == "place"
-        and (region := REGION.match(document.text, mention.name[1]))
-    ):
+    region = mention.name and mention.category == "place" and REGION.match(document.text, mention.name[1])
+    if region:
         return (*forms, _plain(name + region[0]))
     return forms
 
@@ -50,7 +47,7 @@ def _name_forms(phrase: str, name: str) -> tuple[str, ...]:
 
 
 def other_name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
-    """Return what to try if the KB knows none of those."""
+    """Return the spellings to try if the KB knows none of the `name_forms`."""
     if not (name := name_of(document, mention)):
         return ()
     return respellings(name) + (shortenings(name) if mention.category == "person" else ())

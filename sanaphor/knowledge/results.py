@@ -9,7 +9,7 @@ from rdflib import URIRef
 from sanaphor.document import Cluster, Document, Entity, Kind, LinkSource, Mention, Span
 from sanaphor.english import plain, untitled
 from sanaphor.knowledge.phrases import name_of
-from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, Fit, coarse_types, fit, most_specific
+from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, Fit, ancestors, coarse_types, fit, most_specific
 from sanaphor.knowledge.types.ranking import ranked_types
 
 _MOST_DESCRIBED_TYPES = 3
@@ -104,7 +104,9 @@ def _types(document: Document, cluster: Cluster, entity: Entity) -> tuple[URIRef
     coarse = coarse_types(facts, classes)
     if not coarse and (upper := UPPER_CLASS_OF.get(category)) in facts.coarse and upper:
         coarse = [facts.coarse[upper]]
-    specific = [class_ for class_ in most_specific(facts, classes) if class_ not in coarse]
+    specific = [
+        c for c in most_specific(classes, lambda a, b: b in ancestors(facts, (a,))) if c not in coarse
+    ]
     return (*ranked_types(document, cluster, specific), *coarse)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from sanaphor.ingest.taxonomy import Taxonomy, class_quads
+from sanaphor.knowledge.types.classes import most_specific
 from sanaphor.vocabulary import DBO, SANA, YAGO
 from tests.ingest.small_wordnet import write_wordnet
 
@@ -45,7 +46,7 @@ def test_the_longest_ending_of_a_phrase_describes_it(taxonomy):
 
 def test_only_the_most_specific_classes_stay(taxonomy):
     classes = map(str, (DBO.Person, DBO.Politician, SANA.Person, DBO.Writer))
-    assert taxonomy.most_specific(classes) == [str(DBO.Politician), str(DBO.Writer)]
+    assert most_specific(classes, taxonomy.is_a) == [str(DBO.Politician), str(DBO.Writer)]
 
 
 def test_no_class_has_a_label_that_could_pass_for_a_name(quads):

@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
 
-from sanaphor.ingest.learn.page_evidence import Evidence
+from sanaphor.ingest.learn.page_evidence import EntityType
 from sanaphor.ingest.learn.tally import Profile
 from sanaphor.ingest.learn.title_evidence import title_clues, title_evidence
 from sanaphor.ingest.taxonomy import Taxonomy
@@ -19,7 +19,7 @@ from sanaphor.wikipedia.titles import split_qualifier
 
 Matrix = Any  # scipy's sparse matrices have no type stubs
 
-_HASHER = FeatureHasher(2**23, alternate_sign=False, dtype="float32")
+_hashed = FeatureHasher(2**23, alternate_sign=False, dtype="float32").transform
 _TITLE_WEIGHT = 0.25
 _COMPANY_FIELDS = ("developer", "distributor", "label", "manufacturer", "studio")
 _FAMOUS = 50  # links
@@ -30,8 +30,8 @@ class Example(NamedTuple):
     title: str
     links: int
     is_common_noun: bool
-    evidence: Evidence
-    """From its page, its title, or the infobox fields that link to it."""
+    evidence: EntityType
+    """Its type according to its page, its title, or the infobox fields that link to it."""
     neighbours: Counter[tuple[str, str]]
 
 
@@ -47,13 +47,11 @@ class Examples:
             for p in chunk:
                 evidence = _own_evidence(p, taxonomy)
                 self.rows.append(Example(p.title, p.links, p.is_common_noun, evidence, p.neighbours))
-            titles.append(
-                _hashed(dict.fromkeys(title_clues(p.title, taxonomy), _TITLE_WEIGHT) for p in chunk)
-            )
+            of_titles = (dict.fromkeys(title_clues(p.title, taxonomy), _TITLE_WEIGHT) for p in chunk)
+            titles.append(_hashed(of_titles))
             surroundings = _hashed({clue: sqrt(count) for clue, count in p.clues.items()} for p in chunk)
-            contexts.append(
-                normalize(surroundings) + _hashed(_spelling(p, taxonomy) | _pronouns(p) for p in chunk)
-            )
+            others = _hashed(_spelling(p, taxonomy) | _pronouns(p) for p in chunk)
+            contexts.append(normalize(surroundings) + others)
         self.titles: Matrix = sparse.vstack(titles, format="csr") if titles else None
         self.contexts: Matrix = sparse.vstack(contexts, format="csr") if contexts else None
 
@@ -71,19 +69,19 @@ class Examples:
         return _hashed(map(shares, self.rows)) * 0.5
 
 
-def _own_evidence(profile: Profile, taxonomy: Taxonomy) -> Evidence:
+def _own_evidence(profile: Profile, taxonomy: Taxonomy) -> EntityType:
     if profile.page.coarse and not _is_misread(profile, taxonomy):
         return profile.page
     if (evidence := title_evidence(profile, taxonomy)).coarse or profile.is_common_noun:
         return evidence
     # Few companies have a telling title, and without these examples "Nestlé" passes for a person.
     if sum(profile.clues[f"field={name}"] for name in _COMPANY_FIELDS) > 1:
-        return Evidence(str(DBO.Organisation), (str(DBO.Company),))
-    return Evidence()
+        return EntityType(str(DBO.Organisation), (str(DBO.Company),))
+    return EntityType()
 
 
 def _is_misread(profile: Profile, taxonomy: Taxonomy) -> bool:
-    """A much linked title means what WordNet knows by it: the Cold War was "a state", but is no place."""
+    """Say whether WordNet contradicts a famous page's type: the Cold War was "a state", but is no place."""
     kinds = {taxonomy.coarse(class_) for class_ in taxonomy.instance_classes(profile.title)}
     is_famous_name = profile.links >= _FAMOUS and not profile.is_common_noun
     return is_famous_name and bool(kinds) and profile.page.coarse not in kinds
@@ -110,11 +108,7 @@ def _spelling(profile: Profile, taxonomy: Taxonomy) -> dict[str, float]:
 
 
 def _pronouns(profile: Profile) -> dict[str, float]:
-    """Give the pronouns after the links a weight of their own: among all the clues they would drown."""
+    """Make features of the pronouns after the links, which weigh too little among the other clues."""
     counts = {clue: count for clue, count in profile.clues.items() if clue.startswith("pronoun=")}
     total = sum(counts.values()) + 1
     return {f"share_{clue}": count / total for clue, count in counts.items()}
-
-
-def _hashed(rows: Iterable[Mapping[str, float]]) -> Matrix:
-    return _HASHER.transform(rows)

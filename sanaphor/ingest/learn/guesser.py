@@ -9,8 +9,9 @@ from sklearn.svm import LinearSVC
 
 from sanaphor.document import Gender
 from sanaphor.ingest.learn.examples import Example, Examples, Matrix
-from sanaphor.ingest.learn.page_evidence import Evidence
+from sanaphor.ingest.learn.page_evidence import EntityType
 from sanaphor.ingest.taxonomy import NAMED_TYPES, PERSON, Taxonomy
+from sanaphor.knowledge.types.classes import most_specific
 
 _ROUNDS = 2
 _FOLDS = 3
@@ -27,7 +28,7 @@ _GENDER_MARGINS = {Gender.MALE: 0.5, Gender.FEMALE: 0.1}  # the examples, mostly
 
 
 class Guesser:
-    """Learns from the entities whose page or title gives their type, then from its own surest guesses.
+    """Guesses types. It learns from entities whose page or title gives one, then from its surest guesses.
 
     With too few examples, as from a dump of a few pages, it guesses nothing.
     """
@@ -38,25 +39,25 @@ class Guesser:
         self._remember(examples, labels)
         uses = (examples.titles + examples.contexts + examples.neighbours(self._types)).getnnz(axis=0)
         self._columns = np.flatnonzero(uses >= _FEWEST_USES)
-        # Shown without its title too, an example teaches what the title alone would have explained.
+        # Each example is also shown without its title, so that the classifier learns from its links too.
         linked = [i for i, row in enumerate(examples.rows) if row.links >= _FEW_LINKS and row.evidence.coarse]
         self._refuted = _refuted(examples.rows, self._views(examples)[1], linked)
-        labels = [Evidence() if row.title in self._refuted else row.evidence for row in examples.rows]
+        labels = [EntityType() if row.title in self._refuted else row.evidence for row in examples.rows]
 
         for _ in range(_ROUNDS):
             whole, contexts = self._views(examples)
             features = sparse.vstack([whole, contexts[linked]], format="csr")
             self._train(features, labels + [labels[i] for i in linked])
-            # Guessed genders are no examples: most are male, and would make the rest so.
+            # Guessed genders are not trained on: most are male, which would bias the next round.
             self._gender = _Classifier(whole, [row.evidence.gender for row in examples.rows])
             self._remember(examples, self._guess(examples.rows, whole, contexts, -np.inf))
             labels = self._guess(examples.rows, whole, contexts, _SURE)
 
-    def guess(self, examples: Examples) -> list[Evidence]:
+    def guess(self, examples: Examples) -> list[EntityType]:
         """Return each example's own evidence, completed where the classifiers are confident."""
         return self._guess(examples.rows, *self._views(examples), -np.inf)
 
-    def _remember(self, examples: Examples, labels: Sequence[Evidence]) -> None:
+    def _remember(self, examples: Examples, labels: Sequence[EntityType]) -> None:
         """Keep each entity's coarse and middle classes, which are features of the links beside it."""
         implied = {
             label: [label.coarse, *(m for m in self._taxonomy.middle_classes if self._implies(label, m))]
@@ -70,7 +71,7 @@ class Guesser:
         contexts = (examples.contexts + examples.neighbours(self._types))[:, self._columns]
         return examples.titles[:, self._columns] + contexts, contexts
 
-    def _train(self, features: Matrix, labels: Sequence[Evidence]) -> None:
+    def _train(self, features: Matrix, labels: Sequence[EntityType]) -> None:
         self._coarse = _Classifier(features, [label.coarse for label in labels])
         self._middle: dict[str, dict[str, _Classifier]] = {}
         for coarse in self._coarse.labels:
@@ -82,17 +83,17 @@ class Guesser:
                     answers = {label: self._membership(label, middle) for label in distinct}
                     self._middle[coarse][middle] = _Classifier(of_type, [answers[labels[i]] for i in rows])
 
-    def _implies(self, label: Evidence, class_: str) -> bool:
+    def _implies(self, label: EntityType, class_: str) -> bool:
         return any(self._taxonomy.is_a(own, class_) for own in label.classes)
 
-    def _membership(self, label: Evidence, middle: str) -> str | None:
+    def _membership(self, label: EntityType, middle: str) -> str | None:
         if self._implies(label, middle):
             return "yes"
         # A settlement may or may not be a city.
         return None if all(self._taxonomy.is_a(middle, own) for own in label.classes) else "no"
 
-    def _guess(self, rows: list[Example], whole: Matrix, contexts: Matrix, least: float) -> list[Evidence]:
-        rows = [row._replace(evidence=Evidence()) if row.title in self._refuted else row for row in rows]
+    def _guess(self, rows: list[Example], whole: Matrix, contexts: Matrix, least: float) -> list[EntityType]:
+        rows = [row._replace(evidence=EntityType()) if row.title in self._refuted else row for row in rows]
         margins = zip(rows, self._coarse.margins(whole), self._coarse.margins(contexts), strict=True)
         guesses = [_coarse_guess(*row, max(least, _COARSE_MARGIN)) for row in margins]
 
@@ -111,13 +112,13 @@ class Guesser:
                 for row in self._gender.above(features, gender, margin)
             }
             for row, i in enumerate(members):
-                classes = self._taxonomy.most_specific([coarse, *guesses[i].classes, *found[row]])
-                guesses[i] = Evidence(coarse, tuple(classes), guesses[i].gender or genders.get(row))
+                classes = most_specific([coarse, *guesses[i].classes, *found[row]], self._taxonomy.is_a)
+                guesses[i] = EntityType(coarse, tuple(classes), guesses[i].gender or genders.get(row))
         return guesses
 
 
 def _is_outvoted(example: Example, context_margins: dict[str, float]) -> bool:
-    """A page can be misread or mistitled, and WordNet may know a namesake. Many links outweigh either."""
+    """Say whether many links contradict the type from the page or title, which can be misread."""
     return (
         example.links >= _MANY_LINKS
         and context_margins.get(example.evidence.coarse or "", 0) < -_SURE
@@ -128,7 +129,7 @@ def _is_outvoted(example: Example, context_margins: dict[str, float]) -> bool:
 def _refuted(rows: list[Example], contexts: Matrix, linked: list[int]) -> set[str]:
     """Return the examples that are outvoted, each judged by a classifier that has not seen it.
 
-    One that has learns a much-linked entity by heart, wrong type and all.
+    A classifier that has seen a much-linked entity learns it by heart, even if its type is wrong.
     """
     titles: set[str] = set()
     for fold in range(_FOLDS):
@@ -142,7 +143,7 @@ def _refuted(rows: list[Example], contexts: Matrix, linked: list[int]) -> set[st
 
 def _coarse_guess(
     example: Example, margins: dict[str, float], context_margins: dict[str, float], least: float
-) -> Evidence:
+) -> EntityType:
     own = example.evidence
     outvoted = _is_outvoted(example, context_margins)
     if own.coarse and not outvoted and not (example.is_common_noun and own.coarse in NAMED_TYPES):
@@ -150,11 +151,11 @@ def _coarse_guess(
     if example.is_common_noun:
         margins = {coarse: margin for coarse, margin in margins.items() if coarse not in NAMED_TYPES}
     best = max(margins, key=margins.__getitem__, default=None)
-    return Evidence(best) if best and margins[best] > least else Evidence()
+    return EntityType(best) if best and margins[best] > least else EntityType()
 
 
 class _Classifier:
-    """A linear SVM on the rows that have a label. Unless two labels are common enough, it knows none."""
+    """A linear SVM on the rows that have a label. With fewer than two common labels, it predicts none."""
 
     def __init__(self, features: Matrix, labels: Sequence[str | None]) -> None:
         counts = Counter(filter(None, labels))

@@ -1,35 +1,94 @@
-"""The learned layer as quads, and its removal from a store."""
+"""Build the "learned layer" of a KB, which is the quads learned from dumps, or remove it from a store."""
 
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import chain, count, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Store
 from rdflib import RDFS
 
-from sanaphor.document import Gender
 from sanaphor.ingest import terms
-from sanaphor.ingest.learn.examples import Example
-from sanaphor.ingest.learn.page_evidence import Evidence
+from sanaphor.ingest.learn.examples import Example, Examples
+from sanaphor.ingest.learn.guesser import Guesser
+from sanaphor.ingest.learn.page_evidence import EntityType
 from sanaphor.ingest.learn.tally import Tally
 from sanaphor.ingest.names import is_date
-from sanaphor.ingest.taxonomy import CONCEPT, Taxonomy
+from sanaphor.ingest.progress import Progress
+from sanaphor.ingest.taxonomy import CONCEPT, PERSON, Taxonomy
 from sanaphor.knowledge.kb.manifests import OWN
 from sanaphor.store.loaded import loaded_files
 from sanaphor.vocabulary import SANA
+from sanaphor.wikipedia.article import Article
+from sanaphor.wikipedia.dump import read_dump
 from sanaphor.wikipedia.titles import dbpedia_iri, title_of
+from sanaphor.wikipedia.wikitext import parse_article
 
 NAME_NODES = "urn:sanaphor:name:wikipedia:"
 
-_GENDERS = {Gender.MALE: NamedNode(SANA.Male), Gender.FEMALE: NamedNode(SANA.Female)}
+Skip = Callable[[Article], bool]
+
 _TRUE = Literal(True)
+_PROPERTIES = (
+    Quad(terms.TYPE, NamedNode(RDFS.subPropertyOf), NamedNode(SANA.type)),
+    Quad(terms.GENDER, NamedNode(RDFS.subPropertyOf), NamedNode(SANA.gender)),
+)
+# These bound the memory, whatever the size of the dumps.
+_TRAINING_ENTITIES = 100_000
+_ENTITIES_AT_ONCE = 20_000
 
 
-def property_quads() -> Iterator[Quad]:
-    yield Quad(terms.TYPE, NamedNode(RDFS.subPropertyOf), NamedNode(SANA.type))
-    yield Quad(terms.GENDER, NamedNode(RDFS.subPropertyOf), NamedNode(SANA.gender))
+@contextmanager
+def learned_layer(
+    dumps: Sequence[Path], taxonomy: Taxonomy, skip: Skip | None, progress: Progress, min_links: int
+) -> Iterator[Iterator[Quad]]:
+    """Read all the dumps and train the classifiers, and only then give the learned quads."""
+    for dump in dumps:  # Refuse a bad last file now, and not after hours spent on the first.
+        next(read_dump(dump), None)
+    with (
+        TemporaryDirectory(prefix="sanaphor-") as folder,
+        closing(Tally(Path(folder, "db"), taxonomy)) as tally,
+    ):
+        _read(dumps, tally, skip, progress)
+        progress("Counting links", 0, 1)
+        tally.finish(min_links)
+        if not tally.count_kept():
+            raise ValueError(f"nothing to learn from {', '.join(map(str, dumps))}; give a dump of articles")
+        progress("Learning types", 0, 1)
+        guesser = Guesser(Examples(tally.training_profiles(_TRAINING_ENTITIES), taxonomy), taxonomy)
+        yield chain(_PROPERTIES, _entities(tally, guesser, taxonomy, progress), _name_quads(tally))
 
 
-def entity_quads(example: Example, evidence: Evidence, taxonomy: Taxonomy) -> Iterator[Quad]:
+def _read(dumps: Sequence[Path], tally: Tally, skip: Skip | None, progress: Progress) -> None:
+    sizes = [dump.stat().st_size for dump in dumps]
+
+    def report(earlier: int, position: int) -> None:
+        progress("Reading pages", earlier + position, sum(sizes))
+
+    for i, dump in enumerate(dumps):
+        for page in read_dump(dump, partial(report, sum(sizes[:i]))):
+            if page.redirect:
+                tally.add_redirect(page.title, page.redirect)
+                continue
+            article = parse_article(page.title, page.wikitext)
+            if not (skip and skip(article)):
+                tally.add_article(article)
+
+
+def _entities(tally: Tally, guesser: Guesser, taxonomy: Taxonomy, progress: Progress) -> Iterator[Quad]:
+    profiles, total = tally.profiles(), tally.count_kept()
+    for done in range(0, total, _ENTITIES_AT_ONCE):
+        examples = Examples(islice(profiles, _ENTITIES_AT_ONCE), taxonomy)
+        for example, evidence in zip(examples.rows, guesser.guess(examples), strict=True):
+            if not example.is_common_noun:
+                tally.add_short_names(example.title, example.links, is_person=evidence.coarse == PERSON)
+            yield from _entity_quads(example, evidence, taxonomy)
+        progress("Writing entities", done + len(examples.rows), total)
+
+
+def _entity_quads(example: Example, evidence: EntityType, taxonomy: Taxonomy) -> Iterator[Quad]:
     entity = _entity(example.title)
     # With no label, a date can be a hyperlink's target, but no number in a text is ever linked to it.
     if not is_date(example.title):
@@ -38,13 +97,13 @@ def entity_quads(example: Example, evidence: Evidence, taxonomy: Taxonomy) -> It
     for class_ in evidence.classes or filter(None, [evidence.coarse]):
         yield Quad(entity, terms.TYPE, NamedNode(class_))
     if evidence.gender:
-        yield Quad(entity, terms.GENDER, _GENDERS[evidence.gender])
-    # "President" is mostly written with a capital, and is no name for all that.
+        yield Quad(entity, terms.GENDER, terms.GENDERS[evidence.gender])
+    # "President" is mostly written with a capital, but is still no name.
     if example.is_common_noun or (evidence.coarse == CONCEPT and taxonomy.usual_sense(example.title.lower())):
         yield Quad(entity, terms.COMMON_NOUN, _TRUE)
 
 
-def name_quads(tally: Tally) -> Iterator[Quad]:
+def _name_quads(tally: Tally) -> Iterator[Quad]:
     """Yield the redirects, the disambiguation pages, the short names and the link texts."""
     for title, target in tally.redirects():
         if not is_date(title) and not is_date(target):
@@ -59,7 +118,7 @@ def name_quads(tally: Tally) -> Iterator[Quad]:
     ids = count()
     for name, counts in tally.names():
         if len(counts) == 1 and tally.is_title_of(name, *counts):
-            continue  # the label says as much
+            continue  # the label already gives this name
         for title, links in counts.items():
             node = NamedNode(f"{NAME_NODES}{next(ids)}")
             yield Quad(node, terms.NAME, terms.english(name))

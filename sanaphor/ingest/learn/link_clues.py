@@ -5,23 +5,15 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from sanaphor.ingest.learn.page_evidence import Evidence
+from sanaphor.ingest.learn.page_evidence import EntityType
 from sanaphor.ingest.names import normalise_name
 from sanaphor.ingest.taxonomy import Taxonomy
 from sanaphor.wikipedia.article import Article, Link
 
 _WORD = re.compile(r"'s\b|\w+(?:-\w+)*|\S")
 _NUMBER = re.compile(r"\d+")
-_PRONOUNS = {
-    word: kind
-    for kind, words in {
-        "male": "he his him",
-        "female": "she her",
-        "thing": "it its",
-        "many": "they their",
-    }.items()
-    for word in words.split()
-}
+_PRONOUNS_OF = {"male": "he his him", "female": "she her", "thing": "it its", "many": "they their"}
+_PRONOUNS = {word: kind for kind, words in _PRONOUNS_OF.items() for word in words.split()}
 _PRONOUN = re.compile(rf"\b(?:{'|'.join(_PRONOUNS)})\b", re.IGNORECASE | re.ASCII)
 _APPOSITION = re.compile(
     r"(?:,| \(| is| was) ?(?:an?|the) ((?:[\w-]+ ){0,4}?[a-z]+)(?= (?:in|of|by|from|who|that)\b|[,.)])"
@@ -32,18 +24,18 @@ _WINDOW = 60  # characters
 
 @dataclass(frozen=True, slots=True)
 class Occurrence:
-    """One link."""
+    """One link in an article, with the clues around it."""
 
     title: str
     name: str
     mid_sentence: bool
-    """Whether the name's first letter shows how the writer would spell it anywhere."""
+    """Whether it stands inside a sentence, where a capital letter marks a proper name."""
     clues: list[str]
     neighbours: list[tuple[str, str]]
     """The links listed beside this one: how each is joined to it, and its title."""
 
 
-def occurrences(article: Article, subject: Evidence, taxonomy: Taxonomy) -> Iterator[Occurrence]:
+def occurrences(article: Article, subject: EntityType, taxonomy: Taxonomy) -> Iterator[Occurrence]:
     """Yield every link of the prose, then those of the fields."""
     topic = _short(subject.classes[0] if subject.classes else subject.coarse or "")
     starts = [section.begin for section in article.sections]
@@ -64,10 +56,8 @@ def occurrences(article: Article, subject: Evidence, taxonomy: Taxonomy) -> Iter
         name = _plain(field.name).rstrip("0_")
         for _, occurrence in _in_text(field.text, field.links, taxonomy):
             before = occurrence.clues[0]
-            occurrence.clues[:] = [clue for clue in occurrence.clues if "¶" not in clue]
-            occurrence.clues.extend(
-                [f"field={name}", f"field={name}|{before}", f"field={_plain(field.box)}|{name}|{topic}"]
-            )
+            own = [f"field={name}", f"field={name}|{before}", f"field={_plain(field.box)}|{name}|{topic}"]
+            occurrence.clues[:] = [clue for clue in occurrence.clues if "¶" not in clue] + own
             yield occurrence
 
 
@@ -75,13 +65,8 @@ def _in_text(text: str, links: Sequence[Link], taxonomy: Taxonomy) -> Iterator[t
     for i, link in enumerate(links):
         *_, left2, left1 = ["¶", "¶", *_words(text[max(0, link.begin - _WINDOW // 2) : link.begin])]
         right1, right2, *_ = [*_words(text[link.end : link.end + _WINDOW // 2]), "¶", "¶"]
-        clues = [
-            f"before={left1}",
-            f"before={left2}_{left1}",
-            f"after={right1}",
-            f"after={right1}_{right2}",
-            f"between={left1}_{right1}",
-        ]
+        clues = [f"before={left1}", f"before={left2}_{left1}", f"after={right1}", f"after={right1}_{right2}"]
+        clues.append(f"between={left1}_{right1}")
         if link.italic:
             clues.append("italic")
         apposition = _APPOSITION.match(text, link.end)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from sanaphor.document import Gender
 from sanaphor.ingest.taxonomy import CONCEPT, NAMED_TYPES, PERSON, Taxonomy, endings
+from sanaphor.knowledge.types.classes import most_specific
 from sanaphor.wikipedia.article import Article
 
 _BRACKETS = re.compile(r" ?\([^()]*\)")
@@ -30,16 +31,16 @@ _PRONOUNS_READ = 4000  # characters; later ones stray to other people
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
-    """What is known of an entity. The classes all lie under the coarse type."""
+class EntityType:
+    """An entity's coarse type, its classes under that type, and its gender, as far as they are known."""
 
     coarse: str | None = None
     classes: tuple[str, ...] = ()
     gender: Gender | None = None
 
 
-def page_evidence(article: Article, taxonomy: Taxonomy) -> Evidence:
-    """Weigh the page's clues, and say nothing where they are weak or disagree."""
+def page_evidence(article: Article, taxonomy: Taxonomy) -> EntityType:
+    """Return the type of the article's subject. It is empty where the clues are weak or disagree."""
     pronouns = Counter(
         Gender.MALE if male else Gender.FEMALE if female else None
         for male, female in _PRONOUN.findall(article.text, 0, _PRONOUNS_READ)
@@ -55,11 +56,11 @@ def page_evidence(article: Article, taxonomy: Taxonomy) -> Evidence:
     del weights[None]
     (coarse, best), (_, second), *_ = [*weights.most_common(2), (None, 0), (None, 0)]
     if _is_about_a_kind(article) and (coarse is None or coarse in NAMED_TYPES):
-        return Evidence(CONCEPT)
+        return EntityType(CONCEPT)
     if coarse is None or best < 2 or best == second:
-        return Evidence()
+        return EntityType()
     if coarse == CONCEPT:
-        return Evidence(CONCEPT)
+        return EntityType(CONCEPT)
 
     classes = [coarse, *(class_ for class_, _ in votes)]
     for phrase in heads:
@@ -69,8 +70,10 @@ def page_evidence(article: Article, taxonomy: Taxonomy) -> Evidence:
             classes += [sense for sense in senses if taxonomy.is_a(sense, described)][:1]
         elif coarse == PERSON:
             classes += list(filter(None, map(taxonomy.usual_sense, endings(phrase))))[:1]
-    classes = taxonomy.most_specific(class_ for class_ in classes if taxonomy.coarse(class_) == coarse)
-    return Evidence(coarse, tuple(classes), _gender(pronouns) if coarse == PERSON else None)
+    classes = most_specific(
+        (class_ for class_ in classes if taxonomy.coarse(class_) == coarse), taxonomy.is_a
+    )
+    return EntityType(coarse, tuple(classes), _gender(pronouns) if coarse == PERSON else None)
 
 
 def definition_heads(opening: str) -> list[str]:
@@ -90,7 +93,7 @@ def _votes(article: Article, heads: list[str], taxonomy: Taxonomy) -> Iterator[t
         yield from ((class_, 3 if len(classes) == 1 else 1) for class_ in classes)
 
     described = [class_ for class_ in map(taxonomy.described_by, heads) if class_]
-    # "A singer, songwriter and band leader": the first noun speaks for them all.
+    # In "a singer, songwriter and band leader", only the first noun votes on the coarse type.
     yield from ((class_, 2 if position == 0 else 0) for position, class_ in enumerate(described))
     if heads and not described and (sense := taxonomy.usual_sense(heads[-1].rpartition(" ")[2])):
         yield taxonomy.coarse(sense) or CONCEPT, 1
@@ -104,11 +107,10 @@ def _votes(article: Article, heads: list[str], taxonomy: Taxonomy) -> Iterator[t
 
 
 def _is_about_a_kind(article: Article) -> bool:
-    """Tell "A carpenter is a person who..." from a page on one person."""
+    """Say whether the page is on a kind of thing, as in "A carpenter is a person who..."."""
     name = article.bold_names[0] if article.bold_names else article.title
-    return not article.infoboxes and (
-        name.islower() or article.text.startswith((f"A {name} ", f"An {name} "))
-    )
+    is_generic = name.islower() or article.text.startswith((f"A {name} ", f"An {name} "))
+    return is_generic and not article.infoboxes
 
 
 def _gender(pronouns: Counter[Gender | None]) -> Gender | None:

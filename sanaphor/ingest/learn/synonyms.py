@@ -12,11 +12,11 @@ _FEWEST_LINKS = 5
 _LEAST_SHARE = 0.1
 _LEAST_OF_REGIONS = 0.15
 _LEAST_OF_LINKS = 0.03
-_HOUSE_STYLE = re.compile(r"[^\x00-\x7f]|\b[A-Z]\. [A-Z]\.")
+_WIKIPEDIA_SPELLING = re.compile(r"[^\x00-\x7f]|\b[A-Z]\. [A-Z]\.")
 
 
 class Target(NamedTuple):
-    """A title, by the links to it."""
+    """A title that is linked to, with what its links say."""
 
     title: str
     links: int
@@ -25,37 +25,36 @@ class Target(NamedTuple):
     """What follows its links after a comma: "France" for "[[Paris]], [[France]]"."""
 
 
-def family(title: str) -> str:
-    """What the titles share that `twin_redirects` compares."""
+def family_key(title: str) -> str:
+    """Return a key that is equal for the titles that `variant_redirects` should compare."""
     return spelling_key(title.partition(", ")[0])
 
 
-def twin_redirects(targets: Iterable[Target], taxonomy: Taxonomy) -> Iterator[tuple[str, str]]:
-    """Yield each title of one family that means the same as a likelier one, with that one."""
+def variant_redirects(targets: Iterable[Target], taxonomy: Taxonomy) -> Iterator[tuple[str, str]]:
+    """Yield a redirect from each of these titles that means the same as a likelier one."""
     kept: list[Target] = []
-    for target in sorted(targets, key=lambda t: (-_claim(t), t.title)):
-        twins = (
+    for target in sorted(targets, key=lambda t: (-_title_likelihood(t), t.title)):
+        variants = (
             other
             for other in kept
             if _is_respelling(target, other)
             or _adds_its_region(target, other, taxonomy)
             or (target.links >= _FEWEST_LINKS and _adds_its_region(other, target, taxonomy))
         )
-        if twin := next(twins, None):
-            yield target.title, twin.title
+        if variant := next(variants, None):
+            yield target.title, variant.title
         else:
             kept.append(target)
 
 
-def _claim(target: Target) -> float:
-    """To be the article's own title. Editors add regions that it lacks, and drop its accents and dashes."""
-    return (
-        target.links * (0.45 if ", " in target.title else 1) * (4 if _HOUSE_STYLE.search(target.title) else 1)
-    )
+def _title_likelihood(target: Target) -> float:
+    """Score a title as the article's own. Editors add regions to a title, and drop its accents and dashes."""
+    for_region = 0.45 if ", " in target.title else 1
+    return target.links * for_region * (4 if _WIKIPEDIA_SPELLING.search(target.title) else 1)
 
 
 def _is_respelling(a: Target, b: Target) -> bool:
-    """Case tells "Ice Cube" from "Ice cube" only by their links, and one word from another too often."""
+    """Say whether two titles differ only in spelling. "Ice Cube" and "Ice cube" are told apart by use."""
     is_one_word = " " not in a.title + b.title
     return (
         spelling_key(a.title) == spelling_key(b.title)
@@ -65,7 +64,7 @@ def _is_respelling(a: Target, b: Target) -> bool:
 
 
 def _adds_its_region(long: Target, short: Target, taxonomy: Taxonomy) -> bool:
-    """As "Paris, France" does to "Paris". "Cambridge, Massachusetts" is much linked for being another."""
+    """Say whether `long` is `short` with its region: "Paris, France", but not "Cambridge, Massachusetts"."""
     name, _, region = long.title.partition(", ")
     least = max(_LEAST_OF_REGIONS * short.regions.total(), _LEAST_OF_LINKS * short.links)
     return (
@@ -79,8 +78,8 @@ def _adds_its_region(long: Target, short: Target, taxonomy: Taxonomy) -> bool:
 def known_redirects(links: Mapping[tuple[str, str], int], taxonomy: Taxonomy) -> Iterator[tuple[str, str]]:
     """Yield a title and its target, given how often each text links to each title.
 
-    WordNet and the editors must agree: the one knows a single thing by the title and calls it by the
-    target too, and the others link the title's text to the target, which is the more used of the two.
+    WordNet must know one thing by the title, and know it by the target's name too. Editors must also link
+    the title's text to the target, and the target must be the more linked of the two.
     """
     for (name, title), count in sorted(links.items(), key=lambda item: (-item[1], item[0])):
         own_links = links.get((name, name), 0)

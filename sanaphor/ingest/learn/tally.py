@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from sanaphor.ingest.learn.link_clues import occurrences
-from sanaphor.ingest.learn.page_evidence import Evidence, page_evidence
-from sanaphor.ingest.learn.synonyms import Target, family, known_redirects, twin_redirects
+from sanaphor.ingest.learn.page_evidence import EntityType, page_evidence
+from sanaphor.ingest.learn.synonyms import Target, family_key, known_redirects, variant_redirects
 from sanaphor.ingest.names import is_date, is_useful_name, normalise_name, short_names
 from sanaphor.ingest.taxonomy import Taxonomy
 from sanaphor.wikipedia.article import Article
@@ -82,7 +82,7 @@ class Profile:
     """All that the dumps say of one entity."""
 
     title: str
-    page: Evidence = field(default_factory=Evidence)
+    page: EntityType = field(default_factory=EntityType)
     links: int = 0
     lower_case: int = 0
     upper_case: int = 0
@@ -93,13 +93,13 @@ class Profile:
 
     @property
     def is_common_noun(self) -> bool:
-        # "The election" may link to "United Kingdom general election, 1983", which is a name for all that.
+        # "The election" may link to "United Kingdom general election, 1983", which is still a name.
         rest = split_qualifier(self.title)[0][1:]
         return self.lower_case > self.upper_case and not any(c.isupper() or c.isdigit() for c in rest)
 
 
 class Tally:
-    """Add every page, call `finish`, then read."""
+    """The counts of some dumps. Add every page, call `finish`, and then read the results."""
 
     def __init__(self, file: Path, taxonomy: Taxonomy) -> None:
         self._taxonomy = taxonomy
@@ -143,20 +143,19 @@ class Tally:
                 row = title, profile.links, known, kept, pickle.dumps(profile)
                 self._db.execute("INSERT INTO entities VALUES (?, ?, ?, ?, ?)", row)
             if kept and not is_date(title):
-                useful = [
-                    (n, title, c) for n, c in profile.names.items() if is_useful_name(n, title, c, min_links)
-                ]
+                names = profile.names.items()
+                useful = [(n, title, c) for n, c in names if is_useful_name(n, title, c, min_links)]
                 self._db.executemany("INSERT INTO names VALUES (?, ?, ?)", useful)
         self._db.commit()
 
     def add_short_names(self, title: str, links: int, *, is_person: bool) -> None:
-        """For a kept entity, once its type is known."""
+        """Record the short names of a kept entity. They depend on its type, so this comes after `finish`."""
         if links >= _SHORT_NAME_LINKS:
             rows = [(name, title, links) for name in short_names(title, is_person)]
             self._db.executemany("INSERT INTO short_names VALUES (?, ?, ?)", rows)
 
     def short_names(self) -> Iterator[tuple[str, str]]:
-        """Yield the most linked titles of each short name with it, unless a link's text says as much."""
+        """Yield each short name with its most linked titles, unless a link's text already gives it."""
         query = """
             SELECT title, name FROM (
                 SELECT *, row_number() OVER (PARTITION BY name ORDER BY links DESC, title) AS place
@@ -174,8 +173,8 @@ class Tally:
         rows = self._db.execute("SELECT profile FROM entities WHERE kept ORDER BY title")
         return (pickle.loads(profile) for (profile,) in rows)
 
-    def most_telling(self, limit: int) -> Iterator[Profile]:
-        """Yield the entities with most links, a page that gives a type counting for a few."""
+    def training_profiles(self, limit: int) -> Iterator[Profile]:
+        """Yield the entities with most links. A page that gives a type counts as five links."""
         query = """
             SELECT profile FROM entities WHERE title IN (
                 SELECT title FROM entities ORDER BY links + 5 * known DESC, title LIMIT ?
@@ -212,13 +211,13 @@ class Tally:
         rows = self._db.execute("SELECT name, title, count(*) FROM links WHERE is_known(name) GROUP BY 1, 2")
         counts = {(name, title): count for name, title, count in rows}
         self._db.executemany(_RESTORE, known_redirects(counts, self._taxonomy))
-        self._db.create_function("family", 1, family)
+        self._db.create_function("family", 1, family_key)
         for _, members in groupby(self._db.execute(_TARGETS), itemgetter(0)):
             targets = (
                 Target(title, links, is_common_noun, Counter(regions and regions.split("|")))
                 for _, title, links, is_common_noun, regions in members
             )
-            self._db.executemany(_RESTORE, twin_redirects(targets, self._taxonomy))
+            self._db.executemany(_RESTORE, variant_redirects(targets, self._taxonomy))
 
     def _profile(self, title: str, rows: Iterator[tuple[Any, ...]]) -> Profile:
         profile = Profile(title)

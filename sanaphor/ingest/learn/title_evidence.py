@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sanaphor.ingest.learn.page_evidence import Evidence
+from sanaphor.ingest.learn.page_evidence import EntityType
 from sanaphor.ingest.learn.tally import Profile
 from sanaphor.ingest.names import is_date
 from sanaphor.ingest.taxonomy import CONCEPT, NAMED_TYPES, PERSON, TIME, Taxonomy
@@ -25,13 +25,11 @@ _TELLING_HEAD = re.compile(
 )
 
 
-def title_evidence(profile: Profile, taxonomy: Taxonomy) -> Evidence:
-    """Return a type where the title leaves little doubt. These are the classifiers' further examples."""
-    class_ = (
-        _common_noun_class(profile, taxonomy) if profile.is_common_noun else _name_class(profile, taxonomy)
-    )
+def title_evidence(profile: Profile, taxonomy: Taxonomy) -> EntityType:
+    """Return a type where the title leaves little doubt. The classifiers train on these too."""
+    class_ = (_common_noun_class if profile.is_common_noun else _name_class)(profile, taxonomy)
     coarse = taxonomy.coarse(class_ or "")
-    return Evidence(coarse, (class_,)) if class_ and coarse else Evidence()
+    return EntityType(coarse, (class_,)) if class_ and coarse else EntityType()
 
 
 def title_clues(title: str, taxonomy: Taxonomy) -> Iterator[str]:
@@ -87,7 +85,7 @@ def _name_class(profile: Profile, taxonomy: Taxonomy) -> str | None:
     # WordNet knows people by their bare surnames too, and "Bath" or "Wells" is no person on Wikipedia.
     if len(kinds) == 1 and None not in kinds and (" " in name or kinds != {PERSON}):
         return classes[0] if len(taxonomy.instances(name)) == 1 or len(classes) == 1 else kinds.pop()
-    # It files many names, such as "Red Cross" and "Buddhism", as classes.
+    # WordNet has many names, such as "Red Cross" and "Buddhism", as classes.
     if not classes and (sense := taxonomy.usual_sense(name)) and taxonomy.coarse(sense) != PERSON:
         return sense if taxonomy.coarse(sense) else None
 

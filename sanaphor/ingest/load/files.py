@@ -30,7 +30,7 @@ def load(
     progress: Progress = silent,
     on_file: Callable[[Report], object] = silent,
 ) -> list[Report]:
-    """Load dumps and the user's own files, or folders of them. Content that the store has is passed over.
+    """Load dumps and the user's own files, or folders of them. Content that is loaded already is skipped.
 
     `source` names a manifest, in place of the one that the content suggests. `everything` keeps all of a
     dump. `classify` runs HermiT on the user's files, now and whenever they change.
@@ -118,14 +118,9 @@ def _load_file(
         journal_path.unlink(missing_ok=True)
         database.remove_graph(file.graph)
     record(database, known or file)
-    size = path.stat().st_size
-
-    def reach(done: int) -> None:
-        progress(f"Loading {path.name}", done, size)
-
     try:
         with naming_disk_faults(), closing(Journal(journal_path)) as journal:
-            report = FileLoad(database, path, file, journal, source, before_appending, reach).run()
+            report = FileLoad(database, path, file, journal, source, before_appending, progress).run()
     except ValueError:
         journal_path.unlink()
         if not (known or has_appended):
@@ -139,7 +134,7 @@ def _load_file(
 
 
 def _clear_attempts(store: Store, file: LoadedFile) -> None:
-    """Drop a file's journals, and earlier tries at its path, as on a download that was cut short."""
+    """Delete a file's journals, and unfinished loads from its path, as of a download that was cut short."""
     for attempt in loaded_files(store.database):
         is_superseded = attempt.digest != file.digest and attempt.path == file.path and not attempt.complete
         if is_superseded:

@@ -1,10 +1,9 @@
-"""What a load has done of one file, and the links it has counted: on disk, so that a killed load resumes."""
+"""A file's journal: how far its load has come, and the links counted. A killed load resumes from it."""
 
 import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count, groupby
 from pathlib import Path
 
@@ -43,14 +42,12 @@ class Journal:
     def resume(self, fresh: Report) -> tuple[Position, Report]:
         for (state,) in self._database.execute("SELECT state FROM checkpoint"):
             (member, batches), fields = json.loads(state)
-            saved = Report(**fields)
-            return (member, batches), replace(
-                saved, path=fresh.path, left_out=Counter(saved.left_out), resumed=True
-            )
+            fields |= {"path": fresh.path, "left_out": Counter(fields["left_out"]), "resumed": True}
+            return (member, batches), Report(**fields)
         return (0, 0), fresh
 
     def save(self, state: str, links: Counter[tuple[str, str]]) -> None:
-        """One transaction, so that no link is counted twice."""
+        """Save a checkpoint and its links in one transaction, so that no link is counted twice."""
         with self._database:
             self._database.executemany(
                 "INSERT INTO links VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET times = times + excluded.times",
@@ -59,7 +56,7 @@ class Journal:
             self._database.execute("REPLACE INTO checkpoint VALUES (1, ?)", (state,))
 
     def count_lines(self, nodes: str, source: str) -> Iterator[str]:
-        """The counts as Turtle: name nodes that start with `nodes`, and totals in the namespace `source`."""
+        """Yield the counts as Turtle. Name nodes start with `nodes`, and totals' predicates with `source`."""
         self._database.execute("CREATE INDEX IF NOT EXISTS by_name ON links (name)")
         ids = count()
         for page, uses in groupby(self._database.execute(_USES), key=lambda use: use[0]):
@@ -69,7 +66,7 @@ class Journal:
             for _, name, times, is_only_use in uses:
                 total += times
                 as_noun += times if name[:1].islower() and name.startswith(noun) else 0
-                # Of a title that is linked once, the label says as much.
+                # A title that is linked only once needs no count, since the label gives the name.
                 if not (is_only_use and name == title) and is_useful_name(name, title, times, min_links=0):
                     node = f"<{nodes}{next(ids)}>"
                     yield f"{node} sana:name {english(name)} ."

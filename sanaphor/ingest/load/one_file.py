@@ -16,6 +16,7 @@ from sanaphor.ingest.load.layer import DumpLayer, source_namespace
 from sanaphor.ingest.load.report import Report
 from sanaphor.ingest.load.syntax.reading import RdfFile
 from sanaphor.ingest.load.syntax.unpacking import members, naming_damage
+from sanaphor.ingest.progress import Progress
 from sanaphor.knowledge.kb.manifests import OWN, Manifest, Role, manifests
 from sanaphor.store.loaded import LoadedFile
 from sanaphor.vocabulary import NIF
@@ -23,12 +24,14 @@ from sanaphor.vocabulary import NIF
 _Item = TypeVar("_Item")
 
 _IS_STRING = ox.NamedNode(NIF.isString)
-# A stretch of a dump may hold nothing to keep, and is still worth not reading twice.
+# Save a checkpoint this often even if nothing was kept, so that a resumed load skips that part.
 _MOST_BATCHES_UNSAVED = 200
 
 
 @dataclass
 class FileLoad:
+    """The load of one file, which resumes from its journal."""
+
     database: ox.Store
     path: Path
     file: LoadedFile
@@ -36,11 +39,10 @@ class FileLoad:
     source: Manifest | None
     before_appending: Callable[[], object]
     """Called before a dump's triples enter the default graph, from which they cannot be taken back."""
-    reach: Callable[[int], object]
-    """Hears how many bytes of the file are read."""
+    progress: Progress
 
     def run(self) -> Report:
-        """Raises ValueError for a file that is mostly bad or cut short."""
+        """Load the file. Raises ValueError if it is mostly bad or cut short."""
         self._lines: list[str] = []
         self._links = Counter[tuple[str, str]]()
         self._pending: tuple[Future[None], str, Counter[tuple[str, str]]] | None = None
@@ -59,7 +61,7 @@ class FileLoad:
             if number < 0:
                 raise ValueError(f"{self.path} holds no RDF file; unpack it, and name the files to load")
             self._flush((number + 1, 0))
-            self._settle()
+            self._finish_writing()
         for source in map(manifests().__getitem__, self._report.sources):
             if source.predicates(Role.LINK_TEXT):
                 nodes = f"urn:sanaphor:name:{self.file.digest}:"
@@ -67,21 +69,21 @@ class FileLoad:
         return self._report
 
     def _checked(self, items: Iterable[_Item]) -> Generator[_Item]:
-        """Only an error in reading is the file's fault. The store's errors look the same."""
+        """Blame the file for errors in reading it, but not for the store's errors, which look the same."""
         with naming_damage(self.path):
             yield from items
 
     def _read(self, rdf: RdfFile, number: int, skip: int) -> None:
         report, blank_nodes = self._report, f"{self.file.digest}m{number}x"
         report.sources = sorted({*report.sources, rdf.source.name})
-        layer = wanted = None
+        size, layer, wanted = self.path.stat().st_size, None, None
         if rdf.source.name != OWN:
             everything, nodes = self.file.everything, f"urn:sanaphor:blank:{blank_nodes}"
             layer = DumpLayer(rdf.source, everything, nodes, self._lines, self._links)
             wanted = None if everything else layer.wanted
         with closing(self._checked(rdf.batches(wanted, skip))) as batches:
             for done, batch in enumerate(batches, 1):
-                self.reach(self._packed.tell())
+                self.progress(f"Loading {self.path.name}", self._packed.tell(), size)
                 if batch is None:
                     continue
                 report.add_bad_lines(rdf.name, batch.bad)
@@ -95,20 +97,18 @@ class FileLoad:
                     self._flush((number, done))
 
     def _add_own(self, name: str, quads: list[ox.Quad], blank_nodes: str) -> None:
-        def apart(term: Any) -> Any:
+        def renamed(term: Any) -> Any:
             return ox.BlankNode(blank_nodes + term.value) if isinstance(term, ox.BlankNode) else term
 
         if any(quad.predicate == _IS_STRING for quad in quads):
             raise ValueError(f"{name} holds NIF documents, not knowledge; use: sanaphor documents add")
-        graph = self.file.graph
-        self.database.bulk_extend(
-            ox.Quad(apart(q.subject), q.predicate, apart(q.object), graph) for q in quads
-        )
+        own = (ox.Quad(renamed(q.subject), q.predicate, renamed(q.object), self.file.graph) for q in quads)
+        self.database.bulk_extend(own)
         self._report.kept += len(quads)
 
     def _flush(self, position: Position) -> None:
-        """Write in the background, while the next chunk is read."""
-        self._settle()
+        """Start writing the lines in the background, while the next chunk is read."""
+        self._finish_writing()
         if self._lines or self._links:
             self.before_appending()
         written = self._writer.submit(writing.append, self.database, self._lines.copy())
@@ -116,7 +116,7 @@ class FileLoad:
         self._lines.clear()
         self._links.clear()
 
-    def _settle(self) -> None:
+    def _finish_writing(self) -> None:
         if self._pending:
             (written, state, links), self._pending = self._pending, None
             written.result()

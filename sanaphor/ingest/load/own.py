@@ -1,4 +1,4 @@
-"""The uniform layer of all the user's own files. It has one graph, which is rebuilt whenever they change."""
+"""Restate the user's own files in our terms. The result is one graph, rebuilt whenever they change."""
 
 import re
 from collections import defaultdict
@@ -11,39 +11,33 @@ import pyoxigraph as ox
 from sanaphor.ingest import terms
 from sanaphor.ingest.load import writing
 from sanaphor.ingest.load.derived.classes import objects
-from sanaphor.ingest.load.layer import GENDERS, article_iri, english, source_namespace
+from sanaphor.ingest.load.layer import article_iri, english, source_namespace
 from sanaphor.ingest.names import normalise_name
+from sanaphor.knowledge.kb.local import kb_query
 from sanaphor.knowledge.kb.manifests import OWN, Role, is_entity, manifests
 from sanaphor.knowledge.kb.owl import class_closure
-from sanaphor.resources import QUERIES
+from sanaphor.rdf.class_names import split_camel_case
 from sanaphor.store.loaded import OWN_LAYER
 from sanaphor.vocabulary import DBR, PREFIXES
 
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
-
-def rebuild_own_layer(
-    database: ox.Store, graphs: Sequence[ox.NamedNode], inferred: Sequence[ox.Quad]
-) -> None:
-    """`inferred` holds the types and superclasses that a reasoner found."""
+def rebuild_own_layer(database: ox.Store, graphs: list[ox.NamedNode], inferred: list[ox.Quad]) -> None:
+    """Rebuild that graph from the files' graphs, and the types and superclasses that HermiT inferred."""
     database.remove_graph(OWN_LAYER)
     if graphs:
         writing.append(database, _OwnFiles(database, graphs, inferred).lines(), OWN_LAYER)
 
 
 class _OwnFiles:
-    def __init__(
-        self, database: ox.Store, graphs: Sequence[ox.NamedNode], inferred: Sequence[ox.Quad]
-    ) -> None:
-        self._database, self._graphs, self._inferred = database, list(graphs), inferred
+    def __init__(self, database: ox.Store, graphs: list[ox.NamedNode], inferred: list[ox.Quad]) -> None:
+        self._database, self._graphs, self._inferred = database, graphs, inferred
         self._source = manifests()[OWN]
         self._axioms = [ox.Quad(*triple) for triple in self._ask("axioms")]
         self._axioms += (quad for quad in inferred if quad.predicate == terms.SUBCLASS)
         classes = {class_ for quad in self._axioms for class_ in (quad.subject, quad.object)}
         classes |= {class_ for _, class_ in self._stated(Role.TYPE)}
-        self._classes: set[Any] = {
-            c for c in classes if isinstance(c, ox.NamedNode) and self._source.keeps_type(c.value)
-        }
+        named = (class_ for class_ in classes if isinstance(class_, ox.NamedNode))
+        self._classes: set[Any] = {class_ for class_ in named if self._source.keeps_type(class_.value)}
         self._no_entities = self._classes | {term for (term,) in self._ask("vocabulary")}
         self._canonical = self._identities()
 
@@ -53,8 +47,7 @@ class _OwnFiles:
         yield from self._entities()
 
     def _ask(self, name: str, predicates: Sequence[str] = ()) -> Any:
-        query = (QUERIES / "kb" / "own" / f"{name}.rq").read_text(encoding="utf-8")
-        query = query.replace("$VALUES", " ".join(f"<{predicate}>" for predicate in predicates))
+        query = kb_query(f"kb/own/{name}").replace("$VALUES", " ".join(f"<{iri}>" for iri in predicates))
         return self._database.query(query, prefixes=PREFIXES, default_graph=[*self._graphs])
 
     def _stated(self, role: Role) -> Iterator[Any]:
@@ -74,7 +67,7 @@ class _OwnFiles:
         return min(objects(self._database, ox.NamedNode(iri), terms.CANONICAL), default=ox.NamedNode(iri))
 
     def _identities(self) -> dict[ox.NamedNode, ox.NamedNode]:
-        """An entity takes the KB's IRI if it has one, or else the first of those that the files describe."""
+        """Map IRIs stated to be the same to one of them: the KB's if there is one, or a labelled one."""
         groups: dict[ox.NamedNode, set[ox.NamedNode]] = {}
         for a, b in self._stated(Role.IDENTITY):
             if isinstance(b, ox.NamedNode) and a not in self._no_entities:
@@ -89,7 +82,7 @@ class _OwnFiles:
 
         distinct = {id(group): group for group in groups.values()}.values()
         chosen = ((group, min(group, key=rank)) for group in distinct)
-        # Which of the KB's entities are one is for the KB to say.
+        # A user's file never merges two of the KB's entities.
         return {n: best for group, best in chosen for n in group - {best} if not n.value.startswith(DBR)}
 
     def _taxonomy(self) -> Any:
@@ -124,7 +117,7 @@ class _OwnFiles:
         for class_, name in names:
             noun = terms.english(name.lower())
             usual = self._database.quads_for_pattern(None, terms.USUAL_SENSE_OF, noun, ox.DefaultGraph())
-            # Where the noun's usual sense takes in the user's class, it serves for the KB's entities too.
+            # The user's class becomes the noun's usual sense, unless the usual sense already includes it.
             is_covered = any(quad.subject in above[class_] for quad in usual)
             yield f"{class_} {'sana:className' if is_covered else 'sana:ownSenseOf'} {noun} ."
 
@@ -155,9 +148,9 @@ class _OwnFiles:
                     yield subject, "sana:label", english(_name_in(subject))
         for subject, value in self._stated(Role.GENDER):
             if gender := self._source.genders.get(getattr(value, "value", "")):
-                yield subject, f"<{own}gender>", f"<{GENDERS[gender]}>"
+                yield subject, f"<{own}gender>", str(terms.GENDERS[gender])
 
 
 def _name_in(iri: ox.NamedNode) -> str:
-    """ "Research Vessel" for <https://example.org/ns#ResearchVessel>."""
-    return normalise_name(_WORD_BREAK.sub(" ", unquote(re.split("[#/:]", iri.value)[-1])))
+    """Return "Research Vessel" for <https://example.org/ns#ResearchVessel>."""
+    return normalise_name(split_camel_case(unquote(re.split("[#/:]", iri.value)[-1])))

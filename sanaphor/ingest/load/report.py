@@ -10,7 +10,7 @@ _MOST_PLACES = 10
 class Report:
     path: str
     sources: list[str] = field(default_factory=list)
-    """The names of their manifests. An archive may hold several."""
+    """The names of the manifests that it was read by. An archive may hold several sources."""
     kept: int = 0
     left_out: Counter[str] = field(default_factory=Counter)
     """The number of triples, by predicate or by another reason."""

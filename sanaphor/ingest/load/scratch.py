@@ -11,17 +11,12 @@ from typing import Any
 import pyoxigraph as ox
 
 from sanaphor.ingest.load import writing
-from sanaphor.resources import QUERIES
 from sanaphor.vocabulary import PREFIXES
-
-
-def derive_query(name: str) -> str:
-    return (QUERIES / "kb" / "derive" / f"{name}.rq").read_text(encoding="utf-8")
 
 
 @contextmanager
 def naming_disk_faults() -> Iterator[None]:
-    """SQLite's error for a full disk is no OSError."""
+    """Turn SQLite's error for a full disk into an OSError that says what to do."""
     try:
         yield
     except sqlite3.OperationalError as error:
@@ -30,7 +25,7 @@ def naming_disk_faults() -> Iterator[None]:
 
 @contextmanager
 def scratch_in(parent: Path, database: ox.Store) -> Iterator["Scratch"]:
-    """What a killed run left in `parent` goes first."""
+    """Open scratch tables in a new folder under `parent`, after deleting any that a killed run left."""
     for left in parent.glob("derive-*"):
         shutil.rmtree(left)
     with (
@@ -42,7 +37,7 @@ def scratch_in(parent: Path, database: ox.Store) -> Iterator["Scratch"]:
 
 
 class Scratch:
-    """Each table has the columns `a` and `b`, which hold terms as Turtle writes them."""
+    """SQLite tables beside a database. Each has the columns `a` and `b`, which hold terms as Turtle."""
 
     def __init__(self, database: ox.Store, folder: Path) -> None:
         self.database, self._rows = database, folder / "rows.tsv"
@@ -62,7 +57,7 @@ class Scratch:
         self._tables.executemany(f"INSERT INTO {table} VALUES (?, ?)", rows)
 
     def select(self, sparql: str) -> Iterable[list[str]]:
-        """The rows of a query on the default graph. By way of a file, no term becomes a Python object."""
+        """Yield the rows of a query on the default graph. They go through a file, which is faster."""
         solutions: Any = self.database.query(sparql, prefixes=PREFIXES)
         solutions.serialize(self._rows, ox.QueryResultsFormat.TSV)
         with self._rows.open(encoding="utf-8", newline="\n") as rows:
@@ -79,11 +74,7 @@ class Scratch:
         self.fill("stored", self.select(f"SELECT ?a ?b {{ ?a {predicate} ?b }}"))
         self._new_set("wanted")
         self.sql(f"INSERT OR IGNORE INTO wanted {wanted}")
-        lacking = (
-            "SELECT a || ' {} ' || b || ' .' FROM {} LEFT JOIN {} AS other USING (a, b) WHERE other.a IS NULL"
-        )
-        for change, tables in (
-            (writing.append, ("wanted", "stored")),
-            (writing.remove, ("stored", "wanted")),
-        ):
-            change(self.database, (line for (line,) in self.sql(lacking.format(predicate, *tables))))
+        lines = f"SELECT a || ' {predicate} ' || b || ' .' FROM"
+        absent = "AS other USING (a, b) WHERE other.a IS NULL"
+        for change, a, b in ((writing.append, "wanted", "stored"), (writing.remove, "stored", "wanted")):
+            change(self.database, (line for (line,) in self.sql(f"{lines} {a} LEFT JOIN {b} {absent}")))

@@ -1,4 +1,4 @@
-"""Lines of Turtle into a store, in chunks: the memory of one bulk load grows with its input."""
+"""Write lines of Turtle to a store in chunks, since the memory of one bulk load grows with its input."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -13,7 +13,7 @@ _HEADER = "".join(f"PREFIX {name}: <{PREFIXES[name]}>\n" for name in ("sana", "r
 
 
 def append(database: ox.Store, lines: Iterable[str], graph: ox.NamedNode | None = None) -> None:
-    """The lines are made of terms that were parsed strictly, so they are not checked again."""
+    """Add the lines to a graph. They are not checked again, as their terms were parsed strictly."""
     for chunk in _chunks(lines, LINES_AT_ONCE):
         database.bulk_load(_HEADER + chunk, ox.RdfFormat.TURTLE, to_graph=graph, lenient=True)
 

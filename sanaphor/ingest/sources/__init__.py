@@ -14,5 +14,6 @@ _Hook = TypeVar("_Hook")
 
 
 def hook(source: Manifest, name: str, default: _Hook) -> _Hook:
+    """Return what the source's module defines under this name, or else the default."""
     module = f"{__name__}.{source.name}"
     return getattr(import_module(module), name, default) if find_spec(module) else default

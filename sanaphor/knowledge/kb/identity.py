@@ -1,4 +1,4 @@
-"""The one IRI under which a KB knows an entity."""
+"""Find the one IRI under which a KB knows an entity."""
 
 from collections.abc import Callable
 

@@ -7,6 +7,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import pyoxigraph as ox
@@ -18,7 +19,7 @@ from sanaphor.knowledge.kb.protocol import is_rare, shortlist
 from sanaphor.resources import QUERIES
 from sanaphor.vocabulary import LEARNED, PREFIXES, SANA
 
-_Values = dict[str, list[str]]
+_Statements = dict[str, list[str]]
 """What is said of one subject, by predicate."""
 
 _OWN_LAYER = ox.NamedNode(SANA.ownLayer)
@@ -40,11 +41,17 @@ _iri = lru_cache(maxsize=200_000)(URIRef)
 
 
 class LocalKB:
-    """Reads the KB's graphs and no document's, and never writes. Make a new one after the KB has changed."""
+    """A read-only view of a database's KB, without its documents. Make a new one after the KB has changed.
 
-    def __init__(self, store: ox.Store) -> None:
-        self._store = store
-        self._layer: list[Any] = [ox.DefaultGraph(), *([_OWN_LAYER] * store.contains_named_graph(_OWN_LAYER))]
+    It pickles as `folder`, where the database lies on disk, or else as the whole content of the database.
+    """
+
+    def __init__(self, store: ox.Store, folder: Path | None = None) -> None:
+        self._store, self._folder = store, folder
+        self._graphs: list[Any] = [
+            ox.DefaultGraph(),
+            *([_OWN_LAYER] * store.contains_named_graph(_OWN_LAYER)),
+        ]
         schema: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         for subject, predicate, value in self._select("schema"):
             schema[predicate.value][subject.value].add(value.value)
@@ -57,10 +64,14 @@ class LocalKB:
         }
         files = (ox.NamedNode(file) for file, state in schema[str(SANA.complete)].items() if "true" in state)
         self._own_files = list(filter(store.contains_named_graph, files))
-        self._is_placed: dict[str, bool] = {}
-        self._pages: dict[str, _Values] = {}
+        self._has_coarse_type: dict[str, bool] = {}
+        self._pages: dict[str, _Statements] = {}
         if schema[str(SANA.unfinished)]:
             logging.getLogger(__name__).warning("a load into this KB was cut short; run 'kb load' again")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        source = self._folder.absolute() if self._folder else self._store.dump(format=ox.RdfFormat.N_QUADS)
+        return _reopened, (source,)
 
     def candidates(self, names: Collection[str]) -> dict[str, tuple[Candidate, ...]]:
         return {name: found for name in names if (found := self._candidates(name))}
@@ -68,22 +79,20 @@ class LocalKB:
     def senses(self, nouns: Collection[str]) -> dict[str, tuple[Sense, ...]]:
         found = {}
         for noun in nouns:
-            ways: dict[str, set[str]] = defaultdict(set)
-            for class_, how in self._named(noun):
-                if how in _SENSES:
-                    ways[class_.value].add(how)
-            if ways:
-                usual = _OWN_SENSE if any(_OWN_SENSE in how for how in ways.values()) else _USUAL
-                found[noun] = tuple(
-                    Sense(_iri(class_), how != {_DESCRIBED}, usual in how)
-                    for class_, how in sorted(ways.items())
-                )
+            predicates: dict[str, set[str]] = defaultdict(set)
+            for class_, predicate in self._subjects_named(noun):
+                if predicate in _SENSES:
+                    predicates[class_.value].add(predicate)
+            if predicates:
+                usual = _OWN_SENSE if any(_OWN_SENSE in said for said in predicates.values()) else _USUAL
+                each = sorted(predicates.items())
+                found[noun] = tuple(Sense(_iri(c), said != {_DESCRIBED}, usual in said) for c, said in each)
         return found
 
     def entities(self, iris: Collection[URIRef]) -> dict[URIRef, Entity]:
         pages = {iri: page for iri in iris if (page := self._page(str(iri)))}
         retyped = (page for page in pages.values() if _LEARNED_TYPE in page)
-        self._place({class_ for page in retyped for class_ in page.get(_TYPE, ())})
+        self._note_coarse_types({class_ for page in retyped for class_ in page.get(_TYPE, ())})
         return {iri: self._entity(page) for iri, page in pages.items()}
 
     def ancestors(self, classes: Collection[URIRef]) -> dict[URIRef, frozenset[URIRef]]:
@@ -96,59 +105,59 @@ class LocalKB:
         quads = (
             ox.Quad(*quad.triple)
             for subject in subjects
-            for graph in (*self._layer, *self._own_files)
+            for graph in (*self._graphs, *self._own_files)
             for quad in self._store.quads_for_pattern(ox.NamedNode(subject), None, None, graph)
             if quad.predicate.value in predicates
         )
         return list(dict.fromkeys(quads))
 
     def _candidates(self, name: str) -> tuple[Candidate, ...]:
-        labelled, pages, tallies = [], [], []
-        for subject, how in self._named(name):
-            if how == _LINK_TEXT:
-                tallies.append(self._tally(subject))
-            elif how in _LABELS:
+        labelled, pages, link_texts = [], [], []
+        for subject, predicate in self._subjects_named(name):
+            if predicate == _LINK_TEXT:
+                link_texts.append(self._link_text(subject))
+            elif predicate in _LABELS:
                 labelled.append(subject.value)
-            elif how in _ALIASES:
+            elif predicate in _ALIASES:
                 pages.append(subject.value)
-        if not (labelled or pages or tallies):
+        if not (labelled or pages or link_texts):
             return ()
-        most = max((count for _, _, count in tallies), default=0)
+        most = max((count for _, _, count in link_texts), default=0)
         needed = {*labelled, *pages}
-        needed.update(page for page, _, count in tallies if not is_rare(count, most))
+        needed.update(page for page, _, count in link_texts if not is_rare(count, most))
         entity_of = {page: entity for page in needed if (entity := self._entity_of(page))}
         links = {entity: _link_count(self._page(entity)) for entity in entity_of.values()}
         exact = {entity_of[page] for page in labelled if page in entity_of}
         uses = dict.fromkeys(links, 0)
         by_origin = Counter[tuple[str, str]]()
-        for page, origin, count in tallies:
+        for page, origin, count in link_texts:
             if page in entity_of:
                 by_origin[entity_of[page], origin] += count
         # Counts that were learned and counts that were loaded saw the same links, so they do not add up.
         for (entity, _), count in by_origin.items():
             uses[entity] = max(uses[entity], count)
         if not by_origin:
-            # The KB counts no uses of a label that leads nowhere else: the entity's own count stands in.
+            # The KB stores no count for a label that leads nowhere else, so use the entity's own.
             uses.update((page, links[page]) for page in labelled if page in links)
-        ranked = sorted(uses, key=lambda entity: (-uses[entity], entity not in exact, -links[entity], entity))
-        return shortlist([Candidate(_iri(entity), uses[entity], entity in exact) for entity in ranked])
+        candidates = (Candidate(_iri(entity), count, entity in exact) for entity, count in uses.items())
+        return shortlist(candidates, lambda entity: links[str(entity)])
 
-    def _tally(self, node: Any) -> tuple[str, str, int]:
-        """The page that a link text leads to, who counted it, and how often."""
+    def _link_text(self, node: Any) -> tuple[str, str, int]:
+        """Return the page that a link text leads to, the source that counted it, and its count."""
         said = {quad.predicate.value: quad.object.value for quad in self._quads(node, None)}
         # The nodes of one count differ only in their last part.
         return said.get(_REFERS_TO, node.value), node.value.rpartition(":")[0], int(said.get(_COUNT, 0))
 
     def _entity_of(self, page: str) -> str | None:
-        """Follows a redirect, and refuses disambiguation pages and classes."""
+        """Return the entity that a page leads to, or None if that is a disambiguation page or a class."""
         entity = self._page(page).get(_CANONICAL, (page,))[0]
         said = self._page(entity)
         return None if _AMBIGUOUS in said or _ANCESTOR in said or is_vocabulary(entity) else entity
 
-    def _entity(self, page: _Values) -> Entity:
-        """What a source states overrides what was learned, but for types that lie under no upper class."""
+    def _entity(self, page: _Statements) -> Entity:
+        """Build an entity. Stated facts override learned ones, except types under no upper class."""
         types, learned = set(page.get(_TYPE, ())), page.get(_LEARNED_TYPE)
-        if learned and not any(self._is_placed[class_] for class_ in types):
+        if learned and not any(self._has_coarse_type[class_] for class_ in types):
             types.update(learned)
         genders = set(page.get(_GENDER) or page.get(_LEARNED_GENDER, []))
         return Entity(
@@ -159,13 +168,15 @@ class LocalKB:
             is_common_noun="true" in page.get(_COMMON_NOUN, ()),
         )
 
-    def _place(self, classes: set[str]) -> None:
-        if new := [_iri(class_) for class_ in classes if class_ not in self._is_placed]:
+    def _note_coarse_types(self, classes: set[str]) -> None:
+        if new := [_iri(class_) for class_ in classes if class_ not in self._has_coarse_type]:
             above = self.ancestors(new)
-            self._is_placed |= {str(class_): not above[class_].isdisjoint(self.coarse) for class_ in new}
+            self._has_coarse_type |= {
+                str(class_): not above[class_].isdisjoint(self.coarse) for class_ in new
+            }
 
-    def _page(self, iri: str) -> _Values:
-        """Remembered, since a name's candidates are soon asked for as entities."""
+    def _page(self, iri: str) -> _Statements:
+        """Return what is said of an IRI. It is cached, as a name's candidates are soon asked about."""
         if (page := self._pages.get(iri)) is None:
             page = {}
             for quad in self._quads(ox.NamedNode(iri), None):
@@ -178,22 +189,29 @@ class LocalKB:
             self._pages[iri] = page
         return page
 
-    def _named(self, text: str) -> Iterator[tuple[Any, str]]:
-        """The subjects that have this English text, each with the predicate."""
+    def _subjects_named(self, text: str) -> Iterator[tuple[Any, str]]:
+        """Yield the subjects that have this English text, each with the predicate."""
         quads = self._quads(None, ox.Literal(text, language="en"))
         return ((quad.subject, quad.predicate.value) for quad in quads)
 
     def _quads(self, subject: ox.NamedNode | None, value: ox.Literal | None) -> list[Any]:
         match = self._store.quads_for_pattern
-        return [quad for graph in self._layer for quad in match(subject, None, value, graph)]
+        return [quad for graph in self._graphs for quad in match(subject, None, value, graph)]
 
     def _select(self, name: str, iris: Iterable[str] = ()) -> list[Any]:
-        query = _query(name).replace("$VALUES", " ".join(str(ox.NamedNode(iri)) for iri in iris))
-        solutions: Any = self._store.query(query, prefixes=PREFIXES, default_graph=self._layer)
+        query = kb_query(f"kb/{name}").replace("$VALUES", " ".join(str(ox.NamedNode(iri)) for iri in iris))
+        solutions: Any = self._store.query(query, prefixes=PREFIXES, default_graph=self._graphs)
         return list(map(tuple, solutions))
 
 
-def _link_count(page: _Values) -> int:
+def _reopened(source: Path | bytes) -> LocalKB:
+    if isinstance(source, Path):
+        return LocalKB(ox.Store.read_only(str(source)), source)
+    (store := ox.Store()).load(source, ox.RdfFormat.N_QUADS)
+    return LocalKB(store)
+
+
+def _link_count(page: _Statements) -> int:
     return max(map(int, page.get(_LINK_COUNT, ())), default=0)
 
 
@@ -209,5 +227,6 @@ def _disjoint(schema: dict[str, dict[str, set[str]]]) -> dict[URIRef, frozenset[
 
 
 @cache
-def _query(name: str) -> str:
-    return (QUERIES / "kb" / f"{name}.rq").read_text(encoding="utf-8")
+def kb_query(name: str) -> str:
+    """Return the text of a query in queries/, such as "kb/schema"."""
+    return (QUERIES / f"{name}.rq").read_text(encoding="utf-8")

@@ -14,18 +14,24 @@ from sanaphor.knowledge.phrases import name_forms, noun_forms, other_name_forms
 _Key = TypeVar("_Key", bound=str)
 _Answer = TypeVar("_Answer")
 
-_REMEMBERED = 50_000
+_MOST_CACHED = 50_000
 
 
 class Lookup:
+    """A KB with a cache in front of it. It pickles as the KB alone."""
+
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb = kb
-        self.candidates = _Remembered[str, tuple[Candidate, ...]](kb.candidates, ())
-        self.entities = _Remembered[URIRef, Entity](kb.entities, Entity())
-        self.senses = _Remembered[str, tuple[Sense, ...]](kb.senses, ())
-        self.ancestors = _Remembered[URIRef, frozenset[URIRef]](kb.ancestors, frozenset())
+        self.candidates = _Cached[str, tuple[Candidate, ...]](kb.candidates, ())
+        self.entities = _Cached[URIRef, Entity](kb.entities, Entity())
+        self.senses = _Cached[str, tuple[Sense, ...]](kb.senses, ())
+        self.ancestors = _Cached[URIRef, frozenset[URIRef]](kb.ancestors, frozenset())
+
+    def __reduce__(self) -> tuple[type["Lookup"], tuple[KnowledgeBase]]:
+        return Lookup, (self._kb,)
 
     def with_facts(self, document: Document, more_names: Iterable[str] = ()) -> Document:
+        """Return the document with `facts`: all that the KB says of its mentions, and of `more_names`."""
         mentions = document.mentions
         forms = [name_forms(document, mention) for mention in mentions]
         candidates = self.candidates(chain(*forms, more_names))
@@ -42,16 +48,16 @@ class Lookup:
         return replace(document, facts=facts)
 
 
-class _Remembered(Generic[_Key, _Answer]):
-    """Asks only for what it has not heard, and answers for every key."""
+class _Cached(Generic[_Key, _Answer]):
+    """Wraps one of the KB's batch calls. It asks only for new keys, and gives `unknown` for a missing one."""
 
     def __init__(self, ask: Callable[[Collection[_Key]], Mapping[_Key, _Answer]], unknown: _Answer) -> None:
         self._ask, self._unknown = ask, unknown
         self._answers: dict[_Key, _Answer] = {}
 
     def __call__(self, keys: Iterable[_Key]) -> dict[_Key, _Answer]:
-        if len(self._answers) > _REMEMBERED:
-            # A new dictionary: another thread may be reading the old one.
+        if len(self._answers) > _MOST_CACHED:
+            # Do not clear it in place: another thread may be reading it.
             self._answers = {}
         answers, wanted = self._answers, dict.fromkeys(keys)
         if missing := sorted(key for key in wanted if key not in answers):

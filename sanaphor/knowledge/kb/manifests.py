@@ -3,11 +3,11 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from enum import StrEnum, auto
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from sanaphor.document import Gender
 from sanaphor.resources import TRIPLESTORE
@@ -46,39 +46,38 @@ class Role(StrEnum):
     """The title of the subject's Wikipedia article."""
 
 
-@dataclass(frozen=True, eq=False)
 class Manifest:
-    """Every IRI is written in full. A pattern matches at the start of an IRI."""
+    """A source's .toml file, with every IRI written in full. A pattern matches at the start of an IRI."""
 
-    name: str
-    title: str
-    roles: Mapping[str, Role]
-    """By predicate."""
-    genders: Mapping[str, Gender]
-    """By the IRI or the text that a gender's predicate has for its object."""
-    ambiguous_types: frozenset[str]
-    languages: tuple[str, ...]
-    """The tags of English names, the usual one first."""
-    namespace: re.Pattern[str]
-    entities: re.Pattern[str]
-    """The part of the namespace that holds entities, and not classes, properties or categories."""
-    titles: str | None
-    """The namespace in which the rest of an entity's IRI is its Wikipedia title."""
-    class_name: re.Pattern[str]
-    """Its group is the name that a class's IRI holds."""
-    signature: re.Pattern[str]
-    """A line by which a file declares itself part of this source."""
-    vocabularies: tuple[str, ...]
-    """How the predicates in its files start, besides those of RDF, RDFS and OWL."""
-    keep: tuple[str, ...]
-    """Predicates with no role that a load keeps, unless `drop` has them. A star stands for any ending."""
-    drop: tuple[str, ...]
-    drop_types: tuple[str, ...]
-    endpoint: str | None
-    download_base: str
-    download_files: tuple[str, ...]
-    checksums: Mapping[str, str]
-    """SHA-256 by file, where the publisher gives one."""
+    def __init__(self, name: str, table: Mapping[str, Any]) -> None:
+        predicates, values, download = (table.get(key, {}) for key in ("predicates", "values", "download"))
+        self.name = name
+        self.title: str = table.get("title", name)
+        self.roles = {iri: Role(role) for role, names in predicates.items() for iri in _iris(names)}
+        """What each predicate says."""
+        self.genders = {value: gender for gender in Gender for value in _iris(values.get(gender, ()))}
+        """By the IRI or the text that a gender's predicate has for its object."""
+        self.ambiguous_types = frozenset(_iris(values.get("ambiguous", ())))
+        self.languages: tuple[str, ...] = tuple(table.get("languages", ["en"]))
+        """The tags of English names, the usual one first."""
+        self.namespace: re.Pattern[str] = re.compile(table.get("namespace", _NOTHING))
+        self.entities: re.Pattern[str] = re.compile(table.get("entities", _NOTHING))
+        """The part of the namespace that holds entities, and not classes, properties or categories."""
+        self.titles = _iri(table.get("titles", "")) or None
+        """The namespace in which the rest of an entity's IRI is its Wikipedia title."""
+        self.class_name: re.Pattern[str] = re.compile(table.get("class_name", _NOTHING))
+        """Its group is the name that a class's IRI holds."""
+        self.signature: re.Pattern[str] = re.compile(table.get("signature", _NOTHING), re.MULTILINE)
+        """A line by which a file declares itself part of this source."""
+        self.vocabularies = _iris(table.get("vocabularies", ()))
+        """How the predicates in its files start, besides those of RDF, RDFS and OWL."""
+        self.keep, self.drop = _iris(table.get("keep", ())), _iris(table.get("drop", ()))
+        """A load keeps a predicate with no role if it is in `keep` and not in `drop`. `*` is any ending."""
+        self.drop_types = _iris(table.get("drop_types", ()))
+        self.download_base: str = download.get("base", "")
+        self.download_files: tuple[str, ...] = tuple(download.get("files", ()))
+        self.checksums: Mapping[str, str] = download.get("sha256", {})
+        """SHA-256 by file, where the publisher gives one."""
 
     def predicates(self, role: Role) -> list[str]:
         return [predicate for predicate, its_role in self.roles.items() if its_role is role]
@@ -92,17 +91,17 @@ class Manifest:
 
 @cache
 def manifests() -> Mapping[str, Manifest]:
-    """The shipped manifests, by name."""
+    """Return the shipped manifests, by name."""
     return {path.stem: read_manifest(path) for path in sorted(TRIPLESTORE.glob("*.toml"))}
 
 
 def is_entity(iri: str) -> bool:
-    """Whether the IRI is that of an entity in one of the public sources."""
+    """Say whether the IRI is that of an entity in one of the public sources."""
     return bool(_in_any_source("entities").match(iri))
 
 
 def is_vocabulary(iri: str) -> bool:
-    """Whether the IRI is a public source's, and names a class, a property, a category or the like."""
+    """Say whether the IRI is a public source's, and names a class, a property, a category or the like."""
     return not is_entity(iri) and bool(_in_any_source("namespace").match(iri))
 
 
@@ -112,39 +111,16 @@ def _in_any_source(pattern: str) -> re.Pattern[str]:
 
 
 def manifest_named(name: str) -> Manifest:
-    """Raises ValueError if there is none."""
+    """Return a shipped manifest. Raises ValueError if there is none of that name."""
     if name not in manifests():
         raise ValueError(f"there is no source {name!r}; choose one of {', '.join(manifests())}")
     return manifests()[name]
 
 
 def read_manifest(path: Path) -> Manifest:
-    """Raises ValueError for a file that is no manifest."""
+    """Read a .toml file. Raises ValueError if it is no manifest."""
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8"))
-        predicates, values, download = (table.get(key, {}) for key in ("predicates", "values", "download"))
-        genders = {"male": Gender.MALE, "female": Gender.FEMALE}
-        return Manifest(
-            name=path.stem,
-            title=table.get("title", path.stem),
-            roles={iri: Role(role) for role, names in predicates.items() for iri in _iris(names)},
-            genders={value: genders[key] for key in genders for value in _iris(values.get(key, ()))},
-            ambiguous_types=frozenset(_iris(values.get("ambiguous", ()))),
-            languages=tuple(table.get("languages", ["en"])),
-            namespace=re.compile(table.get("namespace", _NOTHING)),
-            entities=re.compile(table.get("entities", _NOTHING)),
-            titles=_iri(table.get("titles", "")) or None,
-            class_name=re.compile(table.get("class_name", _NOTHING)),
-            signature=re.compile(table.get("signature", _NOTHING), re.MULTILINE),
-            vocabularies=_iris(table.get("vocabularies", ())),
-            keep=_iris(table.get("keep", ())),
-            drop=_iris(table.get("drop", ())),
-            drop_types=_iris(table.get("drop_types", ())),
-            endpoint=table.get("endpoint"),
-            download_base=download.get("base", ""),
-            download_files=tuple(download.get("files", ())),
-            checksums=download.get("sha256", {}),
-        )
+        return Manifest(path.stem, tomllib.loads(path.read_text(encoding="utf-8")))
     except (ValueError, TypeError, AttributeError, re.error) as error:
         raise ValueError(f"{path} is no manifest ({error}); model it on one in {TRIPLESTORE}") from None
 

@@ -70,6 +70,7 @@ def _ancestors(classes: list[NamedNode], steps: set[_Pair]) -> Iterator[_Pair]:
 
 
 def _equivalence_groups(classes: list[NamedNode], steps: set[_Pair]) -> dict[NamedNode, NamedNode]:
+    """Name each set of classes that are all subclasses of each other."""
     from scipy.sparse import dok_array
     from scipy.sparse.csgraph import connected_components
 

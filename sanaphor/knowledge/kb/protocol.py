@@ -1,6 +1,6 @@
 """What the pipeline asks of a knowledge base. Each call is one batch, and omits what is unknown."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Protocol
 
 from pyoxigraph import Quad
@@ -10,18 +10,19 @@ from sanaphor.document import Candidate, Entity, Sense
 
 _MOST_LINKED = 8
 _MOST_EXACT = 4
-"""Beyond those. Freebase has thousands of songs of one name."""
+"""Besides the most linked ones. Freebase has thousands of songs of one name."""
 _MOST_ALIASED = 3
 _LEAST_SHARE = 0.02
 
 
 def is_rare(links: int, most_links: int) -> bool:
-    """Whether a sense has so few of a name's links that it never wins. Its facts would take time to fetch."""
+    """Say whether a candidate has so few of a name's links that its facts are not worth fetching."""
     return links + 1 < _LEAST_SHARE * most_links
 
 
-def shortlist(ranked: Sequence[Candidate]) -> tuple[Candidate, ...]:
-    """What a KB gives for a name: its most linked senses, and a few more whose label or alias it is."""
+def shortlist(candidates: Iterable[Candidate], links: Callable[[URIRef], int]) -> tuple[Candidate, ...]:
+    """Keep a name's most linked candidates, and a few whose label or alias it is. `links` breaks ties."""
+    ranked = sorted(candidates, key=lambda c: (-c.count, not c.exact, -links(c.entity), str(c.entity)))
     likely = [c for c in ranked if c.exact or not is_rare(c.count, ranked[0].count)]
     exact = [c for c in likely[_MOST_LINKED:] if c.exact]
     aliased = [c for c in likely[_MOST_LINKED:] if not c.exact and not c.count]
@@ -29,17 +30,13 @@ def shortlist(ranked: Sequence[Candidate]) -> tuple[Candidate, ...]:
 
 
 class KnowledgeBase(Protocol):
-    @property
-    def version(self) -> str: ...
-
-    @property
-    def disjoint(self) -> Mapping[URIRef, frozenset[URIRef]]: ...
-
-    @property
-    def coarse(self) -> Mapping[URIRef, URIRef]: ...
+    version: str
+    disjoint: dict[URIRef, frozenset[URIRef]]
+    coarse: dict[URIRef, URIRef]
+    """The class that output shows for each upper class."""
 
     def candidates(self, names: Collection[str]) -> Mapping[str, tuple[Candidate, ...]]:
-        """Most linked first, with redirects followed and no disambiguation page."""
+        """Return each name's entities, most linked first. None is a redirect or a disambiguation page."""
 
     def senses(self, nouns: Collection[str]) -> Mapping[str, tuple[Sense, ...]]: ...
 
@@ -48,4 +45,4 @@ class KnowledgeBase(Protocol):
     def ancestors(self, classes: Collection[URIRef]) -> Mapping[URIRef, frozenset[URIRef]]: ...
 
     def statements(self, subjects: Collection[str], predicates: Collection[str]) -> list[Quad]:
-        """The KB's own triples, for the rules of users."""
+        """Return the KB's own triples about the subjects, for the rules of users."""

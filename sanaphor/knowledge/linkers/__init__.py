@@ -11,7 +11,11 @@ Linker = Callable[[Document], Document]
 
 
 def linker_named(name: str) -> Linker:
-    """`name` is a module here, or `package.module:function` for a user's own."""
+    """Return the linker of a module here, or a user's own if the name is `package.module:function`.
+
+    >>> linker_named("paper").__module__
+    'sanaphor.knowledge.linkers.paper'
+    """
     if ":" in name:
         return _users_linker(name)
     names = sorted(found.name for found in pkgutil.iter_modules(__path__) if not found.ispkg)

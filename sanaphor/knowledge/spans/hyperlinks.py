@@ -1,11 +1,11 @@
-"""An editor's hyperlinks as links: they outrank the linker, spread to the same name, and correct spans.
+"""Turn hyperlinks into links. They outrank the linker, spread to the same name, and correct spans.
 
 A hyperlink says where to read on, which is not always what its words refer to. So "Canadian" is no mention of
 Canada, nor "2008" of that year's election, and a link on "guitar" says nothing of any one guitar.
 """
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,6 +19,7 @@ from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.spans.known_names import name_mention
 from sanaphor.knowledge.spellings import is_demonym, unqualified
 from sanaphor.wikipedia.titles import split_qualifier, title_of
+from sanaphor.word_index import WordIndex
 
 _QUOTES = frozenset("\"“”‘’',")
 _DATE = re.compile(
@@ -34,24 +35,24 @@ class _Anchor(NamedTuple):
     words: WordSpan
     text: str
     title: str
-    """As the editor wrote it."""
+    """The target's title, as the editor wrote it."""
     entity: URIRef
 
 
 def with_hyperlinks(document: Document, lookup: Lookup) -> Document:
-    """Takes a document as the front end has read it. What the input gave keeps its span and its link."""
+    """Link the mentions that the front end found under hyperlinks. A given one keeps its span and link."""
     if not (document.hyperlinks and document.tokens):
         return document
-    text = _Text(document)
-    anchors = list(_anchors(document, text, lookup))
+    editor = _MentionEditor(document)
+    anchors = list(_anchors(document, editor, lookup))
     entities = lookup.entities(anchor.entity for anchor in anchors)
-    anchors = [anchor for anchor in anchors if _refers(anchor, entities[anchor.entity], text)]
-    names = [anchor for anchor in anchors if text.is_name(anchor.words)]
+    anchors = [anchor for anchor in anchors if _refers_to_target(anchor, entities[anchor.entity], editor)]
+    names = [anchor for anchor in anchors if editor.is_name(anchor.words)]
     senses = lookup.candidates(anchor.text for anchor in names)
 
     meanings: dict[str, set[URIRef | None]] = defaultdict(set)
     for anchor in names:
-        spreads = _is_its_name(anchor, senses[anchor.text], text.category(anchor.words))
+        spreads = _means_the_same_elsewhere(anchor, senses[anchor.text], editor.category(anchor.words))
         meanings[anchor.text].add(anchor.entity if spreads else None)
         if " " in anchor.title:
             meanings[anchor.title].add(anchor.entity)
@@ -59,49 +60,49 @@ def with_hyperlinks(document: Document, lookup: Lookup) -> Document:
     agreed = {name: entity for name, (entity, *others) in meanings.items() if entity and not others}
 
     for anchor in anchors:
-        link = text.link_name if text.is_name(anchor.words) else text.link_description
+        link = editor.link_name if editor.is_name(anchor.words) else editor.link_description
         link(anchor.words, anchor.entity)
-    for words, name in text.free_uses(agreed):
-        text.link_name(words, agreed[name])
-    return text.document()
+    for words, name in editor.unlinked_uses(agreed):
+        editor.link_name(words, agreed[name])
+    return editor.document()
 
 
-def _anchors(document: Document, text: "_Text", lookup: Lookup) -> Iterator[_Anchor]:
+def _anchors(document: Document, editor: "_MentionEditor", lookup: Lookup) -> Iterator[_Anchor]:
     titles = {link.target: title_of(link.target) or "" for link in document.hyperlinks}
     known = lookup.candidates(filter(None, titles.values()))
     for link in document.hyperlinks:
         title = titles[link.target]
-        if words := text.words_in((link.begin, link.end)):
+        if words := editor.words_in((link.begin, link.end)):
             entity = _redirected(link.target, title, known.get(title, ()))
-            yield _Anchor(words, text.phrase(words), title, entity)
+            yield _Anchor(words, editor.phrase(words), title, entity)
 
 
 def _redirected(target: URIRef, title: str, candidates: tuple[Candidate, ...]) -> URIRef:
-    """The article that has this title among its labels. "Paris, Texas" is only a namesake of "Paris"."""
+    """Return the article that has this title as a label. "Paris, Texas" is only a namesake of "Paris"."""
     labelled = {c.entity: title_of(c.entity) for c in candidates if c.exact}
     others = (entity for entity, own in labelled.items() if own and unqualified(own) != title)
     return target if target in labelled else next(others, target)
 
 
-def _opening(name: str) -> str:
+def _first_word(name: str) -> str:
     return _NO_LETTER.split(name, 1)[0]
 
 
-def _refers(anchor: _Anchor, entity: Entity, text: "_Text") -> bool:
-    """Whether the words stand for the one thing that the article is about."""
+def _refers_to_target(anchor: _Anchor, entity: Entity, editor: "_MentionEditor") -> bool:
+    """Say whether the words stand for the one thing that the article is about."""
     title = title_of(anchor.entity) or anchor.title
     if entity.is_common_noun or _DATE.fullmatch(anchor.text) or not any(map(str.isalpha, anchor.text)):
         return False
-    if not text.is_name(anchor.words):
+    if not editor.is_name(anchor.words):
         return " " in anchor.text and bool(_PARTICULAR.search(split_qualifier(title)[0]))
-    is_adjective = text.is_adjective(anchor.words) and (anchor.text != title or not entity.types)
+    is_adjective = editor.is_adjective(anchor.words) and (anchor.text != title or not entity.types)
     # "France" for "Cinema of France" is still the country.
     is_aspect = not entity.types and title.endswith(tuple(word + anchor.text for word in _ASPECT_OF))
     return not (is_adjective or is_aspect or is_demonym(anchor.text, title))
 
 
-def _is_its_name(anchor: _Anchor, senses: tuple[Candidate, ...], category: str) -> bool:
-    """Whether the words mean the same elsewhere. "France" for its football team does not."""
+def _means_the_same_elsewhere(anchor: _Anchor, senses: tuple[Candidate, ...], category: str) -> bool:
+    """Say whether the words mean the same where they are not linked. "France" for its team does not."""
     if bare(anchor.text) in (bare(split_qualifier(anchor.title)[0]), unqualified(anchor.title)):
         return True
     if category == "person" and unqualified(anchor.title).endswith(f" {anchor.text}"):
@@ -109,25 +110,25 @@ def _is_its_name(anchor: _Anchor, senses: tuple[Candidate, ...], category: str) 
     return senses[0].entity == anchor.entity if senses else anchor.text not in anchor.title
 
 
-class _Text:
-    """A document's mentions while links are put on them."""
+class _MentionEditor:
+    """Puts links on a document's mentions, and corrects their spans. `document` returns the result."""
 
     def __init__(self, document: Document) -> None:
         self._document, self._words, self._tokens = document, document.words, document.tokens
-        self._begins = [token.begin for token in self._tokens]
-        self._ends = [token.end for token in self._tokens]
+        self._index = WordIndex.of_tokens(document.tokens)
+        self._begins, self._ends = self._index.begins, self._index.ends
         self._sentence_begins = {sentence.begin for sentence in document.sentences}
         self._changed: dict[Span, Mention] = {}
         self._linked_words: set[int] = set()
-        self._over: dict[int, list[Mention]] = defaultdict(list)
+        self._mentions_at: dict[int, list[Mention]] = defaultdict(list)
         for mention in sorted(document.mentions, key=lambda m: (not m.given, -m.likelihood)):
-            first, stop = bisect_right(self._ends, mention.begin), bisect_left(self._begins, mention.end)
-            for word in range(first, stop):
-                self._over[word].append(mention)
+            for word in self._index.touched(mention.span):
+                self._mentions_at[word].append(mention)
 
     def words_in(self, span: Span) -> WordSpan | None:
-        """The words of a span, less its quotes, its article and its possessive mark. None if it cuts one."""
-        first, last = bisect_right(self._ends, span[0]), bisect_left(self._begins, span[1]) - 1
+        """Return a span's words without quotes, article and possessive mark, or None if it cuts a word."""
+        touched = self._index.touched(span)
+        first, last = touched.start, touched.stop - 1
         if first <= last and (self._begins[first] < span[0] or self._ends[last] > span[1] + len(".")):
             return None
         while first <= last and (self._words[first] in _QUOTES or self._words[first] == "the"):
@@ -140,7 +141,7 @@ class _Text:
         return plain(self._document.text[slice(*self._span(words))])
 
     def is_name(self, words: WordSpan) -> bool:
-        """Both ends have a capital or a digit, and not just because a sentence opens there."""
+        """Say whether both ends have a capital or a digit, and not just because they open a sentence."""
         first, last = words
         if first == last and self._begins[first] in self._sentence_begins:
             return self._tokens[first].pos == "PROPN"
@@ -151,47 +152,46 @@ class _Text:
         return self._tokens[words[1]].pos == "ADJ"
 
     def category(self, words: WordSpan) -> str:
-        return next((mention.category for mention in self._headed_in(words)), "")
+        return next((mention.category for mention in self._with_head_in(words)), "")
 
-    def free_uses(self, names: dict[str, URIRef]) -> Iterator[tuple[WordSpan, str]]:
-        """Where the names stand with no link so far, and as no part of a longer name."""
-        longest = {_opening(name): len(name) for name in sorted(names, key=len)}
+    def unlinked_uses(self, names: dict[str, URIRef]) -> Iterator[tuple[WordSpan, str]]:
+        """Yield the uses of the names that have no link so far, and are no part of a longer name."""
+        longest = {_first_word(name): len(name) for name in sorted(names, key=len)}
         for first, word in enumerate(self._words):
-            if word.islower() or not (length := longest.get(_opening(word))):
+            if word.islower() or not (length := longest.get(_first_word(word))):
                 continue
             # Given tokens have spaces around their punctuation.
             stop = bisect_right(self._ends, self._begins[first] + length + 4)
             for last in reversed(range(first, stop)):
-                if (name := self.phrase((first, last))) in names and self._is_free((first, last)):
+                if (name := self.phrase((first, last))) in names and self._is_unlinked_name((first, last)):
                     yield (first, last), name
 
     def link_name(self, words: WordSpan, entity: URIRef) -> None:
         first, last = words
         name = begin, end = self._span(words)
         self._linked_words.update(range(first, last + 1))
-        for mention in self._touching(words):
+        for mention in self._overlapping(words):
             if mention.begin > begin or mention.end < end:
                 self._changed[mention.span] = replace(mention, inside_name=True)
-        # All of them, since the resolver has yet to choose between "Ada King" and "the poet Ada King".
-        wholes = [mention for mention in self._touching(words) if self._stands_for(mention, words)]
+        # Link all of them: the model has yet to choose between "Ada King" and "the poet Ada King".
+        wholes = [mention for mention in self._overlapping(words) if self._stands_for(mention, words)]
         if not any(mention.given or mention.likelihood > 0.5 for mention in wholes):
             # "President" in "President Obama" is no mention, but "Ontario" in "Toronto, Ontario" is one.
-            if self._in_longer_name(words) and self._runs_on(words):
+            if self._in_longer_name(words) and self._precedes_capital(words):
                 return
             added = name_mention(self._document, self._words, words, self.category(words))
-            wholes.append(next((m for m in self._touching(words) if m.span == added.span and m.given), added))
-        for whole in wholes:
-            self._link(
-                replace(whole, kind=Kind.NAME, name=name, coordinated=False, inside_name=False), entity
+            wholes.append(
+                next((m for m in self._overlapping(words) if m.span == added.span and m.given), added)
             )
+        for whole in wholes:
+            named = replace(whole, kind=Kind.NAME, name=name, coordinated=False, inside_name=False)
+            self._link(named, entity)
 
     def link_description(self, words: WordSpan, entity: URIRef) -> None:
-        """Only "the 2008 election" is one thing; "a general election" is any."""
-        for mention in self._headed_in(words):
-            if (
-                mention.likelihood > 0.5
-                and plain(mention.text).lower() == f"the {self.phrase(words).lower()}"
-            ):
+        """Link a description if it is definite: "the 2008 election", but not "a general election"."""
+        for mention in self._with_head_in(words):
+            is_definite = plain(mention.text).lower() == f"the {self.phrase(words).lower()}"
+            if is_definite and mention.likelihood > 0.5:
                 self._link(mention, entity)
 
     def document(self) -> Document:
@@ -208,14 +208,16 @@ class _Text:
     def _span(self, words: WordSpan) -> Span:
         return self._begins[words[0]], self._ends[words[1]]
 
-    def _touching(self, words: WordSpan) -> Iterator[Mention]:
-        return iter({m.span: m for word in range(words[0], words[1] + 1) for m in self._over[word]}.values())
+    def _overlapping(self, words: WordSpan) -> Iterator[Mention]:
+        return iter(
+            {m.span: m for word in range(words[0], words[1] + 1) for m in self._mentions_at[word]}.values()
+        )
 
-    def _headed_in(self, words: WordSpan) -> Iterator[Mention]:
-        return (m for m in self._touching(words) if m.head is not None and words[0] <= m.head <= words[1])
+    def _with_head_in(self, words: WordSpan) -> Iterator[Mention]:
+        return (m for m in self._overlapping(words) if m.head is not None and words[0] <= m.head <= words[1])
 
     def _stands_for(self, mention: Mention, words: WordSpan) -> bool:
-        """As "the poet Ada King" does for her name, and "northern Canada" or "Ada and Bo" does not."""
+        """Say whether the mention means the name, as "the poet Ada King" does and "Ada and Bo" does not."""
         begin, end = self._span(words)
         if mention.begin > begin or mention.end < end:
             return False
@@ -223,10 +225,9 @@ class _Text:
             return True
         if mention.name != (begin, end) and not words[0] <= (mention.head or 0) <= words[1]:
             return False
-        opening = bisect_right(self._ends, mention.begin)
-        is_narrowed = opening < words[0] and narrows(
-            self._words[opening], self._tokens[opening], mention.category
-        )
+        opening = self._index.touched(mention.span).start
+        word, token = self._words[opening], self._tokens[opening]
+        is_narrowed = opening < words[0] and narrows(word, token, mention.category)
         return not (is_narrowed or mention.coordinated or self._has_longer_name(mention, words))
 
     def _has_longer_name(self, mention: Mention, words: WordSpan) -> bool:
@@ -238,16 +239,16 @@ class _Text:
         return overlaps and untitled(name) != self.phrase(words)
 
     def _in_longer_name(self, words: WordSpan) -> bool:
-        return any(m.likelihood > 0.5 and self._has_longer_name(m, words) for m in self._touching(words))
+        return any(m.likelihood > 0.5 and self._has_longer_name(m, words) for m in self._overlapping(words))
 
-    def _runs_on(self, words: WordSpan) -> bool:
+    def _precedes_capital(self, words: WordSpan) -> bool:
         return any(word[:1].isupper() for word in self._words[words[1] + 1 : words[1] + 2])
 
-    def _is_free(self, words: WordSpan) -> bool:
+    def _is_unlinked_name(self, words: WordSpan) -> bool:
         return (
             self._linked_words.isdisjoint(range(words[0], words[1] + 1))
             and self.is_name(words)
             and not self._in_longer_name(words)
             # One word alone must be a name to the front end too: not "Turkey" in "Turkey sandwiches".
-            and (words[0] < words[1] or any(m.name and m.likelihood > 0.5 for m in self._headed_in(words)))
+            and (words[0] < words[1] or any(m.name and m.likelihood > 0.5 for m in self._with_head_in(words)))
         )

@@ -17,7 +17,7 @@ _KNOWN_NAME_LIKELIHOOD = 0.9
 
 
 def correct_spans(document: Document, lookup: Lookup) -> Document:
-    """A mention that the input gave keeps its span; where it cuts a name, it is marked `inside_name`."""
+    """Widen mentions to the known names. A given one keeps its span, and is marked if it cuts a name."""
     words, tokens, mentions = document.words, document.tokens, document.mentions
     names = _known_names(document, words, mentions, lookup)
     name_at = {word: name for name in names for word in range(name[0], name[1] + 1)}
@@ -48,13 +48,12 @@ def correct_spans(document: Document, lookup: Lookup) -> Document:
             elif not current[whole.span].given:
                 current[whole.span] = whole
     groups = ([current[mention.span] for mention in cluster.mentions] for cluster in document.clusters)
-    return document.grouped(
-        [*([m for m in group if m.given or not m.inside_name] for group in groups), *added]
-    )
+    kept = ([m for m in group if m.given or not m.inside_name] for group in groups)
+    return document.grouped([*kept, *added])
 
 
 def _with_regions(document: Document, mentions: Iterable[Mention], lookup: Lookup) -> dict[Span, Mention]:
-    """ "Madison, Wisconsin" is one name, though the state stays a mention of its own."""
+    """Widen "Madison" to "Madison, Wisconsin" if the KB has that label. The state stays a mention too."""
     widened = {
         mention.span: replace(mention, name=(mention.name[0], region.end()))
         for mention in mentions
@@ -77,12 +76,8 @@ def _known_names(
     candidates = lookup.candidates(runs.values())
     entities = lookup.entities(found[0].entity for found in candidates.values() if found)
     # A known name may join the front end's names, but not cut one: "John Paul" in "John Paul Getty".
-    inner = {
-        offset
-        for m in mentions
-        if m.name and m.likelihood > 0.5
-        for offset in range(m.name[0] + 1, m.name[1])
-    }
+    sure_names = (m.name for m in mentions if m.name and m.likelihood > 0.5)
+    inner = {offset for begin, end in sure_names for offset in range(begin + 1, end)}
     dates = {mention.head for mention in mentions if mention.category == "time" and not mention.name}
     taken: set[int] = set()
     names = []

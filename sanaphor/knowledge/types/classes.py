@@ -1,7 +1,8 @@
 """Questions about classes, answered from a document's facts."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
+from typing import TypeVar
 
 from rdflib import URIRef
 
@@ -17,10 +18,11 @@ UPPER_CLASS_OF = {
     "animal": SANA.Species,
     "plant": SANA.Species,
 }
-"""For the front end's categories. The others, "abstract", "object" and "substance", say too little."""
+"""The upper class of each mention category that has one. "abstract" and "object" are too vague."""
 
+_Class = TypeVar("_Class", bound=str)
 _NO_CLASSES = frozenset[URIRef]()
-_AGENTS_AND_PLACES = frozenset((SANA.Person, SANA.Place))
+_PEOPLE_AND_PLACES = frozenset((SANA.Person, SANA.Place))
 
 
 class Fit(Enum):
@@ -39,18 +41,26 @@ def fit(facts: Facts, classes: Iterable[URIRef], category: str) -> Fit:
     above, upper = ancestors(facts, classes), UPPER_CLASS_OF.get(category)
     if upper in above:
         return Fit.MATCH
-    excluded = facts.disjoint.get(upper, _NO_CLASSES) if upper else _AGENTS_AND_PLACES if category else ()
+    excluded = facts.disjoint.get(upper, _NO_CLASSES) if upper else _PEOPLE_AND_PLACES if category else ()
     return Fit.OPEN if above.isdisjoint(excluded) else Fit.CLASH
 
 
-def most_specific(facts: Facts, classes: Iterable[URIRef]) -> list[URIRef]:
+def most_specific(classes: Iterable[_Class], is_a: Callable[[_Class, _Class], bool]) -> list[_Class]:
     """Drop each class that another implies. Of equivalent classes, the first stays."""
-    kept: list[URIRef] = []
+    kept: list[_Class] = []
     for class_ in classes:
-        if class_ not in ancestors(facts, kept):
-            above = ancestors(facts, (class_,))
-            kept = [*(other for other in kept if other not in above), class_]
+        if not any(is_a(other, class_) for other in kept):
+            kept = [other for other in kept if not is_a(class_, other)] + [class_]
     return kept
+
+
+def with_ancestors(classes: Iterable[_Class], parents: Callable[[_Class], Iterable[_Class]]) -> set[_Class]:
+    """Return the classes, their parents, the parents of those, and so on."""
+    found, new = set[_Class](), set(classes)
+    while new:
+        found |= new
+        new = {parent for class_ in new for parent in parents(class_)} - found
+    return found
 
 
 def coarse_types(facts: Facts, classes: Iterable[URIRef]) -> list[URIRef]:

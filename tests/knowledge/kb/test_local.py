@@ -1,8 +1,12 @@
+import pickle
+
 from pyoxigraph import Store
 from rdflib import URIRef
 
 from sanaphor.document import Candidate, Gender
+from sanaphor.ingest.starter import open_starter, unpacked_starter
 from sanaphor.knowledge.kb.local import LocalKB
+from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.vocabulary import DBO, DBR, PREFIXES, SANA
 
 
@@ -44,3 +48,15 @@ def test_an_unknown_class_is_its_own_ancestor(small_kb):
     ancestors = small_kb.ancestors([URIRef("urn:x"), DBO.City])
     assert ancestors[URIRef("urn:x")] == {URIRef("urn:x")}
     assert SANA.Place in ancestors[DBO.City]
+
+
+def test_a_kb_in_memory_pickles_with_its_content(small_kb):
+    (lookup := Lookup(small_kb)).candidates(["Jordan"])
+    names = ["Jordan", "Phoenix", "Laiwu City"]
+    assert pickle.loads(pickle.dumps(lookup)).candidates(names) == small_kb.candidates(names)
+
+
+def test_a_kb_on_disk_pickles_as_its_folder(starter_kb):
+    pickled = pickle.dumps(LocalKB(open_starter(), unpacked_starter()))
+    assert len(pickled) < 1000
+    assert pickle.loads(pickled).candidates(["Canada"]) == starter_kb.candidates(["Canada"])

@@ -1,4 +1,4 @@
-"""Keep sana:ancestor true to all the axioms of the default graph, and give new classes their names."""
+"""Derive each class's ancestors and names from the axioms of the default graph."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -12,8 +12,9 @@ from rdflib import OWL, RDFS
 from sanaphor.ingest import terms
 from sanaphor.ingest.load import writing
 from sanaphor.ingest.load.layer import english
-from sanaphor.ingest.load.scratch import Scratch, derive_query
+from sanaphor.ingest.load.scratch import Scratch
 from sanaphor.ingest.names import normalise_name
+from sanaphor.knowledge.kb.local import kb_query
 from sanaphor.knowledge.kb.manifests import is_entity, manifests
 from sanaphor.knowledge.kb.owl import class_closure
 from sanaphor.vocabulary import SANA
@@ -26,7 +27,7 @@ _STEPS = "SELECT ?a ?b { ?a rdfs:subClassOf ?b }"
 
 
 def objects(database: ox.Store, subject: Any, predicate: ox.NamedNode) -> set[Any]:
-    """In the default graph."""
+    """Return the objects that a subject and a predicate have in the default graph."""
     return {quad.object for quad in database.quads_for_pattern(subject, predicate, None, _DEFAULT)}
 
 
@@ -49,17 +50,21 @@ def derive_ancestors(scratch: Scratch) -> None:
 
 
 def _closure(scratch: Scratch) -> Iterator[tuple[str, set[str]]]:
-    """Most of a taxonomy is plain branches, which inherit. Only the core that they hang on needs OWL."""
+    """Yield each class with its ancestors.
+
+    OWL is slow, so it gets only the core: the classes in cycles or in other axioms, and all above them.
+    The rest are plain branches, which inherit the ancestors of their parents.
+    """
     patterns = (scratch.database.quads_for_pattern(None, axiom, None, _DEFAULT) for axiom in _OTHER_AXIOMS)
     axioms = [quad for quads in patterns for quad in quads]
     in_axioms = {str(class_) for quad in axioms for class_ in (quad.subject, quad.object)}
     parents = _parents(scratch, in_axioms)
     children = Counter(parent for above in parents.values() for parent in above)
-    unpeeled = children.copy()
+    children_left = children.copy()
     branches = [class_ for class_ in parents if not children[class_] and class_ not in in_axioms]
     for class_ in branches:
-        unpeeled.subtract(parents[class_])
-        branches += (c for c in parents[class_] if not unpeeled[c] and c not in in_axioms)
+        children_left.subtract(parents[class_])
+        branches += (c for c in parents[class_] if not children_left[c] and c not in in_axioms)
 
     for class_ in (parents.keys() | {c for c in in_axioms if c[0] == "<"}) - set(branches):
         axioms += (ox.Quad(_node(class_), terms.SUBCLASS, _node(c)) for c in (class_, *parents[class_]))
@@ -76,9 +81,9 @@ def _closure(scratch: Scratch) -> Iterator[tuple[str, set[str]]]:
 
 
 def _parents(scratch: Scratch, in_axioms: set[str]) -> dict[str, list[str]]:
-    """Wikidata has millions of classes with no member or subclass, such as genes. To us they are entities."""
+    """Return each class's parents. Wikidata's millions of unused classes, such as genes, are left out."""
     needed = in_axioms | {parent for _, parent in scratch.select(_STEPS)}
-    needed |= {class_ for (class_,) in scratch.select(derive_query("classes-in-use"))}
+    needed |= {class_ for (class_,) in scratch.select(kb_query("kb/derive/classes-in-use"))}
     parents: dict[str, list[str]] = defaultdict(list)
     for class_, parent in scratch.select(_STEPS):
         if class_[0] == parent[0] == "<" and (class_ in needed or not is_entity(class_[1:-1])):

@@ -6,27 +6,43 @@ from hashlib import sha256
 import pyoxigraph as ox
 
 from sanaphor.ingest import terms
+from sanaphor.ingest.load import writing
 from sanaphor.ingest.load.derived import hermit
-from sanaphor.ingest.load.derived.derive import derive
+from sanaphor.ingest.load.derived.classes import derive_ancestors
+from sanaphor.ingest.load.derived.identities import derive_canonical
 from sanaphor.ingest.load.own import rebuild_own_layer
+from sanaphor.ingest.load.scratch import Scratch, scratch_in
 from sanaphor.ingest.progress import Progress
 from sanaphor.ingest.taxonomy import class_quads
+from sanaphor.knowledge.kb.local import kb_query
 from sanaphor.knowledge.kb.manifests import OWN
+from sanaphor.resources import ONTOLOGIES
 from sanaphor.store.loaded import LoadedFile, forget, loaded_files, mark_unfinished, settle, unfinished
 from sanaphor.store.store import Store
 from sanaphor.store.version import kb_version, set_kb_version, with_loaded_files
 
 DUMPS = "dumps"
-"""The kind of every file but the user's own."""
+"""Marks unfinished work on dumps, as `OWN` marks it on the user's own files."""
+# Learned counts and those of each file of link texts saw the same links, so the largest holds.
+_LINK_COUNTS = """
+WITH pages AS (
+    SELECT a, CAST(b AS INTEGER) AS links, 'learned' AS origin FROM learned_counts
+    UNION ALL SELECT a, MAX(CAST(b AS INTEGER)), 'loaded' FROM loaded_counts GROUP BY a
+), entities AS (
+    SELECT COALESCE(canonical.b, pages.a) AS entity, SUM(links) AS links
+    FROM pages LEFT JOIN canonical USING (a) GROUP BY entity, origin
+)
+SELECT entity, MAX(links) FROM entities GROUP BY entity
+"""
 
 
 def is_own(database: ox.Store, file: LoadedFile) -> bool:
-    """The sources of a file are not known until it has been read."""
+    """Say whether a file is the user's own. One that is half read has no sources yet, but has a graph."""
     return OWN in file.sources or database.contains_named_graph(file.graph)
 
 
 def finish(store: Store, added: list[LoadedFile], removed: list[LoadedFile], progress: Progress) -> None:
-    """Add and remove files of the user's own. The record changes last, so a killed run can be repeated."""
+    """Derive what follows from added and removed files. Their record changes last, so this can be rerun."""
     database = store.database
     before = loaded_files(database)
     new = {file.digest: replace(file, complete=True) for file in added}
@@ -42,7 +58,7 @@ def finish(store: Store, added: list[LoadedFile], removed: list[LoadedFile], pro
     if not any(database.quads_for_pattern(None, terms.COARSE_TYPE, None, ox.DefaultGraph())):
         database.extend(class_quads(None))
     if DUMPS in unfinished(database):
-        derive(database, store.scratch_folder(), lambda stage: progress(stage, 0, None))
+        _derive_from_dumps(store, progress)
         progress("Compacting the store", 0, None)
         database.optimize()
         mark_unfinished(database, OWN, instead_of=DUMPS)
@@ -56,6 +72,33 @@ def finish(store: Store, added: list[LoadedFile], removed: list[LoadedFile], pro
     rebuild_own_layer(database, graphs, inferred)
     set_kb_version(database, with_loaded_files(kb_version(database), _fingerprint(after)))
     settle(database, OWN, recorded=new.values(), forgotten=dropped)
+
+
+def _derive_from_dumps(store: Store, progress: Progress) -> None:
+    """Close the taxonomies, and bring each entity's facts to its one IRI, whatever the order of the dumps."""
+    progress("Closing the taxonomies", 0, None)
+    store.database.load(path=ONTOLOGIES / "alignments.ttl")
+    with scratch_in(store.scratch_folder(), store.database) as scratch:
+        derive_ancestors(scratch)
+        progress("Giving each entity one IRI", 0, None)
+        _keep_what_was_learned(scratch)
+        derive_canonical(scratch)
+        progress("Gathering each entity's facts", 0, None)
+        for name in ("type", "gender", "ambiguous"):
+            scratch.fill(name, scratch.select(kb_query(f"kb/derive/{name}")))
+            scratch.replace(f"sana:{name}", f"SELECT a, b FROM {name}")
+        scratch.fill("learned_counts", scratch.select("SELECT ?a ?b { ?a learned:linkCount ?b }"))
+        scratch.fill("loaded_counts", scratch.select(kb_query("kb/derive/link-counts")))
+        scratch.replace("sana:linkCount", _LINK_COUNTS)
+
+
+def _keep_what_was_learned(scratch: Scratch) -> None:
+    """Copy the learned redirects and counts before the first load rewrites them. Later loads need them."""
+    if not any(scratch.database.quads_for_pattern(*terms.LEARNED_IS_KEPT)):
+        for derived, kept in terms.KEPT_AS.items():
+            learned = scratch.select(f"SELECT ?a ?b {{ ?a {derived} ?b }}")
+            writing.append(scratch.database, (f"{a} {kept} {b} ." for a, b in learned))
+        scratch.database.add(terms.LEARNED_IS_KEPT)
 
 
 def _complete(files: list[LoadedFile]) -> set[LoadedFile]:

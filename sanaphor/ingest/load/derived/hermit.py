@@ -8,7 +8,7 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from sanaphor.resources import QUERIES
+from sanaphor.knowledge.kb.local import kb_query
 from sanaphor.vocabulary import PREFIXES
 
 
@@ -18,7 +18,7 @@ def check_java() -> None:
 
 
 def classify(database: ox.Store, graphs: Sequence[ox.NamedNode]) -> list[ox.Quad]:
-    """The types and superclasses that follow from the graphs. Raises ValueError on a contradiction."""
+    """Return the types and superclasses that follow from the graphs. Raises ValueError on a contradiction."""
     from owlready2 import OwlReadyError, OwlReadyInconsistentOntologyError, World, sync_reasoner_hermit
 
     check_java()
@@ -39,15 +39,11 @@ def classify(database: ox.Store, graphs: Sequence[ox.NamedNode]) -> list[ox.Quad
             raise ValueError(
                 f"HermiT cannot classify your files ({cause}); load without --classify"
             ) from None
-        inferred = world.get_ontology("urn:sanaphor:conclusions#")
-        inferred.save(conclusions, format="ntriples")
+        world.get_ontology("urn:sanaphor:conclusions#").save(conclusions, format="ntriples")
     return list(ox.parse(conclusions.getvalue(), ox.RdfFormat.N_TRIPLES))
 
 
 def _premises(database: ox.Store, graphs: Sequence[ox.NamedNode]) -> Iterator[ox.Triple]:
-    def construct(name: str) -> Any:
-        query = (QUERIES / "kb" / "own" / f"{name}.rq").read_text(encoding="utf-8")
-        return database.query(query, prefixes=PREFIXES, named_graphs=list(graphs))
-
-    yield from construct("premises")
-    yield from construct("premises-of-kb")
+    for name in ("premises", "premises-of-kb"):
+        triples: Any = database.query(kb_query(f"kb/own/{name}"), prefixes=PREFIXES, named_graphs=[*graphs])
+        yield from triples

@@ -1,6 +1,7 @@
 """Give each entity one IRI, from all the redirects and identities that the store holds."""
 
-from sanaphor.ingest.load.scratch import Scratch, derive_query
+from sanaphor.ingest.load.scratch import Scratch
+from sanaphor.knowledge.kb.local import kb_query
 from sanaphor.knowledge.kb.manifests import Role, manifests
 from sanaphor.vocabulary import DBR, YAGO
 
@@ -26,7 +27,7 @@ def _add_redirects(scratch: Scratch) -> None:
             within = source.entities.match
             scratch.fill("stated", (row for row in rows if within(row[0][1:-1]) and within(row[1][1:-1])))
     scratch.sql("INSERT INTO canonical SELECT a, MIN(b) FROM stated WHERE a != b GROUP BY a")
-    scratch.fill("learned", scratch.select(derive_query("learned-redirects")))
+    scratch.fill("learned", scratch.select(kb_query("kb/derive/learned-redirects")))
     scratch.sql(
         "INSERT OR IGNORE INTO canonical SELECT a, b FROM learned WHERE a NOT IN (SELECT b FROM stated)"
     )
@@ -43,7 +44,7 @@ def _follow_chains(scratch: Scratch) -> None:
 
 
 def _add_identities(scratch: Scratch) -> None:
-    """Spread the preferred IRIs along the identities. Two articles never merge: only a redirect does that."""
+    """Give IRIs that are stated to be the same the preferred one. Only a redirect merges two articles."""
     scratch.fill("same", scratch.select("SELECT ?a ?b { ?a sana:sameAs ?b }"))
     scratch.sql("CREATE TABLE edges (a TEXT, b TEXT, PRIMARY KEY (a, b)) WITHOUT ROWID")
     scratch.sql(

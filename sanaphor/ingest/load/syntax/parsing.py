@@ -1,4 +1,4 @@
-"""Turtle, N-Triples and N-Quads, read a block at a time so that a bad line costs no more than itself."""
+"""Read Turtle, N-Triples and N-Quads in blocks, so that a bad line is skipped and the rest is kept."""
 
 import re
 from collections.abc import Iterator
@@ -26,17 +26,16 @@ _BARRED_FROM_IRI = re.compile(r'[\x00-\x20"<>{}|^`]|\\(?![uU])|%(?![0-9A-Fa-f]{2
 _PLACE = re.compile(r"^Parser error [^:]*: ")
 
 _Lines = tuple[int, list[bytes]]
-"""Some lines, after the number of the first."""
+"""The number of the first line, and the lines."""
 
 
 def blocks(head: bytes, stream: BufferedReader, syntax: ox.RdfFormat) -> Iterator[bytes]:
     """Cut `head` and the rest of the stream between statements."""
+    is_turtle = syntax == ox.RdfFormat.TURTLE
     while block := head + stream.read(BLOCK):
         head, parts = b"", [block + stream.readline(_LONGEST_STATEMENT)]
-        quotes, size = _long_quotes(parts[0]) if syntax == ox.RdfFormat.TURTLE else 0, 0
-        while (
-            syntax == ox.RdfFormat.TURTLE and size < _LONGEST_STATEMENT and (line := stream.readline(BLOCK))
-        ):
+        quotes, size = _long_quotes(parts[0]) if is_turtle else 0, 0
+        while is_turtle and size < _LONGEST_STATEMENT and (line := stream.readline(BLOCK)):
             parts.append(line)
             quotes, size = quotes + _long_quotes(line), size + len(line)
             if quotes % 2 == 0 and _ends_statement(line):
@@ -45,7 +44,7 @@ def blocks(head: bytes, stream: BufferedReader, syntax: ox.RdfFormat) -> Iterato
 
 
 class LineParser:
-    """Carries the prefixes, the base and the line number from one block to the next."""
+    """Parses a file's blocks in turn, and keeps the prefixes, the base and the line number between them."""
 
     def __init__(self, syntax: ox.RdfFormat, base: str, preamble: bytes = b"") -> None:
         self._syntax, self._base = syntax, base
@@ -56,14 +55,14 @@ class LineParser:
             self._strict(preamble)
 
     def skip(self, block: bytes) -> None:
-        """Pass over a block, but for what it declares."""
+        """Skip a block, but read the prefixes and the base that it declares."""
         if self._syntax == ox.RdfFormat.TURTLE and DIRECTIVE.search(block):
             self.parse(block)
         else:
             self._next_line += block.count(b"\n")
 
     def parse(self, block: bytes) -> tuple[list[ox.Quad], list[tuple[int, str]]]:
-        """The quads, and each bad line's number and fault. Raises EOFError for a text cut short."""
+        """Return the quads, and each bad line's number and fault. Raises EOFError for a text cut short."""
         first, self._bad = self._next_line, []
         self._next_line += block.count(b"\n")
         try:
@@ -147,9 +146,8 @@ def _ends_statement(line: bytes) -> bool:
 
 
 def _with_escaped_iris(line: bytes) -> bytes:
-    return _STRING_OR_IRI.sub(_escaped, line.decode(errors="surrogateescape")).encode(
-        errors="surrogateescape"
-    )
+    text = line.decode(errors="surrogateescape")
+    return _STRING_OR_IRI.sub(_escaped, text).encode(errors="surrogateescape")
 
 
 def _escaped(term: re.Match[str]) -> str:

@@ -1,14 +1,15 @@
-"""RDF/XML. Oxigraph opens no file or address for it, but expands entities without any bound."""
+"""Read RDF/XML. Oxigraph opens no file or address for it, but would expand entities without limit."""
 
 import re
 from collections.abc import Iterator
 from io import BufferedReader, BytesIO, RawIOBase
-from itertools import islice
 from typing import Any
 
 import pyoxigraph as ox
 
-_QUADS_AT_ONCE = 20_000
+from sanaphor.safe_xml import ENTITY_DECLARATION
+
+QUADS_AT_ONCE = 20_000
 _PROLOGUE = 1 << 20
 _LONGEST_ENTITY = 1000
 _LARGEST_BATCH = 1 << 28
@@ -18,7 +19,6 @@ _TAIL = 1 << 15
 
 _START = re.compile(rb"\s*<(\?xml|!--|!DOCTYPE|[\w:]+\s+(xmlns|xml:|rdf:))")
 _END = re.compile(rb"</([\w-]+:)?RDF\s*>")
-_DECLARATION = b"<!ENTITY"
 _NAME_AND_TEXT = re.compile(rb'\s+([^\s%"\x80-\xff][^\s"]*)\s+"([^"<]*)"')
 _TRIPLE_TERM = re.compile(rb"""parseType\s*=\s*["'](?!Collection|Literal|Resource)[^"']*["']""")
 _REFERENCE = re.compile(rb"&([^&;]*);")
@@ -29,10 +29,10 @@ def is_xml(head: bytes) -> bool:
 
 
 def xml_quads(head: bytes, rest: BufferedReader | BytesIO, base: str) -> Iterator[ox.Quad]:
-    """Raises SyntaxError, and EOFError for a text that is cut short."""
-    content: Any = _Watched(head + rest.read(_PROLOGUE), rest)
+    """Yield the quads. Raises SyntaxError, or EOFError for a text that is cut short."""
+    content: Any = _GuardedStream(head + rest.read(_PROLOGUE), rest)
     for number, quad in enumerate(ox.parse(content, ox.RdfFormat.RDF_XML, base_iri=base), 1):
-        if number % _QUADS_AT_ONCE == 0:
+        if number % QUADS_AT_ONCE == 0:
             content.expanded = 0
         yield quad
     # The parser takes the end of the file for the end of every open element.
@@ -40,16 +40,10 @@ def xml_quads(head: bytes, rest: BufferedReader | BytesIO, base: str) -> Iterato
         raise EOFError("it does not end with the tag </rdf:RDF>")
 
 
-def xml_batches(head: bytes, rest: BufferedReader, base: str) -> Iterator[list[ox.Quad]]:
-    quads = xml_quads(head, rest, base)
-    while batch := list(islice(quads, _QUADS_AT_ONCE)):
-        yield batch
-
-
 def _longest_entity(prologue: bytes) -> int:
-    """Ontologies shorten IRIs with entities, so those are allowed."""
+    """Return the size of the largest entity. Small ones are allowed: ontologies shorten IRIs with them."""
     sizes: dict[bytes, int] = {}
-    for declaration in prologue.split(_DECLARATION)[1:]:
+    for declaration in prologue.split(ENTITY_DECLARATION)[1:]:
         if not (entity := _NAME_AND_TEXT.match(declaration)):
             raise SyntaxError("an XML entity is not a name and a text in double quotes")
         name, text = entity.groups()
@@ -60,8 +54,8 @@ def _longest_entity(prologue: bytes) -> int:
     return max(sizes.values(), default=0)
 
 
-class _Watched(RawIOBase):
-    """The prologue and then the rest, checked on their way to the parser."""
+class _GuardedStream(RawIOBase):
+    """Gives the parser the prologue and then the rest, and stops at anything that would overload it."""
 
     def __init__(self, prologue: bytes, rest: BufferedReader | BytesIO) -> None:
         self._prologue, self._rest = BytesIO(prologue), rest
@@ -73,16 +67,13 @@ class _Watched(RawIOBase):
         early = self._prologue.readinto(buffer)
         size = early or self._rest.readinto(buffer)
         piece = bytes(buffer[:size])
-        if not early and _DECLARATION in self.tail[1 - len(_DECLARATION) :] + piece:
+        if not early and ENTITY_DECLARATION in self.tail[1 - len(ENTITY_DECLARATION) :] + piece:
             raise SyntaxError("an XML entity is declared after the first megabyte")
         self.expanded += size + piece.count(b"&") * self._longest_entity
         if self.expanded > _LARGEST_BATCH:
-            raise SyntaxError(f"{_QUADS_AT_ONCE:,} triples expand to more than {_LARGEST_BATCH >> 20} MB")
+            raise SyntaxError(f"{QUADS_AT_ONCE:,} triples expand to more than {_LARGEST_BATCH >> 20} MB")
         self._triple_terms += len(_TRIPLE_TERM.findall(piece))
         if self._triple_terms > _MOST_TRIPLE_TERMS:
             raise SyntaxError(f"it has more than {_MOST_TRIPLE_TERMS} triple terms")
         self.tail = (self.tail + piece)[-_TAIL:]
         return size
-
-    def readable(self) -> bool:
-        return True

@@ -1,4 +1,4 @@
-"""One plain file: its syntax and its source, both told from the content, and its quads."""
+"""Read one unpacked file. Its syntax and its source are both recognised from its content."""
 
 from codecs import BOM_UTF8
 from collections import Counter
@@ -8,13 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from io import BufferedReader, BytesIO
+from itertools import islice
 from pathlib import PurePath
 from urllib.parse import quote
 
 import pyoxigraph as ox
 
 from sanaphor.ingest.load.syntax.parsing import DIRECTIVE, LineParser, blocks
-from sanaphor.ingest.load.syntax.rdf_xml import is_xml, xml_batches, xml_quads
+from sanaphor.ingest.load.syntax.rdf_xml import QUADS_AT_ONCE, is_xml, xml_quads
 from sanaphor.ingest.sources import hook
 from sanaphor.knowledge.kb.manifests import OWN, Manifest, manifests
 from sanaphor.vocabulary import PREFIXES
@@ -34,7 +35,7 @@ class Batch:
 
 
 class RdfFile:
-    """Raises ValueError for content that is mostly not RDF, and EOFError where it is cut short."""
+    """A file of RDF. Reading raises ValueError if it is mostly not RDF, and EOFError if it is cut short."""
 
     def __init__(self, name: str, stream: BufferedReader, source: Manifest | None = None) -> None:
         self.name, self._stream = name, stream
@@ -46,7 +47,7 @@ class RdfFile:
         self.source = declared or _source_of(sample)
 
     def batches(self, wanted: Callable[[str], bool] | None = None, skip: int = 0) -> Generator[Batch | None]:
-        """Yield None for each of the first `skip`. A line whose predicate is not `wanted` may go unread."""
+        """Yield batches of quads, but None for the first `skip`. Predicates not `wanted` may be left out."""
         if self._syntax == ox.RdfFormat.RDF_XML:
             for number, quads in enumerate(self._xml_batches()):
                 yield Batch(quads) if number >= skip else None
@@ -54,9 +55,8 @@ class RdfFile:
         parser = self._parser(self._syntax, self.source)
         as_turtle = hook(self.source, "as_turtle", bytes)
         good = bad = 0
-        for number, block in enumerate(
-            map(as_turtle, _ahead(blocks(self._head, self._stream, self._syntax)))
-        ):
+        read = _read_ahead(blocks(self._head, self._stream, self._syntax))
+        for number, block in enumerate(map(as_turtle, read)):
             if number < skip:
                 parser.skip(block)
                 good += block.count(b"\n")
@@ -91,14 +91,15 @@ class RdfFile:
         return samples[bool(DIRECTIVE.search(head) or not lines or len(turtle) > len(lines))]
 
     def _xml_batches(self) -> Iterator[list[ox.Quad]]:
+        quads = xml_quads(self._head, self._stream, self._base)
         try:
-            yield from xml_batches(self._head, self._stream, self._base)
+            yield from iter(lambda: list(islice(quads, QUADS_AT_ONCE)), [])
         except SyntaxError as error:
             raise ValueError(f"{self.name} is not RDF/XML ({error.msg[:200]}); give {_FORMATS}") from None
 
 
 def _source_of(sample: list[ox.Quad]) -> Manifest:
-    """A dump speaks of its own subjects in its own vocabulary. A file that does not is the user's."""
+    """Return the source whose subjects and vocabulary the sample uses. Any other file is the user's own."""
     subjects = [quad.subject.value for quad in sample if isinstance(quad.subject, ox.NamedNode)]
     for source in manifests().values():
         its_own = sum(bool(source.namespace.match(subject)) for subject in subjects)
@@ -109,7 +110,7 @@ def _source_of(sample: list[ox.Quad]) -> Manifest:
 
 
 def _only_wanted(block: bytes, wanted: Callable[[str], bool]) -> tuple[bytes, Counter[str]]:
-    """Blank the other lines unparsed, which is several times as fast: they are most of Freebase."""
+    """Blank the lines of other predicates, and count them. Most of Freebase is thus never parsed."""
     lines, unread = block.split(b"\n"), Counter[str]()
     for number, line in enumerate(lines):
         terms = line.split(None, 2)
@@ -125,8 +126,8 @@ def _unwanted(term: bytes, wanted: Callable[[str], bool]) -> str | None:
     return predicate if term.startswith(b"<http") and term.endswith(b">") and not wanted(predicate) else None
 
 
-def _ahead(items: Iterator[bytes]) -> Iterator[bytes]:
-    """Decompress the next block on another core."""
+def _read_ahead(items: Iterator[bytes]) -> Iterator[bytes]:
+    """Yield the items, while another thread decompresses the next one."""
     with ThreadPoolExecutor(1) as thread:
         coming = thread.submit(next, items, None)
         while (item := coming.result()) is not None:

@@ -1,4 +1,4 @@
-"""A 7z archive as streams. py7zr only pushes its output, so a thread runs it and a queue turns it round."""
+"""Read a 7z archive's files as streams. py7zr can only write them, so a thread writes into a queue."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +14,7 @@ _PIECE = 1 << 20
 
 
 def seven_zip_members(stream: BufferedReader) -> Iterator[tuple[str, RawIOBase]]:
-    """Raises OSError for an archive that cannot be read."""
+    """Yield each file's name and content. Raises OSError for an archive that cannot be read."""
     pipe = _Pipe()
     thread = Thread(target=pipe.fill, args=(stream,), daemon=True)
     thread.start()
@@ -30,7 +30,7 @@ def seven_zip_members(stream: BufferedReader) -> Iterator[tuple[str, RawIOBase]]
 
 
 class _Pipe(NullIO, WriterFactory):
-    """Carries each member's name and then its bytes, and at last None or the error."""
+    """A queue that py7zr fills with each file's name and bytes, and finally with None or an error."""
 
     def __init__(self) -> None:
         self.events: Queue[str | bytes | Exception | None] = Queue(maxsize=8)

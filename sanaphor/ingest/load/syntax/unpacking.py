@@ -1,8 +1,5 @@
 """The RDF files within folders, archives and compressed files. Packing is known by its first bytes."""
 
-import bz2
-import gzip
-import lzma
 import tarfile
 import zipfile
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -11,20 +8,14 @@ from io import BufferedReader
 from pathlib import Path, PurePath
 from typing import Any
 
-from sanaphor.compression import DAMAGE
+from sanaphor.compression import CODEC_EXTENSIONS, DAMAGE, decompressing
 from sanaphor.store.folder import is_store
 
 Member = tuple[str, BufferedReader]
 """A name to show in messages, and the plain content."""
 
-_EXTENSIONS = (
-    ".ttl .nt .ntx .n3 .nq .tql .tsv .rdf .rdfs .owl .xml .skos .gz .bz2 .xz .zip .7z .tar .tgz".split()
-)
-_CODECS: dict[bytes, Callable[[BufferedReader], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ\x00": lzma.open,
-}
+_RDF_EXTENSIONS = ".ttl .nt .ntx .n3 .nq .tql .tsv .rdf .rdfs .owl .xml .skos".split()
+_EXTENSIONS = (*_RDF_EXTENSIONS, *CODEC_EXTENSIONS, ".zip", ".7z", ".tar", ".tgz")
 _BUFFER = 1 << 16
 # An archive can hold itself.
 _DEEPEST = 5
@@ -33,7 +24,7 @@ _TAR_MARK = slice(257, 262)
 
 
 def rdf_files(paths: Iterable[Path]) -> list[Path]:
-    """Each file that is named, and from each folder those with an extension of RDF or of packing."""
+    """Return each file that is named, and from each folder those with an extension of RDF or of packing."""
     files = []
     for path in paths:
         found = list(_files_in(path)) if path.is_dir() else [path]
@@ -49,11 +40,10 @@ def members(name: str, stream: BufferedReader, depth: int = 0) -> Generator[Memb
     """Yield the plain files in a stream. Each must be read before the next is asked for."""
     if depth > _DEEPEST:
         raise ValueError(f"{name} is packed more than {_DEEPEST} times over; unpack it first")
-    head = stream.peek(_BUFFER)
-    codec = next((codec for mark, codec in _CODECS.items() if head.startswith(mark)), None)
-    if codec:
-        yield from members(name, BufferedReader(codec(stream), _BUFFER), depth + 1)
-    elif archive := _archive_reader(head):
+    plain: Any = decompressing(stream)
+    if plain:
+        yield from members(name, BufferedReader(plain, _BUFFER), depth + 1)
+    elif archive := _archive_reader(stream.peek(_BUFFER)):
         for inner, content in archive(stream):
             if _is_rdf(PurePath(inner)):
                 yield from members(f"{name}/{inner}", BufferedReader(content, _BUFFER), depth + 1)
@@ -63,7 +53,7 @@ def members(name: str, stream: BufferedReader, depth: int = 0) -> Generator[Memb
 
 @contextmanager
 def naming_damage(path: Path) -> Iterator[None]:
-    """Turn what the codecs raise into one line."""
+    """Turn the errors of codecs and archives into a ValueError that names the file."""
     try:
         yield
     except (*DAMAGE, zipfile.BadZipFile, tarfile.TarError) as error:
@@ -104,7 +94,7 @@ def _zip_members(stream: BufferedReader) -> Iterator[tuple[str, Any]]:
 
 class _TarEntry(tarfile.TarInfo):
     def _proc_member(self, archive: tarfile.TarFile) -> Any:
-        """tarfile's hook for subclasses. It would read a long name or a header of any size into memory."""
+        """Refuse a huge header or name, which tarfile would read into memory."""
         if not self.isfile() and self.size > _LONGEST_TAR_HEADER:
             raise tarfile.ReadError(f"a header has {self.size:,} bytes")
         return super()._proc_member(archive)  # type: ignore[misc]

@@ -11,18 +11,16 @@ from typing import Any
 from sanaphor.resources import cache_folder
 
 _LIFETIME = 24 * 3600
-_LOCK_PATIENCE = 60
+_LOCK_TIMEOUT = 60
 
 
 class AnswerCache:
-    """Threads and processes may share it. Questions are kept as hashes: they hold the user's names."""
+    """A cache that threads and processes may share. Queries hold users' names, so only hashes are kept."""
 
     def __init__(self) -> None:
         self._file = cache_folder() / "endpoints.sqlite"
         with self._opened() as database:
-            database.execute(
-                "CREATE TABLE IF NOT EXISTS answers (hash BLOB PRIMARY KEY, time REAL, json TEXT)"
-            )
+            database.execute("CREATE TABLE IF NOT EXISTS answers (hash BLOB PRIMARY KEY, time REAL, json)")
             database.execute("DELETE FROM answers WHERE time < ?", (time.time() - _LIFETIME,))
 
     def get(self, question: str, keys: Iterable[str]) -> dict[str, Any]:
@@ -41,7 +39,7 @@ class AnswerCache:
         try:
             self._file.parent.mkdir(parents=True, exist_ok=True)
             self._file.touch(0o600)
-            with closing(sqlite3.connect(self._file, _LOCK_PATIENCE)) as database, database:
+            with closing(sqlite3.connect(self._file, _LOCK_TIMEOUT)) as database, database:
                 yield database
         except (OSError, sqlite3.Error) as error:
             raise OSError(

@@ -1,4 +1,4 @@
-"""One SPARQL query over HTTP: a whole answer, or an error."""
+"""Send a SPARQL query over HTTP, and get either its whole answer or an error."""
 
 import json
 import logging
@@ -21,7 +21,7 @@ _TIMEOUT = 130
 _PAUSES = (1, 3, 9, 27)
 _LONGEST_PAUSE = 300
 _LARGEST_ANSWER = 100_000_000
-_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+_TEMPORARY_STATUSES = (408, 429, 500, 502, 503, 504)
 
 _log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ class TooManyRows(ConnectionError):
     """The server cut its answer at its limit of rows. Fewer keys may fit."""
 
 
-class _Passing(Exception):
+class _TemporaryFailure(Exception):
     """A failure that may be over at the next try."""
 
     def __init__(self, cause: str, pause: float = 0) -> None:
@@ -40,17 +40,17 @@ class _Passing(Exception):
 
 class _NoRedirects(HTTPRedirectHandler):
     def redirect_request(self, *_: object, **__: object) -> None:
-        """Declining leaves an HTTPError."""
+        """Follow no redirect, so that the caller gets an HTTPError."""
 
 
 class _Client(SPARQLWrapper):
     def _query(self) -> tuple[HTTPResponse, str]:
-        """Its own would follow a redirect with the password, and drop the status and headers of a refusal."""
+        """Send the query. SPARQLWrapper would send the password after a redirect, and hide error headers."""
         return build_opener(_NoRedirects).open(self._createRequest(), timeout=_TIMEOUT), self.returnFormat
 
 
 class Endpoint:
-    """Raises ValueError for an address that is not HTTP. `user:password@` in it logs in."""
+    """A SPARQL endpoint. Its address may hold `user:password@`. Raises ValueError unless it is HTTP."""
 
     def __init__(self, address: str) -> None:
         self._parts = urlsplit(address)
@@ -64,12 +64,12 @@ class Endpoint:
             )
 
     def select(self, query: str) -> Bindings:
-        """Raises ConnectionError, after a few tries where those may help."""
+        """Return the query's rows. A temporary failure is retried; any other raises ConnectionError."""
         pauses = iter(_PAUSES)
         while True:
             try:
                 return self._bindings(self._response(query))
-            except _Passing as failure:
+            except _TemporaryFailure as failure:
                 pause = next(pauses, None)
                 if pause is None or failure.pause > _LONGEST_PAUSE:
                     raise self._error(str(failure), "try again later, or check its address") from failure
@@ -86,45 +86,42 @@ class Endpoint:
         try:
             return client.query().response
         except HTTPError as error:
-            raise self._refusal(error) from error
+            raise self._error_for_status(error) from error
         except (OSError, HTTPException, ValueError) as error:
-            raise _Passing(f"does not answer ({getattr(error, 'reason', error)})") from error
+            raise _TemporaryFailure(f"does not answer ({getattr(error, 'reason', error)})") from error
 
     def _bindings(self, response: HTTPResponse) -> Bindings:
         with response:
             # Virtuoso, which DBpedia runs, answers 200 with whatever it had when a limit struck.
             if state := response.headers["X-SQL-State"]:
-                raise _Passing(f"gave a part of its answer (SQL state {state})")
-            if "json" not in response.headers.get_content_type():
-                media_type = response.headers.get_content_type()
+                raise _TemporaryFailure(f"gave a part of its answer (SQL state {state})")
+            if "json" not in (media_type := response.headers.get_content_type()):
                 raise self._error(f"sent {media_type}, not SPARQL results", "check its address")
             try:
                 body = response.read(_LARGEST_ANSWER + 1)
                 bindings = _bindings_in(body) if len(body) <= _LARGEST_ANSWER else None
             except (OSError, HTTPException, ValueError) as error:
-                raise _Passing("broke off its answer") from error
+                raise _TemporaryFailure("broke off its answer") from error
             except (KeyError, TypeError, AttributeError, RecursionError) as error:
-                raise self.nonsense() from error
+                raise self.bad_result_error() from error
         if bindings is None:
-            raise TooManyRows(
-                self._error(f"sent over {_LARGEST_ANSWER // 1_000_000} MB", "check its address")
-            )
+            raise TooManyRows(self._error(f"sent over {_LARGEST_ANSWER // 10**6} MB", "check its address"))
         limit = response.headers.get("X-SPARQL-MaxRows", "")
         if limit.isdecimal() and len(bindings) >= float(limit):
             raise TooManyRows(self._error(f"cuts its answers at {limit} rows", "raise that limit"))
         return bindings
 
-    def _refusal(self, error: HTTPError) -> Exception:
+    def _error_for_status(self, error: HTTPError) -> Exception:
         cause = f"answered {error.code} {error.reason}"
-        if error.code in _PASSING_STATUSES:
-            return _Passing(cause, _seconds(error.headers.get("Retry-After", "")))
+        if error.code in _TEMPORARY_STATUSES:
+            return _TemporaryFailure(cause, _seconds(error.headers.get("Retry-After", "")))
         if error.code in (401, 403):
             return self._error(cause, "log in with user:password@ in its address")
         if moved := error.headers["Location"]:
             return self._error(cause, f"it has moved to {moved.partition('?')[0]}")
         return self._error(cause, "check its address, and that it speaks SPARQL 1.1")
 
-    def nonsense(self) -> ConnectionError:
+    def bad_result_error(self) -> ConnectionError:
         return self._error("sent JSON that is no SPARQL result for the query", "check its address")
 
     def _error(self, cause: str, advice: str) -> ConnectionError:
@@ -140,12 +137,10 @@ def _bindings_in(body: bytes) -> Bindings:
 
 
 def _seconds(retry_after: str) -> float:
-    """The header holds seconds or a date."""
+    """Return the pause that a Retry-After header asks for, whether it holds seconds or a date."""
     try:
-        return (
-            int(retry_after)
-            if retry_after.isdecimal()
-            else parsedate_to_datetime(retry_after).timestamp() - time()
-        )
+        if retry_after.isdecimal():
+            return int(retry_after)
+        return parsedate_to_datetime(retry_after).timestamp() - time()
     except (ValueError, OverflowError):
         return 0

@@ -1,4 +1,4 @@
-"""A knowledge base that is a local one with an endpoint's entities added, as if they had been loaded."""
+"""A knowledge base that adds an endpoint's entities to a local one, as if they had been loaded."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -7,70 +7,75 @@ from dataclasses import replace
 import pyoxigraph as ox
 from rdflib import URIRef
 
-from sanaphor.document import Candidate, Entity, Sense
+from sanaphor.document import Candidate, Entity
 from sanaphor.knowledge.kb.manifests import Role
 from sanaphor.knowledge.kb.protocol import KnowledgeBase, shortlist
 from sanaphor.knowledge.kb.remote.cache import AnswerCache
 from sanaphor.knowledge.kb.remote.endpoint import Endpoint
-from sanaphor.knowledge.kb.remote.entities import Entities
-from sanaphor.knowledge.kb.remote.pages import predicates
-from sanaphor.knowledge.kb.remote.privacy import may_leave
+from sanaphor.knowledge.kb.remote.entities import RemoteEntities
+from sanaphor.knowledge.kb.remote.privacy import may_be_sent
 from sanaphor.knowledge.kb.remote.questions import Questions
-from sanaphor.knowledge.kb.remote.taxonomy import Taxonomy
+from sanaphor.knowledge.kb.remote.resources import predicates_for
+from sanaphor.knowledge.kb.remote.taxonomy import RemoteTaxonomy
 from sanaphor.wikipedia.titles import title_of
 
-_NAMES = predicates(Role.LABEL, Role.REDIRECT_NAME, Role.ALIAS, Role.LINK_TEXT)
+_NAMES = predicates_for(Role.LABEL, Role.REDIRECT_NAME, Role.ALIAS, Role.LINK_TEXT)
 
 
 class RemoteKB:
-    """The local KB gives what endpoints lack: link counts, the senses of nouns, and the upper classes.
+    """A local KB and an endpoint. The local one gives link counts, the senses of nouns and upper classes.
 
     Only names and IRIs are sent. Every method raises ConnectionError rather than give a part of an answer.
+    It pickles as the local KB and the address, with any password in it.
     """
 
     def __init__(self, address: str, local: KnowledgeBase) -> None:
-        endpoint = Endpoint(address)
+        self._address, endpoint = address, Endpoint(address)
         self._questions = Questions(endpoint, AnswerCache())
-        self._local, self._remote = local, Entities(self._questions, local)
-        self._taxonomy = Taxonomy(self._questions, local)
+        self._local, self._remote = local, RemoteEntities(self._questions, local)
+        self._taxonomy = RemoteTaxonomy(self._questions, local)
         self.version = f"{local.version}+{endpoint.name}"
         self.disjoint, self.coarse = local.disjoint, local.coarse
+        self.senses, self.ancestors = local.senses, self._taxonomy.ancestors
+
+    def __reduce__(self) -> tuple[type["RemoteKB"], tuple[str, KnowledgeBase]]:
+        return RemoteKB, (self._address, self._local)
 
     def candidates(self, names: Collection[str]) -> dict[str, tuple[Candidate, ...]]:
         found: dict[str, list[Candidate]] = defaultdict(list)
         found.update((name, list(known)) for name, known in self._local.candidates(names).items())
-        sendable = (name for name in names if may_leave(name, found.get(name, ())))
+        sendable = (name for name in names if may_be_sent(name, found.get(name, ())))
         named = self._questions.of_names(sendable, _NAMES)
-        pages = self._remote.pages(row.value for rows in named.values() for row in rows)
+        resources = self._remote.resources(row.value for rows in named.values() for row in rows)
         for name, rows in named.items():
             for row in rows:
-                page = pages[row.value]
-                role = page.source.roles.get(row.predicate)
-                if listed := page.links(Role.AMBIGUOUS):
+                resource = resources[row.value]
+                role = resource.source.roles.get(row.predicate)
+                if listed := resource.links(Role.AMBIGUOUS):
                     found[name] += self._best([Candidate(URIRef(iri)) for iri in listed])
                 elif role:
-                    exact = role in (Role.LABEL, Role.REDIRECT_NAME) or name == page.title
-                    found[name].append(Candidate(URIRef(page.iri), int(role is Role.LINK_TEXT), exact))
+                    exact = role in (Role.LABEL, Role.REDIRECT_NAME) or name == resource.title
+                    found[name].append(Candidate(URIRef(resource.iri), int(role is Role.LINK_TEXT), exact))
         entity_of = self._remote.canonical(str(c.entity) for listed in found.values() for c in listed)
         merged = {name: self._best(_merged(listed, entity_of)) for name, listed in found.items()}
         return {name: candidates for name, candidates in merged.items() if candidates}
 
-    def senses(self, nouns: Collection[str]) -> Mapping[str, tuple[Sense, ...]]:
-        return self._local.senses(nouns)
-
     def entities(self, iris: Collection[URIRef]) -> dict[URIRef, Entity]:
         entities = dict(self._local.entities(iris))
         described = self._remote.descriptions(map(str, iris))
-        stated = {iri: {URIRef(c) for page in pages for c in page.types} for iri, pages in described.items()}
-        specific = self._taxonomy.most_specific(stated)
+        stated = {
+            iri: {URIRef(c) for resource in resources for c in resource.types}
+            for iri, resources in described.items()
+        }
+        specific = self._taxonomy.without_inferred(stated)
         above = self.ancestors(set().union(*specific.values()))
-        for iri, pages in described.items():
+        for iri, resources in described.items():
             known, types = entities.get(URIRef(iri), Entity()), specific[iri]
-            # Types that lead to no upper class cannot stand in for those that tell a person from a place.
+            # Keep the local types too if the endpoint's do not even tell a person from a place.
             if all(above[class_].isdisjoint(self.coarse) for class_ in types):
                 types |= set(known.types)
-            labels = (label for page in pages for label in page.values(Role.LABEL))
-            genders = {gender for page in pages for gender in page.genders}
+            labels = (label for resource in resources for label in resource.values(Role.LABEL))
+            genders = {gender for resource in resources for gender in resource.genders}
             entities[URIRef(iri)] = replace(
                 known,
                 label=known.label or title_of(iri) or min(labels, default=""),
@@ -79,9 +84,6 @@ class RemoteKB:
             )
         return entities
 
-    def ancestors(self, classes: Collection[URIRef]) -> dict[URIRef, frozenset[URIRef]]:
-        return self._taxonomy.ancestors(classes)
-
     def statements(self, subjects: Collection[str], predicates: Collection[str]) -> list[ox.Quad]:
         said = self._questions.of_iris("facts", subjects, predicates)
         quads = (ox.Quad(ox.NamedNode(s), ox.NamedNode(r.predicate), r.term) for s in said for r in said[s])
@@ -89,9 +91,7 @@ class RemoteKB:
 
     def _best(self, candidates: list[Candidate]) -> tuple[Candidate, ...]:
         known = self._local.entities([candidate.entity for candidate in candidates])
-        links = {iri: entity.link_count for iri, entity in known.items()}
-        ranked = sorted(candidates, key=lambda c: (-c.count, not c.exact, -links.get(c.entity, 0), c.entity))
-        return shortlist(ranked)
+        return shortlist(candidates, lambda iri: known[iri].link_count if iri in known else 0)
 
 
 def _merged(candidates: Iterable[Candidate], entity_of: Mapping[str, str]) -> list[Candidate]:

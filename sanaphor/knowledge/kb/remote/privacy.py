@@ -1,4 +1,4 @@
-"""Which of the strings that the pipeline looks up may leave the machine."""
+"""Decide which of the phrases that the pipeline looks up may be sent to an endpoint."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ _MOST_WORDS = 9
 _PARTICLES = frozenset(
     "of the and & de del della di da do dos du la le von van der den bin ibn al y upon".split()
 )
-# A name keeps these in lower case, or has none. A heading in Title Case gives itself away by them.
+# Names have these words in lower case, if at all. With a capital, they mark a heading in Title Case.
 _PROSE = frozenset(
     """about after against amid are as at be because been before being but by could despite did does
     during for from had has have her him his how if in into is it its not on over said says she should than
@@ -17,12 +17,12 @@ _PROSE = frozenset(
     would""".split()
 )
 _WORD = re.compile(r"(?:[^\W_]|[&'.+!\-–])+[,:]?")
-# A year or a model's number, but no account's or telephone's.
+# Enough for a year or a model's number, but not for an account or telephone number.
 _MOST_DIGITS = 4
 
 
-def may_leave(phrase: str, known: Iterable[Candidate]) -> bool:
-    """A name is spelled as one, or is a label in the local KB, as "Gone with the Wind" is."""
+def may_be_sent(phrase: str, known: Iterable[Candidate]) -> bool:
+    """Allow a phrase that is spelled as a name, or is a label in the local KB: "Gone with the Wind"."""
     return _is_spelled_as_name(phrase) or (not phrase.islower() and any(c.exact for c in known))
 
 

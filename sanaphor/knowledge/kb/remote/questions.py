@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cache
 from threading import Lock
 from typing import NamedTuple
 
 import pyoxigraph as ox
 from rdflib import XSD
 
+from sanaphor.knowledge.kb.local import kb_query
 from sanaphor.knowledge.kb.manifests import manifests
 from sanaphor.knowledge.kb.remote.cache import AnswerCache
 from sanaphor.knowledge.kb.remote.endpoint import Endpoint, TooManyRows
-from sanaphor.resources import QUERIES
 from sanaphor.wikipedia.titles import canonical_iri
 
 _BATCH = 50
@@ -36,7 +35,7 @@ class Row(NamedTuple):
 
 
 class Questions:
-    """Each method answers for every key. Keys go out sorted, which hides their order in the text."""
+    """Asks an endpoint, and answers for every key. Keys are sent sorted, to hide their order in the text."""
 
     def __init__(self, endpoint: Endpoint, cache: AnswerCache) -> None:
         self._endpoint, self._cache = endpoint, cache
@@ -54,7 +53,9 @@ class Questions:
     def _ask(
         self, name: str, keys: Iterable[str], predicates: Iterable[str], spell: Callable[[str], str]
     ) -> dict[str, list[Row]]:
-        query = _template(name).replace("$PREDICATES", " ".join(map(_iri, sorted(set(predicates)))))
+        languages = ", ".join(f'"{language}"' for language in ("", *_LANGUAGES))
+        query = kb_query(f"remote/{name}").replace("$LANGUAGES", languages)
+        query = query.replace("$PREDICATES", " ".join(map(_iri, sorted(set(predicates)))))
         question, wanted = f"{self._endpoint.identity} {query}", set(keys)
         with self._one_at_a_time:
             answers = self._cache.get(question, wanted) if wanted else {}
@@ -79,14 +80,8 @@ class Questions:
                 if (key := binding["key"]["value"]) in rows and (row := _row(binding)):
                     rows[key].add(row)
         except KeyError as error:
-            raise self._endpoint.nonsense() from error
+            raise self._endpoint.bad_result_error() from error
         return {key: sorted(found) for key, found in rows.items()}
-
-
-@cache
-def _template(name: str) -> str:
-    query = (QUERIES / "remote" / f"{name}.rq").read_text(encoding="utf-8")
-    return query.replace("$LANGUAGES", ", ".join(f'"{language}"' for language in ("", *_LANGUAGES)))
 
 
 def _iri(iri: str) -> str:
@@ -94,23 +89,23 @@ def _iri(iri: str) -> str:
 
 
 def _iri_and_literal(address: str) -> str:
-    """YAGO 4.5 writes an article's address as a literal."""
+    """Write an article's address in both ways, since YAGO 4.5 has it as a literal."""
     return f'{_iri(address)} "{address}"^^<{XSD.anyURI}>'
 
 
 def _only_iris(answers: dict[str, list[Row]]) -> dict[str, list[Row]]:
-    """As the query demands: the next question is about these."""
+    """Drop rows whose value is no IRI, which a faulty server may send, as the next query needs IRIs."""
     return {key: [row for row in rows if row.is_iri] for key, rows in answers.items()}
 
 
 def _literals(name: str) -> str:
-    """Virtuoso, as RDF 1.0 did, tells a plain literal from a string."""
+    """Write a name as each literal that may hold it. Virtuoso tells a plain literal from a string."""
     text = str(ox.Literal(name))
     return " ".join((text, f"{text}^^<{XSD.string}>", *(f"{text}@{language}" for language in _LANGUAGES)))
 
 
 def _row(binding: dict[str, dict[str, str]]) -> Row | None:
-    """Endpoints hold IRIs that are not valid, and could not be asked about. DBpedia's can be mended."""
+    """Read one row. An invalid IRI is mended if it is DBpedia's, and otherwise gives None."""
     cell = binding["value"]
     about = cell["type"] == "uri", cell.get("xml:lang", ""), cell.get("datatype", "")
     for spelled in (str, canonical_iri):

@@ -1,5 +1,6 @@
 """Each test runs against Oxigraph and against Virtuoso."""
 
+import pickle
 from dataclasses import replace
 
 import pytest
@@ -90,3 +91,8 @@ def test_the_endpoints_classes_hang_under_the_local_ones_even_through_a_cycle(kb
 def test_the_rules_of_users_get_any_predicate(kb):
     quads = kb.statements([str(ZOE)], [str(DBO.birthPlace), str(DBO.height)])
     assert sorted(quad.object.value for quad in quads) == ["1.7", str(DBR.Canada)]
+
+
+def test_it_pickles_and_still_asks_the_endpoint(server, small_kb):
+    copy = pickle.loads(pickle.dumps(RemoteKB(server.address, small_kb)))
+    assert entities_named(copy, "Zoë Quillfeather") == [ZOE]

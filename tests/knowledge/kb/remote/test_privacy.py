@@ -4,7 +4,7 @@ import pytest
 
 from sanaphor import Sanaphor
 from sanaphor.document import Candidate
-from sanaphor.knowledge.kb.remote.privacy import may_leave
+from sanaphor.knowledge.kb.remote.privacy import may_be_sent
 from sanaphor.vocabulary import DBR
 
 TEXT = """\
@@ -28,7 +28,7 @@ PRIVATE = "bankrupt balloonist secretly sued embezzlement ailing nephew phoned 0
     ],
 )
 def test_a_name_may_leave(name):
-    assert may_leave(name, ())
+    assert may_be_sent(name, ())
 
 
 @pytest.mark.parametrize(
@@ -47,12 +47,12 @@ def test_a_name_may_leave(name):
     ],
 )
 def test_what_is_more_than_a_name_stays(phrase):
-    assert not may_leave(phrase, ())
+    assert not may_be_sent(phrase, ())
 
 
 def test_a_label_in_the_local_kb_may_leave_but_a_mere_link_text_stays():
-    assert may_leave("Gone with the Wind", [Candidate(DBR.Gone_with_the_Wind, exact=True)])
-    assert not may_leave("German invasion", [Candidate(DBR.Invasion_of_Poland, count=9)])
+    assert may_be_sent("Gone with the Wind", [Candidate(DBR.Gone_with_the_Wind, exact=True)])
+    assert not may_be_sent("German invasion", [Candidate(DBR.Invasion_of_Poland, count=9)])
 
 
 def check(requests):

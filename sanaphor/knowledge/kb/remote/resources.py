@@ -2,28 +2,26 @@
 
 import re
 from collections.abc import Sequence
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from sanaphor.document import Gender
 from sanaphor.knowledge.kb.manifests import OWN, Manifest, Role, is_vocabulary, manifests
 from sanaphor.knowledge.kb.remote.questions import Row
 from sanaphor.wikipedia.freebase_keys import key_title
-from sanaphor.wikipedia.titles import dbpedia_iri, title_of
+from sanaphor.wikipedia.titles import dbpedia_iri, page_in_address, title_of
 
-_ARTICLES = "https://en.wikipedia.org/wiki/"
-_ARTICLE = re.compile(r"https?://en\.wikipedia\.org/wiki/(.+)")
 _SCHEMA_TYPE = re.compile(r"http://www\.w3\.org/.*(Class|Property|Ontology|ConceptScheme)")
 
 
-def predicates(*roles: Role) -> set[str]:
-    """Those of every source: an endpoint may hold several, and need not say which."""
+def predicates_for(*roles: Role) -> set[str]:
+    """Return the predicates with these roles in any source, since an endpoint may hold several."""
     return {p for source in manifests().values() for role in roles for p in source.predicates(role)}
 
 
-class Page:
+class Resource:
     def __init__(self, iri: str, rows: Sequence[Row]) -> None:
         self.iri, self.rows = iri, rows
-        # YAGO 3 and 4.5 share a namespace: their predicates and language tags tell them apart.
+        # YAGO 3 and 4.5 share a namespace: their predicates_for and language tags tell them apart.
         self.source: Manifest = max(
             (source for source in manifests().values() if source.namespace.match(iri)),
             key=lambda s: sum(r.predicate in s.roles and r.language in ("", s.languages[0]) for r in rows),
@@ -38,7 +36,7 @@ class Page:
 
     @property
     def is_entity(self) -> bool:
-        """Not a class, a property, a category or a disambiguation page."""
+        """Whether it is not a class, a property, a category or a disambiguation page."""
         types = self.links(Role.TYPE)
         return (
             not is_vocabulary(self.iri)
@@ -49,7 +47,7 @@ class Page:
 
     @property
     def title(self) -> str | None:
-        """Of its Wikipedia article, where its IRI or a key holds that."""
+        """The title of its Wikipedia article, where its IRI or a Freebase key holds that."""
         if title := title_of(self.iri):
             return title
         if self.rows and self.source.titles and self.iri.startswith(self.source.titles):
@@ -58,7 +56,7 @@ class Page:
 
     @property
     def types(self) -> list[str]:
-        """DBpedia's endpoint adds dozens from other vocabularies, which its dumps' files do not have."""
+        """Its types in its source's own vocabulary. DBpedia's endpoint adds dozens that its dumps lack."""
         own = self.source.vocabularies or ""
         return [c for c in self.links(Role.TYPE) if c.startswith(own) and self.source.keeps_type(c)]
 
@@ -68,17 +66,11 @@ class Page:
 
 
 def article_entity(address: str) -> str:
-    """The DBpedia IRI for the address of a Wikipedia article, or for a DBpedia IRI however it is escaped."""
-    article = _ARTICLE.fullmatch(address)
-    return dbpedia_iri(unquote(article[1]) if article else title_of(address) or "")
-
-
-def ascii_address(title: str) -> str:
-    """An article's address, percent-encoded as Wikidata spells it."""
-    return _ARTICLES + quote(title.replace(" ", "_"), safe="!$()*,/:;@~")
+    """Return the DBpedia IRI for a Wikipedia address, or for a DBpedia IRI however it is escaped."""
+    return dbpedia_iri(unquote(page) if (page := page_in_address(address)) else title_of(address) or "")
 
 
 def titled_iris(title: str) -> set[str]:
-    """The IRI that the title has in each source that names entities by their titles."""
+    """Return the IRI that the title has in each source that names entities by their titles."""
     rest = dbpedia_iri(title).removeprefix(dbpedia_iri(""))
     return {source.titles + rest for source in manifests().values() if source.titles}
