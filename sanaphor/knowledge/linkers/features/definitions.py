@@ -16,7 +16,7 @@ class Feature(NamedTuple):
     """The key of its weight in a model's `weights.json`."""
     value: Callable[[CandidateContext], float]
     sentence: str
-    """What an explanation says of it. Features with the same sentence are added up and shown as one."""
+    """What an explanation says, or "" for a mere offset. Features that share a sentence are shown as one."""
     sentence_against: str = ""
     """What it says instead where the feature counts against the candidate."""
 
@@ -101,7 +101,7 @@ FEATURES = (
     Feature("users_other_entity", lambda c: _leaves_out(c.use.users_entities or None, c),
             "Your own KB gives this name to another entity."),
     # Topic
-    Feature("topic_known", lambda c: c.topic.is_known, *_TOPIC),
+    Feature("topic_known", lambda c: c.topic.is_known, ""),
     Feature("fame_with_topic", lambda c: c.topic.is_known * c.fame, *_FAME),
     Feature("topic_fits", lambda c: min(c.topic.total, 0.5), *_TOPIC),
     Feature("topic_fits_nearby_words", lambda c: c.topic.nearby_words, *_TOPIC),
