@@ -9,12 +9,12 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import sanaphor
 from sanaphor.document import Document
-from sanaphor.formats.registry import FORMATS, reader_for, writer_for
+from sanaphor.formats.registry import FORMATS, input_format, writer_for
 from training.data import DATA, text_of
 
 _WIKICOREF = DATA / "wikicoref"
@@ -36,7 +36,7 @@ def written(name: str, document: Document) -> str:
 
 
 def read(name: str, content: str, text: str) -> list[Document]:
-    return list(reader_for(PurePath(), name, beside=lambda: Document(text))(content, None))
+    return list(input_format(None, name).parse(content, companion=lambda _: text))
 
 
 def other_inputs(document: Document) -> Iterator[tuple[str, str]]:

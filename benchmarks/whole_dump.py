@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import psutil
 
-from sanaphor.formats.mediawiki import document_of
 from sanaphor.wikipedia.dump import Page, read_dump
 from tests.wikipedia.dumps import export
 from training.data import DATA
@@ -62,7 +61,7 @@ def main() -> None:
     count = parser.parse_args().articles
     sample = chain.from_iterable(map(read_dump, sorted(DATA.glob("wikipedia/sample/*.bz2"))))
     pages: list[Page] = list(islice((page for page in sample if not page.redirect), count))
-    lengths = [len(document.text.split()) for document in map(document_of, pages) if document]
+    lengths = [len(document.text.split()) for document in map(Page.parse, pages) if document]
     words = sum(lengths)
     with TemporaryDirectory() as folder:
         dump, tiny = Path(folder, "sample.xml"), Path(folder, "tiny.xml")

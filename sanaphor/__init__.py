@@ -5,25 +5,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sanaphor.api import Sanaphor
-    from sanaphor.document import Cluster, Document, Mention
-    from sanaphor.evaluation.documents import score_documents
-    from sanaphor.files.reading import read
-    from sanaphor.files.writing import write
-    from sanaphor.formats.resolved import resolved_text
-    from sanaphor.views.explanation import explain
-
-__all__ = [
-    "Cluster",
-    "Document",
-    "Mention",
-    "Sanaphor",
-    "explain",
-    "read",
-    "resolved_text",
-    "score_documents",
-    "write",
-]
+    from sanaphor.api import Sanaphor as Sanaphor
+    from sanaphor.document import Cluster as Cluster
+    from sanaphor.document import Document as Document
+    from sanaphor.document import Mention as Mention
+    from sanaphor.evaluation.documents import score_documents as score_documents
+    from sanaphor.files.reading import read as read
+    from sanaphor.files.writing import write as write
+    from sanaphor.formats.resolved import resolved_text as resolved_text
+    from sanaphor.views.explanation import explain as explain
 
 # Each name is imported on first use, so that the command line starts at once.
 _MODULES = {
@@ -37,6 +27,7 @@ _MODULES = {
     "resolved_text": "formats.resolved",
     "write": "files.writing",
 }
+__all__ = sorted(_MODULES)
 
 
 def __getattr__(name: str) -> object:
@@ -55,7 +46,7 @@ def _notebook_view(document: "Document") -> str:
     return fragment(document)
 
 
-# `Document` lies below the views and cannot import them, so a notebook learns here how to show one.
+# The module of `Document` may not import the views, so its display in notebooks is registered here.
 if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
     _formatter = _shell.display_formatter.formatters["text/html"]
     _formatter.for_type_by_name("sanaphor.document", "Document", _notebook_view)

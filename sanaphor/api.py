@@ -1,4 +1,4 @@
-"""`Sanaphor`: a pipeline and a store."""
+"""The class `Sanaphor`, which joins a pipeline and a store for use from Python."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, get_args, get_type_hints
 
 from rdflib import Graph, URIRef
 
@@ -19,7 +19,6 @@ from sanaphor.document import Document, Mention
 from sanaphor.ingest.starter import open_starter, unpacked_starter
 from sanaphor.knowledge.kb.local import LocalKB
 from sanaphor.knowledge.kb.protocol import KnowledgeBase
-from sanaphor.knowledge.linkers import Linker
 from sanaphor.pipeline import Pipeline, Settings
 from sanaphor.rdf.iris import document_iri
 from sanaphor.store.sparql.query import run_query
@@ -32,8 +31,9 @@ if TYPE_CHECKING:
 
     Input: TypeAlias = str | Document | stanza.Document | spacy.tokens.Doc
 
-# By name: neither library need be installed, and each takes seconds to import.
+# The classes are given by name, since neither library need be installed and each takes seconds to import.
 _CONVERTERS = {"stanza.models.common.doc.Document": from_stanza, "spacy.tokens.doc.Doc": from_spacy}
+_PATH_SETTINGS = [name for name, hint in get_type_hints(Settings).items() if Path in get_args(hint)]
 
 
 class Sanaphor:
@@ -43,9 +43,15 @@ class Sanaphor:
     `starter` is false. `kb` opens a store for reading only. With neither, the starter KB is used.
     A store stays locked until `close`, or the end of the `with` block.
     `endpoint` adds a SPARQL endpoint's entities to the KB. Names and IRIs are sent to it.
+    The other keywords are the fields of `sanaphor.pipeline.Settings`, such as `rules`, `linker` and `model`.
 
     Raises ValueError for a bad setting or a folder that is no store, and BlockingIOError for a locked store.
     With an endpoint that fails, annotating and linking raise ConnectionError.
+
+    >>> with Sanaphor(rules="paper") as nlp:
+    ...     document = nlp.annotate("Barack Obama visited Canada.")
+    >>> [cluster.label for cluster in document.clusters]
+    ['Barack Obama', 'Canada']
     """
 
     def __init__(
@@ -54,22 +60,10 @@ class Sanaphor:
         *,
         kb: str | PathLike[str] | None = None,
         starter: bool = True,
-        rules: str = "default",
-        add_rules: str | PathLike[str] | None = None,
-        linker: str | Linker | None = None,
-        recluster: bool = False,
-        model: str | PathLike[str] | None = None,
-        frontend: str = "builtin",
         endpoint: str | None = None,
+        **settings: Any,
     ) -> None:
-        self._settings = Settings(
-            rules=rules,
-            add_rules=_path(add_rules),
-            linker=linker,
-            recluster=recluster,
-            model=_path(model),
-            frontend=frontend,
-        )
+        self._settings = Settings(**{k: _path(v) if k in _PATH_SETTINGS else v for k, v in settings.items()})
         self._endpoint = endpoint
         self.store = _open_store(_path(store), _path(kb), starter)
         try:
@@ -84,6 +78,9 @@ class Sanaphor:
 
         Takes a string, or a document of ours, of Stanza's or of spaCy's, and keeps what that one gives.
         With a `title`, the text is taken for the article of that name: see `main_concept` and `main_cluster`.
+
+        >>> [mention.text for mention in nlp.annotate("Barack Obama spoke. He left.").clusters[0].mentions]
+        ['Barack Obama', 'He']
         """
         document = _as_document(document)
         if title is not None:
@@ -91,7 +88,11 @@ class Sanaphor:
         return self._pipeline.annotate(replace(document, iri=document_iri(document)))
 
     def annotate_many(self, documents: Iterable[Input]) -> Iterator[Document]:
-        """Annotate lazily and in order, reading a few documents ahead to keep every core busy."""
+        """Annotate lazily and in order, reading a few documents ahead to keep every core busy.
+
+        >>> [document.clusters[0].label for document in nlp.annotate_many(["Canada won.", "Egypt lost."])]
+        ['Canada', 'Egypt']
+        """
         if isinstance(documents, str | Document | PathLike):
             raise TypeError(
                 f"expected several texts, not one {type(documents).__name__}; "
@@ -100,11 +101,19 @@ class Sanaphor:
         return map_ahead(self.annotate, documents)
 
     def link(self, text: str, context: str | None = None) -> Mention:
-        """Link a phrase, alone or in a text. The result has its `entity`, `types` and `candidates`."""
+        """Link a phrase, alone or in a text. The result has its `entity`, `types` and `candidates`.
+
+        >>> print(nlp.link("Obama").entity)
+        http://dbpedia.org/resource/Barack_Obama
+        """
         return self._pipeline.link(text, context)
 
     def types(self, text: str, context: str | None = None) -> tuple[URIRef, ...]:
-        """The classes of a name or of a description such as "rock singer", ranked by `context`."""
+        """Return the classes of a name or of a description such as "rock singer", ranked by `context`.
+
+        >>> print(nlp.types("Barack Obama")[-1])
+        http://dbpedia.org/ontology/Person
+        """
         return self._pipeline.types(text, context)
 
     def add(self, document: Document, *, replace: bool = False) -> URIRef:
@@ -112,27 +121,51 @@ class Sanaphor:
 
         Raises PermissionError without a `store`. Unless `replace` is true, raises ValueError if the stored
         document of that IRI has another text, or has mentions or links from its input that this one lacks.
+
+        >>> print(nlp.add(sanaphor.Document("Ada sang.", iri="urn:news:1")))
+        urn:news:1
         """
         if not isinstance(document, Document):
             raise TypeError(f"expected a Document, not {type(document).__name__}; use add(annotate(text))")
         return self.store.add(document, replace=replace)
 
     def documents(self) -> list[URIRef]:
-        """The IRIs of the stored documents, sorted."""
+        """Return the IRIs of the stored documents, sorted.
+
+        >>> iri = nlp.add(nlp.annotate("Ada sang."))
+        >>> nlp.documents() == [iri]
+        True
+        """
         return self.store.iris()
 
     def get(self, name: str) -> Document:
-        """A stored document, by its IRI or by a name such as "news/a.txt". Raises LookupError."""
+        """Return a stored document, by its IRI or by a name such as "news/a.txt". Raises LookupError.
+
+        >>> nlp.get(nlp.add(nlp.annotate("Ada sang."))).text
+        'Ada sang.'
+        """
         return self.store.get(name)
 
     def remove(self, name: str) -> None:
-        """Remove a stored document. Raises LookupError."""
+        """Remove a stored document. Raises LookupError.
+
+        >>> nlp.remove(nlp.add(nlp.annotate("Ada sang.")))
+        >>> nlp.documents()
+        []
+        """
         self.store.remove(name)
 
     def load(self, *paths: str | PathLike[str], everything: bool = False, classify: bool = False) -> None:
         """Load dumps or your own RDF files into the store's KB, as `sanaphor kb load` does.
 
         Raises PermissionError without a `store`, and ValueError for a file that is mostly bad or cut short.
+
+        >>> with open("staff.ttl", "w") as file:
+        ...     print('<urn:orla> <http://www.w3.org/2000/01/rdf-schema#label> "Orla Penhale" .', file=file)
+        >>> with Sanaphor("staff.db", starter=False) as staff:
+        ...     staff.load("staff.ttl")
+        ...     print(staff.link("Orla Penhale").entity)
+        urn:orla
         """
         from sanaphor.ingest.load.files import load
 
@@ -146,7 +179,16 @@ class Sanaphor:
             self._build_pipeline()
 
     def unload(self, path: str | PathLike[str]) -> None:
-        """Take one of your own files out of the KB. Raises LookupError."""
+        """Take one of your own files out of the KB. Raises LookupError.
+
+        >>> with open("staff.ttl", "w") as file:
+        ...     print("<urn:orla> a <urn:Pilot> .", file=file)
+        >>> with Sanaphor("staff.db", starter=False) as staff:
+        ...     staff.load("staff.ttl")
+        ...     staff.unload("staff.ttl")
+        ...     staff.query("ASK { <urn:orla> ?p ?o }")
+        False
+        """
         from sanaphor.ingest.load.files import remove
 
         remove(self.store, path)
@@ -156,22 +198,33 @@ class Sanaphor:
         self._pipeline = Pipeline(self._settings, _knowledge(self.store, self._endpoint))
 
     def query(self, sparql: str, bindings: Mapping[str, object] | None = None) -> Any:
-        """Ask the KB and the documents: a list of rows, a list of triples for CONSTRUCT, or a bool for ASK.
+        """Run SPARQL on the KB and the documents. Return rows, triples for CONSTRUCT, or a bool for ASK.
 
         The usual prefixes are known. `bindings` gives values to selected variables, with no need for escapes.
         Raises ValueError for broken SPARQL, an update, or SERVICE.
+
+        >>> [str(row.name) for row in nlp.query("SELECT ?name { dbr:Canada rdfs:label ?name }")]
+        ['Canada']
         """
         result = to_result(run_query(self.store.database, sparql, bindings=bindings))
         return result.askAnswer if result.type == "ASK" else list(result)
 
     @cached_property
     def graph(self) -> Graph:
-        """The KB and the documents, as one read-only rdflib graph."""
+        """The KB and the documents, as one read-only rdflib graph.
+
+        >>> nlp.graph.query("ASK { dbr:Canada rdfs:label ?name }").askAnswer
+        True
+        """
         from sanaphor.store.sparql.graph import read_only_graph
 
         return read_only_graph(self.store)
 
     def close(self) -> None:
+        """Close the store and release its lock, as the end of a `with` block does.
+
+        >>> Sanaphor("new.db", starter=False).close()
+        """
         self.store.close()
 
     def __enter__(self) -> Self:

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from io import BufferedIOBase, BufferedReader, BytesIO
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
 Mode = Literal["rb", "wb"]
@@ -36,10 +36,9 @@ def uncompressed_name(path: PurePath) -> str:
     return path.stem if path.suffix.lower() in _CODECS else path.name
 
 
-def with_extension(path: Path, extension: str) -> Path:
-    """Return the path with another extension and the same compression: "a.ann.gz" gives "a.txt.gz"."""
-    name = uncompressed_name(path)
-    return path.with_name(f"{PurePath(name).stem}.{extension}{path.name.removeprefix(name)}")
+def compression_suffix(path: PurePath) -> str:
+    """Return ".gz" for "a.txt.gz", and "" for a file that is not compressed."""
+    return path.name.removeprefix(uncompressed_name(path))
 
 
 def through_codec(

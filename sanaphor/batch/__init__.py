@@ -1,1 +1,1 @@
-"""Many documents on an executor."""
+"""Annotates many documents at once, in threads, in processes or on a cluster."""

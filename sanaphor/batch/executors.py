@@ -1,4 +1,4 @@
-"""Where work runs: threads, processes of this machine, or a Dask cluster, behind one interface."""
+"""Executors run work on many items: in threads, in local processes, or on Dask (see `dask_executor`)."""
 
 import multiprocessing
 import os
@@ -23,14 +23,14 @@ _AHEAD_PER_PROCESS = 16
 
 @dataclass(frozen=True, slots=True)
 class Lost:
-    """Stands for the result of an item that several workers in turn have died on."""
+    """Takes the place of a result when every worker that tried the item has died."""
 
     item: object
 
 
 class Executor(Protocol):
     def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result | Lost]:
-        """Lazy and in order. The item of a worker that dies goes to another."""
+        """Yield the results lazily and in order. If a worker dies, its item goes to another."""
 
     def close(self) -> None: ...
 
@@ -40,11 +40,11 @@ class Threads:
         return map_ahead(work, items)
 
     def close(self) -> None:
-        """The threads last for one `map`."""
+        """There is nothing to close, since each `map` ends its own threads."""
 
 
 class Processes:
-    """Each process is a pool of its own: a death breaks a whole pool, and hides whose item caused it."""
+    """Runs work in local processes, each in its own pool: a crash breaks a whole pool and hides the item."""
 
     def __init__(self, count: int) -> None:
         self._count = count
@@ -91,7 +91,7 @@ def _start_process() -> None:
 
 
 def _end_with_parent() -> None:
-    """A pool's process would wait for ever for a parent that was killed."""
+    """Exit when the parent does. A pool's process would otherwise wait for ever for one that was killed."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -1,4 +1,4 @@
-"""Documents and a dump's pages, annotated on an executor. A page that fails does not stop the rest."""
+"""Annotates documents and a dump's pages on an executor. A page that fails does not stop the rest."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
@@ -9,9 +9,7 @@ from typing import TypeVar, cast
 from sanaphor.batch.executors import Executor, Lost
 from sanaphor.document import Document
 from sanaphor.files.reading import Piece
-from sanaphor.formats.mediawiki import document_of
 from sanaphor.rdf.iris import short_name
-from sanaphor.wikipedia.dump import Page
 
 _Result = TypeVar("_Result")
 _log = logging.getLogger(__name__)
@@ -31,17 +29,17 @@ def outcomes(
     Only a dump's page can be a `Failure`. Any other document's error is raised.
     """
     for outcome in executor.map(partial(_attempt, work), pieces):
-        outcome = _lost(cast(Piece, outcome.item)) if isinstance(outcome, Lost) else outcome
+        outcome = _failure_of_lost(cast(Piece, outcome.item)) if isinstance(outcome, Lost) else outcome
         if isinstance(outcome, Failure):
             _log.warning("the page %r is left out: %s", outcome.title, outcome.cause)
         yield outcome
 
 
 def _attempt(work: Callable[[Document], _Result], piece: Piece) -> _Result | Failure | None:
-    if not isinstance(piece, Page):
+    if isinstance(piece, Document):
         return work(piece)
     try:
-        document = document_of(piece)
+        document = piece.parse()
         return work(document) if document else None
     except OSError:
         # A disk, an endpoint or the worker is at fault, and would fail every later page too.
@@ -50,8 +48,8 @@ def _attempt(work: Callable[[Document], _Result], piece: Piece) -> _Result | Fai
         return Failure(piece.title, " ".join(f"{type(error).__name__}: {error}".split()))
 
 
-def _lost(piece: Piece) -> Failure:
+def _failure_of_lost(piece: Piece) -> Failure:
     cause = "every worker that took it died, perhaps for lack of memory"
-    if isinstance(piece, Page):
+    if not isinstance(piece, Document):
         return Failure(piece.title, cause)
     raise OSError(f"{short_name(piece)}: {cause}; cut it into parts, or run fewer workers")

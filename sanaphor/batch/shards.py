@@ -1,4 +1,4 @@
-"""A long run's output: a folder of numbered shards, each whole or absent, so that a killed run resumes."""
+"""Writes a long run as a folder of numbered shards. Each is whole or absent, so a killed run can resume."""
 
 import json
 from collections import Counter
@@ -19,7 +19,7 @@ from sanaphor.document import Document
 from sanaphor.files.reading import Piece
 from sanaphor.files.sources import RUN_FILE
 from sanaphor.files.writing import PARTIAL_FILES, replacing
-from sanaphor.formats.registry import writer_for
+from sanaphor.formats.registry import as_bytes, writer_for
 from sanaphor.rdf.writer import NifVersion
 
 _QUADS, _CONCEPTS, _FAILURES = "part-{:06}.nq.gz", "main-concepts-{:06}.jsonl", "failures-{:06}.tsv"
@@ -27,7 +27,7 @@ _QUADS, _CONCEPTS, _FAILURES = "part-{:06}.nq.gz", "main-concepts-{:06}.jsonl", 
 
 class _Rendered(NamedTuple):
     quads: bytes
-    """A gzip member. Members in a row are a gzip file, so the workers do the compressing."""
+    """Compressed by the worker. Gzip streams that are joined end to end make a valid gzip file."""
     concept: bytes
 
 
@@ -43,10 +43,10 @@ def write_shards(
 ) -> Counter[str]:
     """Annotate the pieces that no shard holds yet, and count them.
 
-    They are "written", "failed", "skipped" as no articles, or "done" before.
+    The counts are "written", "failed", "skipped" (not articles) and "done" (by an earlier run).
     Raises ValueError if the folder holds anything but a run with these `settings`.
     """
-    with _claimed(folder, {**settings, "shard size": size, "nif": nif}):
+    with _locked_for_run(folder, {**settings, "shard size": size, "nif": nif}):
         done = set(map(_number, folder.glob("part-*.nq.gz")))
         tally = Counter[str]()
 
@@ -71,14 +71,14 @@ def _number(shard: Path) -> int:
 def _render(annotate: Callable[[Document], Document], nif: NifVersion, document: Document) -> _Rendered:
     documents, packed = [annotate(document)], BytesIO()
     with through_codec(packed, PurePath(_QUADS), "wb") as stream:
-        stream.write("".join(writer_for(None, "nquads", nif=nif)(documents)).encode())
-    concept = "".join(writer_for(None, "concepts")(documents)) if documents[0].title else ""
-    return _Rendered(packed.getvalue(), concept.encode())
+        stream.write(b"".join(as_bytes(writer_for(None, "nquads", nif=nif)(documents))))
+    concept = b"".join(as_bytes(writer_for(None, "concepts")(documents))) if documents[0].title else b""
+    return _Rendered(packed.getvalue(), concept)
 
 
 def _write_shard(folder: Path, number: int, results: Iterable[_Rendered | Failure | None]) -> Counter[str]:
     concepts, failures, skipped = [], [], 0
-    # The quads get their name last, and so vouch for the two other files.
+    # The file of quads appears last, so if it exists, the other two are complete.
     with replacing(folder / _QUADS.format(number)) as quads:
         for result in results:
             if isinstance(result, Failure):
@@ -98,7 +98,7 @@ def _write_shard(folder: Path, number: int, results: Iterable[_Rendered | Failur
 
 
 @contextmanager
-def _claimed(folder: Path, settings: Mapping[str, object]) -> Iterator[None]:
+def _locked_for_run(folder: Path, settings: Mapping[str, object]) -> Iterator[None]:
     record = folder / RUN_FILE
     if not folder.parent.is_dir():
         raise FileNotFoundError(f"{folder}: there is no folder {folder.parent}; create it first")
@@ -112,7 +112,7 @@ def _claimed(folder: Path, settings: Mapping[str, object]) -> Iterator[None]:
     with lock:
         content = json.dumps(settings, indent=1, default=str) + "\n"
         if any(folder.glob("part-*")):
-            _check_same(record, json.loads(content))
+            _check_same_settings(record, json.loads(content))
         for abandoned in folder.glob(PARTIAL_FILES):
             abandoned.unlink()
         with replacing(record) as file:
@@ -120,7 +120,7 @@ def _claimed(folder: Path, settings: Mapping[str, object]) -> Iterator[None]:
         yield
 
 
-def _check_same(record: Path, settings: Mapping[str, object]) -> None:
+def _check_same_settings(record: Path, settings: Mapping[str, object]) -> None:
     try:
         earlier = dict(json.loads(record.read_bytes()))
     except (ValueError, TypeError):

@@ -1,4 +1,4 @@
-"""Work on the next few documents while the caller uses this one."""
+"""Works on the next few items in threads, while the caller uses the current result."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -31,9 +31,10 @@ def in_order(
     *,
     ease_in: bool = False,
 ) -> Iterator[_Result]:
-    """`submit` starts an item, and returns what waits for its result.
+    """Keep `ahead` items running, and yield their results in order.
 
-    With `ease_in`, the first results do not wait for later input.
+    `submit` starts an item, and returns a function that waits for its result. With `ease_in`, fewer items run
+    ahead at the start, so that the first results do not wait for later input.
     """
     pending: deque[Callable[[], _Result]] = deque()
     for taken, wait in enumerate(_submitted(submit, items)):

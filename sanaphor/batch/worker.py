@@ -1,4 +1,4 @@
-"""An annotator that travels to other processes, and opens there on its first document."""
+"""An annotator that can be sent to another process. It opens the KB and the model there at its first use."""
 
 import secrets
 from collections.abc import Callable
@@ -17,7 +17,7 @@ class Annotator(Protocol):
 
 
 class UnfitWorker(OSError):
-    """No fault of a document's: it ends the run."""
+    """A worker cannot annotate any document, so the whole run must end."""
 
 
 _opened: dict[str, Annotator] = {}
@@ -32,24 +32,24 @@ def versions_of(annotator: Annotator) -> Versions | None:
 class Worker:
     open: Callable[[], Annotator]
     versions: Versions | None
-    """Those of the process that runs the job."""
+    """The versions in the main process, which every worker must match."""
     run: str = field(default_factory=secrets.token_hex)
 
     def annotate(self, document: Document) -> Document:
         """Raises UnfitWorker where the KB, the model or the rules are missing or differ."""
         with _opening:
             if self.run not in _opened:
-                _opened[self.run] = self._checked()
-        # The facts are working data, and most of what would have to travel back.
+                _opened[self.run] = self._open_and_check()
+        # The KB's facts are no longer needed, and would be most of the data sent back.
         return replace(_opened[self.run].annotate(document), facts=Facts())
 
     def close(self) -> None:
-        """Release this process's hold on the KB."""
+        """Close the KB in this process."""
         with _opening:
             if annotator := _opened.pop(self.run, None):
                 annotator.close()
 
-    def _checked(self) -> Annotator:
+    def _open_and_check(self) -> Annotator:
         use_one_core()
         advice = "give every worker this release of Sanaphor, and the same KB and model at the same paths"
         try:

@@ -7,9 +7,22 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from sanaphor.cli.commands import annotate, convert, documents, explain, export, kb, link, query, score, serve
 from sanaphor.cli.output import note
+
+
+class _Command(TyperCommand):
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        """Fill in the names of the formats only when the help is shown, since finding them takes time."""
+        for option in (option for option in self.params if isinstance(option, TyperOption)):
+            if option.help and option.metavar == "FORMAT":
+                from sanaphor.formats.registry import READABLE, WRITABLE
+
+                readable, writable = (", ".join(f.name for f in each) for each in (READABLE, WRITABLE))
+                option.help = option.help.format(readable=readable, writable=writable)
+        super().format_options(ctx, formatter)
 
 
 def _group(help: str) -> typer.Typer:
@@ -36,23 +49,14 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Those that come before a command."""
+    """Declare the options that come before a command."""
 
 
 def _application() -> typer.Typer:
     app = _group("Turn English text into a knowledge graph of who is who.")
     app.callback()(_options)
-    for command in (
-        annotate.annotate,
-        query.query,
-        export.export,
-        link.link,
-        explain.explain,
-        convert.convert,
-        score.score,
-        serve.serve,
-    ):
-        app.command()(command)
+    for module in (annotate, query, export, link, explain, convert, score, serve):
+        app.command(cls=_Command)(getattr(module, module.__name__.rpartition(".")[2]))
 
     groups: tuple[tuple[str, str, Mapping[str, Any]], ...] = (
         ("documents", "List, add, remove or reannotate the documents of a store.", documents.COMMANDS),
@@ -61,12 +65,12 @@ def _application() -> typer.Typer:
     for name, help, commands in groups:
         group = _group(help)
         for verb, action in commands.items():
-            group.command(verb)(action)
+            group.command(verb, cls=_Command)(action)
         app.add_typer(group, name=name)
     return app
 
 
-class _Notes(logging.Handler):
+class _WarningPrinter(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         note(f"warning: {record.getMessage()}")
 
@@ -74,7 +78,7 @@ class _Notes(logging.Handler):
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. Bad input gets one line on standard error."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    logger, handler = logging.getLogger("sanaphor"), _Notes(logging.WARNING)
+    logger, handler = logging.getLogger("sanaphor"), _WarningPrinter(logging.WARNING)
     logger.addHandler(handler)
     try:
         return _application()(arguments or ["--help"], prog_name="sanaphor", standalone_mode=False) or 0
@@ -85,7 +89,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, typer.Abort):
         return 130
     except (KeyError, IndexError):
-        # These are faults of ours and never bad input: one line would only hide them.
+        # These come from our own bugs and never from bad input, so they keep their traceback.
         raise
     except (OSError, ValueError, LookupError) as error:
         note(f"error: {_cause(error)}")

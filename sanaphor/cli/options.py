@@ -1,75 +1,104 @@
-"""The arguments and options that several commands share."""
+"""The arguments and options that several commands share. Those that go together form a group."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 Inputs = Annotated[list[Path], Argument(metavar="INPUT", help="Files, folders, or - for standard input.")]
-Output = Annotated[
-    Path | None,
-    Option("--output", "-o", metavar="FILE", help="Write here, in the format of the extension."),
-]
-To = Annotated[
-    str | None,
-    Option(
-        "--to",
-        metavar="FORMAT",
-        help="Write turtle, ntriples, nquads, trig, jsonld, rdfxml, conll, conllu, jsonl, json, csv, html, "
-        "brat, resolved text, or articles' main concepts.",
-    ),
-]
-Nif = Annotated[Literal["2.0", "2.1"], Option("--nif", help="The version of NIF to write.")]
-Words = Annotated[bool, Option("--words", help="In NIF and JSON, also write each word with its syntax.")]
-From = Annotated[
-    str | None,
-    Option(
-        "--from",
-        metavar="FORMAT",
-        help="Read text, turtle, ntriples, nquads, trig, jsonld, rdfxml, conll, conllu, jsonl, json, csv, "
-        "tsv, html, corenlp, brat, mmax2, wikitext, or a mediawiki dump.",
-    ),
-]
-TextColumn = Annotated[str, Option("--text-column", metavar="NAME", help="A table's column of texts.")]
-IdColumn = Annotated[
-    str | None,
-    Option(
-        "--id-column", metavar="NAME", help="A table's column of ids; by default 'id', or the row's number."
-    ),
-]
-Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="The encoding of the input.")]
-Base = Annotated[
-    str | None,
-    Option(
-        "--base", metavar="IRI", help="What the IRIs of documents start with, in place of urn:sanaphor:doc:"
-    ),
-]
 Title = Annotated[
     str | None, Option("--title", metavar="TITLE", help="The text is the Wikipedia article of this title.")
 ]
-
 Store = Annotated[Path, Option("--store", metavar="DIR", help="The store's folder.")]
 Replace = Annotated[bool, Option("--replace", help="Overwrite stored documents that differ.")]
 NoStarter = Annotated[bool, Option("--no-starter", help="Start a new store empty, without the starter KB.")]
-
 Kb = Annotated[
     Path | None,
     Option("--kb", metavar="DIR", help="Use this store's KB in place of the starter KB, and store nothing."),
 ]
-Rules = Annotated[
-    str, Option("--rules", metavar="NAME", help="The rules on clusters: default, paper or none.")
-]
-AddRules = Annotated[
-    Path | None, Option("--add-rules", metavar="DIR", help="Also run the rules in this folder.")
-]
-Linker = Annotated[
-    str | None,
-    Option("--linker", metavar="NAME", help="The linker, in place of the one that goes with the rules."),
-]
-Recluster = Annotated[bool, Option("--recluster", help="Drop the input's clusters and resolve afresh.")]
-Model = Annotated[Path | None, Option("--model", metavar="DIR", help="A model in place of the built-in one.")]
-Frontend = Annotated[str, Option(metavar="NAME", help="What reads the text: builtin or stanza.")]
-Endpoint = Annotated[
-    str | None,
-    Option(metavar="URL", help="Link against this SPARQL endpoint. Names and IRIs go to it."),
-]
+
+
+def _option(metavar: str, help: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=help)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the inputs are read. Each field is a keyword of `sanaphor.read`."""
+
+    format: Annotated[str | None, _option("FORMAT", "Read one of: {readable}.", "--from")] = None
+    encoding: Annotated[str, _option("NAME", "The encoding of the input.")] = "utf-8"
+    base: Annotated[
+        str | None, _option("IRI", "What the IRIs of documents start with, in place of urn:sanaphor:doc:")
+    ] = None
+    text_column: Annotated[str, _option("NAME", "A table's column of texts.")] = "text"
+    id_column: Annotated[
+        str | None, _option("NAME", "A table's column of ids; by default 'id', or the row's number.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class Writing:
+    """Where the documents go, and in which format."""
+
+    output: Annotated[
+        Path | None, _option("FILE", "Write here, in the format of the extension.", "--output", "-o")
+    ] = None
+    to: Annotated[str | None, _option("FORMAT", "Write one of: {writable}.")] = None
+    nif: Annotated[Literal["2.0", "2.1"], Option(help="The version of NIF to write.")] = "2.1"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How texts are annotated. Each field is a keyword of `Sanaphor`."""
+
+    rules: Annotated[str, _option("NAME", "The rules on clusters: default, paper or none.")] = "default"
+    add_rules: Annotated[Path | None, _option("DIR", "Also run the rules in this folder.")] = None
+    linker: Annotated[
+        str | None, _option("NAME", "The linker, in place of the one that goes with the rules.")
+    ] = None
+    recluster: Annotated[
+        bool, Option("--recluster", help="Drop the input's clusters and resolve afresh.")
+    ] = False
+    model: Annotated[Path | None, _option("DIR", "A model in place of the built-in one.")] = None
+    frontend: Annotated[str, _option("NAME", "What reads the text: builtin or stanza.")] = "builtin"
+    endpoint: Annotated[
+        str | None, _option("URL", "Link against this SPARQL endpoint. Names and IRIs go to it.")
+    ] = None
+
+
+def with_groups(*, without: str = "") -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Decorate a command that has groups among its parameters, so that Typer sees an option for each field.
+
+    `without` names the fields, with spaces between them, that this command does not offer.
+    """
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        own = signature(command, eval_str=True).parameters
+        groups = {
+            name: parameter.annotation
+            for name, parameter in own.items()
+            if is_dataclass(parameter.annotation)
+        }
+        offered = {
+            field.name: field.replace(kind=Parameter.KEYWORD_ONLY)
+            for name, parameter in own.items()
+            for field in (signature(groups[name]).parameters.values() if name in groups else [parameter])
+            if field.name not in without.split()
+        }
+
+        @wraps(command)
+        def run(**given: Any) -> None:
+            for name, group in groups.items():
+                given[name] = group(**{f: given.pop(f) for f in signature(group).parameters if f in offered})
+            command(**given)
+
+        vars(run)["__signature__"] = Signature(list(offered.values()))
+        run.__annotations__ = {name: parameter.annotation for name, parameter in offered.items()}
+        return run
+
+    return decorate

@@ -9,13 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sanaphor.cli.options import Writing
 from sanaphor.views.printable import one_line, printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from sanaphor.document import Document
-    from sanaphor.rdf.writer import NifVersion
     from sanaphor.store.sparql.query import Answer
 
 _UNWRAPPED = 1_000_000
@@ -29,11 +29,15 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def print_text(chunks: Iterable[str]) -> None:
-    """A pipe gets the exact bytes, as UTF-8. A terminal gets no control characters."""
+def print_text(chunks: Iterable[str | bytes]) -> None:
+    """Write to standard output. A pipe gets the exact bytes, and a terminal no control characters."""
     terminal = sys.stdout.isatty()
     for chunk in chunks:
-        sys.stdout.buffer.write((printable(chunk) if terminal else chunk).encode())
+        if isinstance(chunk, str):
+            chunk = (printable(chunk) if terminal else chunk).encode()
+        elif terminal:
+            raise ValueError("a terminal cannot show this format; write it to a file with -o")
+        sys.stdout.buffer.write(chunk)
         sys.stdout.buffer.flush()
 
 
@@ -49,7 +53,7 @@ def print_view(view: RenderableType) -> None:
 
 
 def print_answer(answer: Answer, to: str | None) -> None:
-    """Unless told otherwise: rows as a table in a terminal and as TSV in a pipe, triples as Turtle."""
+    """Print an answer. By default, rows are a table in a terminal and TSV in a pipe; triples are Turtle."""
     import pyoxigraph as ox
 
     from sanaphor.views.answers import answer_table, answer_text
@@ -75,22 +79,21 @@ def _check_not_standard_input(output: Path) -> None:
 
 
 class Destination:
-    """Where a command's documents go. Making one checks it, so that a mistake shows before the work."""
+    """The file or stream that gets a command's documents. It is checked at once, before any slow work."""
 
-    def __init__(
-        self, output: Path | None, to: str | None, inputs: Iterable[Path] = (), nif: NifVersion = "2.1"
-    ) -> None:
+    def __init__(self, writing: Writing, inputs: Iterable[Path] = ()) -> None:
         from sanaphor.files.sources import STANDARD_STREAM
         from sanaphor.files.writing import check_output
-        from sanaphor.formats.registry import writer_for
+        from sanaphor.formats.registry import output_format_of, writer_for
 
-        self._file = None if output == STANDARD_STREAM else output
-        self._format, self._nif = to, nif
+        self._file = None if writing.output == STANDARD_STREAM else writing.output
+        self._format, self._nif = writing.to, writing.nif
         if self._file:
             check_outside_stores(self._file)
             _check_not_standard_input(self._file)
-            check_output(self._file, inputs, to)
-        self._writer = writer_for(self._file, to, nif=nif)
+            check_output(self._file, inputs, writing.to)
+        if not (self._file and (entry := output_format_of(self._file, writing.to)) and entry.write_files):
+            self._writer = writer_for(self._file, writing.to, nif=writing.nif)
 
     def send(self, documents: Iterable[Document], activity: str, sizes: list[int] | None) -> None:
         """Write the documents, under a progress bar if their sizes are known."""

@@ -1,4 +1,4 @@
-"""The way of `annotate` with a dump: when it writes shards, and what it says of them."""
+"""Decides whether `annotate` writes shards, and sums up such a run."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def shard_folder(documents: Inputs, output: Path | None, to: str | None, store: Path | None) -> Path | None:
-    """Where the shards go, if shards are what is asked for."""
+    """Return the folder for the shards, or None if the options ask for another kind of output."""
     if output:
         is_implied = str(output) != "-" and (output.is_dir() or output.suffix in ("", ".shards"))
     else:

@@ -1,4 +1,4 @@
-"""Opens what `annotate` runs on: the store, and the workers with their view of its KB."""
+"""Opens the store and starts the workers for `annotate`."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -27,7 +27,7 @@ def open_workers(
     jobs: int | None,
     scheduler: str | None,
 ) -> Iterator[Workers]:
-    """If the block raises an error, the store is put back as it was."""
+    """Open the store and the executor. If the block raises an error, the store's changes are undone."""
     with ExitStack() as stack:
         owner = stack.enter_context(Sanaphor(store, kb=kb, starter=starter, **settings))
         stack.enter_context(owner.store.undo_on_error())
@@ -37,18 +37,18 @@ def open_workers(
         if store:
             from sanaphor.store.snapshot import snapshot_of
 
-            # Nobody may read a store while it is written.
+            # A store cannot be read while it is written, so the workers get a copy.
             kb = stack.enter_context(snapshot_of(owner.store, store)).path
-        # A cluster's workers run in other folders.
+        # A cluster's workers have other working folders, so they need absolute paths.
         paths: dict[str, Any] = {
             name: value.absolute() for name, value in settings.items() if isinstance(value, Path)
         }
         worker = Worker(partial(Sanaphor, kb=kb and kb.absolute(), **settings | paths), versions_of(owner))
         executor: Executor
         if scheduler:
-            from sanaphor.batch.cluster import Cluster
+            from sanaphor.batch.dask_executor import DaskExecutor
 
-            executor = Cluster(scheduler, worker.close)
+            executor = DaskExecutor(scheduler, worker.close)
         else:
             executor = Processes(jobs or 1)
         yield Workers(owner, stack.enter_context(closing(executor)), worker.annotate)

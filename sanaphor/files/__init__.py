@@ -1,1 +1,1 @@
-"""From paths and streams to documents and back: folders, compression, decoding and safe writing."""
+"""Reads and writes documents in files and streams: folders, compression, decoding and safe writing."""

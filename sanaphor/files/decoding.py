@@ -1,8 +1,8 @@
-"""Bytes as text."""
+"""Decodes a file's bytes to text."""
 
 import codecs
 
-# Python's own, in which no file is saved. They can give half a character, or take quadratic time.
+# No file is saved in these codecs of Python's. They can give half a character, or take quadratic time.
 _NO_CHARSETS = ("idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape", "utf-7")
 
 

@@ -1,19 +1,20 @@
-"""The files behind a user's list of inputs, each with the name that its documents go by."""
+"""Turns the paths that a user gives into a list of files, each with its format and a name of its own."""
 
 import logging
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sanaphor.compression import uncompressed_name, with_extension
-from sanaphor.formats.mediawiki import is_dump
-from sanaphor.formats.registry import BRAT, MMAX2, format_of
+from sanaphor.compression import compression_suffix, uncompressed_name
+from sanaphor.formats.contract import Format
+from sanaphor.formats.registry import READABLE, format_of, input_format
+from sanaphor.store.folder import is_store
 
 STANDARD_STREAM = Path("-")
 RUN_FILE = "sanaphor-run.json"
-"""Marks a folder of shards."""
+"""The file that marks a folder of shards."""
 _log = logging.getLogger(__name__)
 
 
@@ -21,7 +22,8 @@ _log = logging.getLogger(__name__)
 class Source:
     path: Path
     name: str
-    """The end of the path, never all of an absolute one. Standard input has none."""
+    """The last parts of the path, from which its documents get their IRIs. Standard input has none."""
+    format: Format
 
     @property
     def stem(self) -> str:
@@ -31,9 +33,14 @@ class Source:
         return "standard input" if self.path == STANDARD_STREAM else str(self.path)
 
 
-def find_sources(
-    paths: Iterable[Path], *, format: str | None = None, skip_folder: Callable[[Path], bool] | None = None
-) -> list[Source]:
+def companion_path(path: Path, pattern: str) -> Path:
+    """Return where one of `Format.companions` lies. It may be compressed in the same way as `path`."""
+    plain = path.parent / pattern.format(Path(uncompressed_name(path)).stem)
+    compressed = Path(f"{plain}{compression_suffix(path)}")
+    return compressed if compressed.is_file() else plain
+
+
+def find_sources(paths: Iterable[Path], format: str | None = None) -> list[Source]:
     """List the files, and the files under the folders, each once and under a name of its own.
 
     Raises FileNotFoundError for a path that is missing, and for a folder with nothing to read.
@@ -43,7 +50,7 @@ def find_sources(
     for path in paths:
         if path != STANDARD_STREAM and not path.exists():
             raise FileNotFoundError(f"{path}: no such file or folder; check the path, or pipe text to '-'")
-        files = list(_walk(path, format, skip_folder)) if path.is_dir() else [path]
+        files = list(_walk(path, format)) if path.is_dir() else [path]
         if not files:
             raise FileNotFoundError(f"{path}: the folder holds no file to read; check the path, or --from")
         for file in files:
@@ -51,29 +58,42 @@ def find_sources(
             found.setdefault(absolute, file)
             depths.setdefault(absolute, len(file.relative_to(path).parts) + 1)
     names = _distinct_names(depths)
-    return [Source(file, "" if file == STANDARD_STREAM else names[key]) for key, file in found.items()]
+    return [
+        Source(
+            file,
+            names[key] * (file != STANDARD_STREAM),
+            _recognized(file, format) or input_format(file, format),
+        )
+        for key, file in found.items()
+    ]
 
 
-def _walk(folder: Path, format: str | None, skip_folder: Callable[[Path], bool] | None) -> Iterator[Path]:
+def _recognized(path: Path, format: str | None) -> Format | None:
+    """Return the format that the file's content shows, unless the user has named one."""
+    return next((f for f in READABLE if not format and f.recognizes and f.recognizes(path)), None)
+
+
+def _walk(folder: Path, format: str | None) -> Iterator[Path]:
     paths = sorted(folder.iterdir(), key=lambda path: path.name)
     if (folder / RUN_FILE).is_file():
         paths = [path for path in paths if path.name.endswith(".nq.gz")]
-    # All else in an MMAX2 project's folder is a part of it.
-    paths = [path for path in paths if format_of(path) is format_of(path, format) is MMAX2] or paths
-    annotations = {path for path in paths if format_of(path) is format_of(path, format) is BRAT}
-    # brat's texts are read with their annotations, and its settings are no documents.
-    read_with_them = {with_extension(path, "txt") for path in annotations}
+    owners = {
+        path: entry for path in paths if (entry := format_of(path)) and entry is format_of(path, format)
+    }
+    companions = {companion_path(path, name) for path, entry in owners.items() for name in entry.companions}
+    ignorers = {entry for entry in owners.values() if entry.ignores}
     for path in paths:
-        if path.name.startswith(".") or path in read_with_them or (annotations and path.suffix == ".conf"):
+        is_ignored = any(owners.get(path) is not f and any(map(path.match, f.ignores)) for f in ignorers)
+        if path.name.startswith(".") or path in companions or is_ignored:
             continue
         if path.is_dir():
-            # A link to a folder can lead round in a circle.
-            if not path.is_symlink() and not (skip_folder and skip_folder(path)):
-                yield from _walk(path, format, skip_folder)
+            # Links to folders are not followed, since they can form a loop.
+            if not path.is_symlink() and not is_store(path):
+                yield from _walk(path, format)
         elif not path.is_file():
             # A pipe or a device might never end.
             _log.warning("%s: skipped, since it is no ordinary file", path)
-        elif format or format_of(path) or is_dump(path):
+        elif format or format_of(path) or _recognized(path, format):
             yield path
         else:
             _log.warning("%s: skipped, since its extension names no known format", path)

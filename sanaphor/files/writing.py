@@ -1,27 +1,21 @@
-"""Documents into a file that appears whole or not at all."""
+"""Writes documents to files. Each file appears whole or not at all."""
 
 import os
-import re
 import secrets
 import shutil
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from os import PathLike
-from pathlib import Path, PurePosixPath
-from urllib.parse import quote
+from pathlib import Path
 
-from sanaphor.compression import through_codec, with_extension
+from sanaphor.compression import compression_suffix, through_codec, uncompressed_name
 from sanaphor.document import Document
-from sanaphor.formats.registry import BRAT, format_of, output_format_of, writer_for
-from sanaphor.rdf.iris import short_name
+from sanaphor.files.sources import companion_path
+from sanaphor.formats.registry import as_bytes, format_of, output_format_of, writer_for
 from sanaphor.rdf.writer import NifVersion
 
 PARTIAL_FILES = ".sanaphor-*.partial"
-_LONGEST_STEM = 200
-# A hidden file, the mark of a repeated name, and the first letter of what Windows takes for a device.
-_UNSAFE_IN_STEM = re.compile(r"^\.|~|^(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)).", re.IGNORECASE)
 
 
 def write(
@@ -36,87 +30,81 @@ def write(
 
     For brat, `path` is a folder or one document's .ann file. With `words`, NIF and JSON hold all tokens.
     On any error the file stays as it was. Raises ValueError if the format cannot hold the documents.
+
+    >>> sanaphor.write(nlp.annotate("Ada King sang. She left."), "ada.txt", format="resolved")
+    >>> [document.text for document in sanaphor.read("ada.txt")]
+    ['Ada King sang. Ada King left.']
     """
     path = Path(path)
     documents = [documents] if isinstance(documents, Document) else documents
-    writer = writer_for(path, format, nif=nif, words=words)
+    entry = output_format_of(path, format)
     check_output(path, format=format)
-    if output_format_of(path, format) is not BRAT:
-        _save(writer(documents), path)
+    if not (entry and entry.write_files):
+        _save(writer_for(path, format, nif=nif, words=words)(documents), path)
         return
-    # Nothing is written until every document is known to have its place.
-    documents = list(documents)
     if _is_folder(path, format):
-        files = [path / f"{stem}.ann" for stem in _stems(documents)]
-        annotations = ["".join(writer([document])) for document in documents]
+        files = {path / file.name: file for file in entry.write_files(documents, None)}
     else:
-        files, annotations = [path], list(writer(documents))
-    for file, document in zip(files, documents, strict=False):
-        _check_text_file(with_extension(file, "txt"), document.text)
-    for file, document, content in zip(files, documents, annotations, strict=False):
-        file.parent.mkdir(exist_ok=True)
-        if not (text_file := with_extension(file, "txt")).exists():
-            _save([document.text], text_file)
-        _save([content], file)
+        parts = entry.write_files(documents, uncompressed_name(path))
+        files = {path.with_name(file.name + compression_suffix(path)): file for file in parts}
+    # Nothing is written until every file is known to have its place.
+    kept = {place for place, file in files.items() if not file.may_replace and _holds(place, file.content)}
+    for place, file in files.items():
+        if place not in kept:
+            place.parent.mkdir(exist_ok=True)
+            _save([file.content], place)
 
 
 def check_output(path: Path, inputs: Iterable[Path] = (), format: str | None = None) -> None:
-    """Raise unless the output can be put at `path` without destroying one of the inputs."""
+    """Raise an error unless the output can be written to `path` without destroying one of the inputs."""
     if not path.parent.is_dir():
         raise FileNotFoundError(f"{path}: there is no folder {path.parent}; create it first")
-    if _is_folder(path, format):
+    if (entry := output_format_of(path, format)) and _is_folder(path, format):
         if path.exists() and not path.is_dir():
-            raise NotADirectoryError(f"{path} is a file; for brat name a folder, or one document's .ann file")
-        overwritten = list(path.glob("*.ann*"))
+            raise NotADirectoryError(f"{path} is a file; for {entry.name} name a folder")
+        overwritten = list(path.glob(f"*.{entry.extensions[0]}*"))
     elif path.is_dir():
         raise IsADirectoryError(f"{path} is a folder; name a file, such as {path / 'out.ttl'}")
     else:
         overwritten = [path]
     if identities := _identities(overwritten):
         sources = list(inputs)
-        texts = [with_extension(source, "txt") for source in sources if format_of(source) is BRAT]
-        if identities & _identities(sources + texts):
+        companions = [
+            companion_path(s, name) for s in sources if (f := format_of(s)) for name in f.companions
+        ]
+        if identities & _identities(sources + companions):
             raise ValueError(f"{path} is also an input, and would be overwritten; write to another place")
 
 
 def _identities(paths: Iterable[Path]) -> set[tuple[int, int]]:
-    """What tells files apart, whatever links lead to them."""
+    """Return each file's device and inode, which are the same whatever links lead to it."""
     return {(status.st_dev, status.st_ino) for status in map(Path.stat, filter(Path.is_file, paths))}
 
 
 def _is_folder(path: Path, format: str | None) -> bool:
-    return output_format_of(path, format) is BRAT and output_format_of(path) is not BRAT
+    """Whether the format has several files, and `path` does not name one of them by its extension."""
+    entry = output_format_of(path, format)
+    return bool(entry and entry.write_files and output_format_of(path) is not entry)
 
 
-def _stems(documents: Iterable[Document]) -> Iterator[str]:
-    """A file name for each document, from its id or else its own file's, that stays inside the folder."""
-    uses: Counter[str] = Counter()
-    for document in documents:
-        name = document.id or PurePosixPath(short_name(document)).stem
-        escaped = _UNSAFE_IN_STEM.sub(lambda mark: f"%{ord(mark[0]):02X}", quote(name, safe=" (),;"))
-        stem = escaped[:_LONGEST_STEM]
-        uses[key := stem.lower()] += 1
-        yield stem if uses[key] == 1 else f"{stem}~{uses[key]}"
+def _holds(path: Path, content: str | bytes) -> bool:
+    """Whether the file exists with this content. Raises ValueError if it has another."""
+    if not path.exists():
+        return False
+    with path.open("rb") as file, through_codec(file, path, "rb") as stream:
+        if stream.read() != b"".join(as_bytes([content])):
+            raise ValueError(f"{path} holds another text, and would be overwritten; write to another place")
+    return True
 
 
-def _check_text_file(path: Path, text: str) -> None:
-    if path.exists():
-        with path.open("rb") as file, through_codec(file, path, "rb") as stream:
-            if stream.read() != text.encode():
-                raise ValueError(
-                    f"{path} holds another text, and would be overwritten; write to another place"
-                )
-
-
-def _save(chunks: Iterable[str], path: Path) -> None:
+def _save(chunks: Iterable[str | bytes], path: Path) -> None:
     with replacing(path) as file, through_codec(file, path, "wb") as stream:
-        for chunk in chunks:
-            stream.write(chunk.encode())
+        stream.writelines(as_bytes(chunks))
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BufferedIOBase]:
-    """Open a file that takes its name only if the block ends well."""
+    """Open a temporary file, and rename it to `path` only if the block raises no error."""
     if path.exists() and not path.is_file():
         # A device or a pipe is written to, never replaced.
         with path.open("wb") as file:
@@ -132,7 +120,7 @@ def replacing(path: Path) -> Iterator[BufferedIOBase]:
     try:
         with file:
             yield file
-            # Or else a power cut could leave the new name on an empty file.
+            # Without this, a power cut could leave the new name on an empty file.
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

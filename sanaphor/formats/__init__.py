@@ -1,1 +1,1 @@
-"""Documents in files: one module for each format, and `table` to find them."""
+"""File formats. Each module declares its `FORMATS`, and `registry` finds them."""

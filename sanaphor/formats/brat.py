@@ -1,14 +1,18 @@
 """brat's standoff: the annotations in `NAME.ann`, and beside it the text in `NAME.txt`."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import count
+from pathlib import PurePosixPath
+from urllib.parse import quote, unquote
 
 from rdflib import URIRef
 
 from sanaphor.document import Document, Span
+from sanaphor.formats.contract import Companion, Format, OutputFile
 from sanaphor.formats.mentions import given_mention, with_given_clusters
-from sanaphor.rdf.iris import valid_iri
+from sanaphor.rdf.iris import short_name, valid_iri
 from sanaphor.rdf.spans import Coverage, OnBadSpan, mismatch, report
 from sanaphor.wikipedia.titles import article_title, dbpedia_iri
 
@@ -20,6 +24,10 @@ _COREFERENCE = re.compile(
     r"|(?:is[-_]?)?same[-_]?(?:as|entity|person|referent)?)",
     re.IGNORECASE,
 )
+# These would make a hidden file, the mark of a repeated name, or what Windows takes for a device.
+_UNSAFE_IN_STEM = re.compile(r"^\.|~|^(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)).", re.IGNORECASE)
+_TEXT = "{}.txt"
+_LONGEST_STEM = 200
 _LONGEST_TYPE = 100
 _LINE = re.compile(r"[^\r\n]+")
 _NOT_IN_TYPE = re.compile(r"[^\w-]")
@@ -28,16 +36,15 @@ _DATABASES = {"DBpedia": dbpedia_iri(""), "Wikidata": "http://www.wikidata.org/e
 
 
 def read(
-    annotations: str, on_bad_span: OnBadSpan | None = None, beside: Callable[[], Document] | None = None
+    annotations: str, companion: Companion, stem: str = "", on_bad_span: OnBadSpan | None = None
 ) -> Iterator[Document]:
-    """Yield the document that `beside` returns, with these annotations. Events and notes are left out."""
-    if beside is None:
-        raise ValueError("brat keeps the text in a second file; give the .ann file, with its .txt beside it")
-    document = beside()
+    """Yield the document of the .txt file, with these annotations. Events and notes are left out."""
+    if (text := companion(_TEXT)) is None:
+        raise ValueError("brat keeps the text in a .txt file of the same name; put it beside this one")
     spans: dict[str, tuple[Span, str]] = {}
     links: dict[str, URIRef | None] = {}
     clusters: dict[str, list[str]] = {}
-    coverage, defined = Coverage(document.text), set()
+    coverage, defined = Coverage(text), set()
     used: dict[str, int] = {}
     for number, line in enumerate(re.split(r"\r\n|\r|\n", annotations), 1):
         name, body, quoted = (*line.split("\t", 2), "", "")[:3]
@@ -47,7 +54,7 @@ def read(
         defined.add(name)
         if name.startswith("T") and (marked := _SPAN.fullmatch(body)):
             try:
-                span = _span(marked[2], quoted, document.text, coverage)
+                span = _span(marked[2], quoted, text, coverage)
                 spans[name] = span, marked[1].replace(_UNTYPED, "").lower()
             except ValueError as error:
                 report(f"line {number}: {name} {error}", on_bad_span)
@@ -65,19 +72,15 @@ def read(
             report(f"line {number} names {name[:40]}, which no line defines", on_bad_span)
     mentions = (
         given_mention(
-            document.text,
-            span,
-            clusters.get(name, [name])[0] if clusters else None,
-            category,
-            links.get(name),
+            text, span, clusters.get(name, [name])[0] if clusters else None, category, links.get(name)
         )
         for name, (span, category) in spans.items()
     )
-    yield with_given_clusters(document, mentions)
+    yield with_given_clusters(Document(text, id=unquote(stem)), mentions)
 
 
 def _span(offsets: str, quoted: str, text: str, coverage: Coverage) -> Span:
-    """A mention in several pieces runs from its first to its last."""
+    """Check the offsets against the quoted words, and return the span from the first piece to the last."""
     pieces = [(int(begin), int(end)) for begin, end in map(str.split, offsets.split(";"))]
     for begin, end in pieces:
         coverage.add((begin, min(end, len(text))))
@@ -111,6 +114,23 @@ def write(documents: Iterable[Document]) -> Iterator[str]:
         yield "".join(_lines(document))
 
 
+def write_files(documents: Iterable[Document], name: str | None) -> Iterator[OutputFile]:
+    """Yield a .txt and an .ann file for each document, or only one pair if the user named the .ann file."""
+    documents, uses = list(documents), Counter[str]()
+    for document in documents:
+        stem = PurePosixPath(name).stem if name else _safe_stem(document)
+        uses[key := stem.lower()] += 1
+        stem += f"~{uses[key]}" * (uses[key] > 1)
+        yield OutputFile(_TEXT.format(stem), document.text, may_replace=False)
+        yield OutputFile(name or f"{stem}.ann", "".join(write(documents if name else [document])))
+
+
+def _safe_stem(document: Document) -> str:
+    """Make a file name from the document's id or IRI that cannot lead out of the folder."""
+    name = quote(document.id or PurePosixPath(short_name(document)).stem, safe=" (),;")
+    return _UNSAFE_IN_STEM.sub(lambda mark: f"%{ord(mark[0]):02X}", name)[:_LONGEST_STEM]
+
+
 def _lines(document: Document) -> Iterator[str]:
     numbers = count(1)
     for cluster in document.clusters:
@@ -130,3 +150,8 @@ def _lines(document: Document) -> Iterator[str]:
                 yield f"N{number}\tReference T{number} {database}:{key}\t{key.replace('_', ' ')}\n"
         if len(names) > 1:
             yield f"*\tCoreference {' '.join(names)}\n"
+
+
+FORMATS = [
+    Format("brat", ("ann",), read, write, companions=(_TEXT,), ignores=("*.conf",), write_files=write_files)
+]

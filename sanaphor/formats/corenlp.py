@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 
 from sanaphor.document import Document, Sentence, Span, Token
 from sanaphor.formats.conll.conll2012 import PENN_ESCAPES
+from sanaphor.formats.contract import Format
 from sanaphor.formats.mentions import given_mention, with_given_clusters
 from sanaphor.formats.nesting import check_json
 from sanaphor.safe_xml import parse_xml
 
 _ONE_CHARACTER = PENN_ESCAPES | {"--": "–", "...": "…"}
-_MOST_FILLED = 1_000_000
+_MOST_FILLER_SPACES = 1_000_000
 """How many spaces may stand in for the gaps that a file does not give, beyond a few for each word."""
-_FILLED_PER_WORD = 100
+_FILLER_SPACES_PER_WORD = 100
 # The parses are most of the XML, and none of them is read.
 _PARSES = re.compile(r"</tokens>(?:[^<]++|<(?!/sentence>))*+")
 _ADVICE = "check the file, or name its format with --from"
@@ -75,7 +76,7 @@ def _json_word(token: dict[str, Any]) -> _Word:
     begin, end = token["characterOffsetBegin"], token["characterOffsetEnd"]
     if not (isinstance(begin, int) and isinstance(end, int)):
         raise TypeError(f"the offsets {begin!r:.20} and {end!r:.20} should be whole numbers")
-    spelling = token.get("originalText") or _original(token["word"], end - begin)
+    spelling = token.get("originalText") or _unescaped(token["word"], end - begin)
     strings = token.get("pos", ""), token.get("before", ""), token.get("after", "")
     # Fails unless they are strings of whole characters.
     "".join(strings).encode()
@@ -109,15 +110,15 @@ def _fields(element: Iterable[Any]) -> dict[str, str]:
 
 def _xml_word(fields: dict[str, str]) -> _Word:
     begin, end = int(fields["CharacterOffsetBegin"]), int(fields["CharacterOffsetEnd"])
-    return _Word(_original(fields["word"], end - begin), begin, end, fields.get("POS", ""))
+    return _Word(_unescaped(fields["word"], end - begin), begin, end, fields.get("POS", ""))
 
 
-def _original(word: str, length: int) -> str:
+def _unescaped(word: str, length: int) -> str:
     return _ONE_CHARACTER.get(word, word) if length == 1 else word
 
 
 def _document(sentences: list[list[_Word]], chains: _Chains, id: str) -> Document:
-    text, rows = _laid_out(sentences)
+    text, rows = _text_and_tokens(sentences)
     mentions = (given_mention(text, _span(rows, *mention), mention[0]) for mention in chains)
     document = Document(
         text,
@@ -129,9 +130,9 @@ def _document(sentences: list[list[_Word]], chains: _Chains, id: str) -> Documen
     return with_given_clusters(document, mentions)
 
 
-def _laid_out(sentences: list[list[_Word]]) -> tuple[str, list[list[Token]]]:
+def _text_and_tokens(sentences: list[list[_Word]]) -> tuple[str, list[list[Token]]]:
     """Put the words at their offsets. Where the file does not give the gaps, they are spaces."""
-    parts, length, units, last, spare = [], 0, 0, "", _MOST_FILLED
+    parts, length, units, last, spare = [], 0, 0, "", _MOST_FILLER_SPACES
     rows: list[list[Token]] = []
     for words in sentences:
         rows.append([])
@@ -139,7 +140,7 @@ def _laid_out(sentences: list[list[_Word]]) -> tuple[str, list[list[Token]]]:
             width = max(0, word.begin - units)
             # A gap may hold a character of two units.
             is_given = len(word.before.encode("utf-16-le")) == 2 * width
-            spare += _FILLED_PER_WORD - (0 if is_given else width)
+            spare += _FILLER_SPACES_PER_WORD - (0 if is_given else width)
             if spare < 0 or not (word.spelling and 0 <= word.begin <= word.end):
                 raise ValueError(
                     f"the token {word.spelling[:40]!r} cannot lie at {word.begin}..{word.end}; {_ADVICE}"
@@ -159,3 +160,6 @@ def _span(rows: list[list[Token]], chain: str, sentence: int, start: int, stop: 
             f"chain {chain} names words {start}..{stop} that sentence {sentence} lacks; {_ADVICE}"
         )
     return rows[sentence - 1][start - 1].begin, rows[sentence - 1][stop - 2].end
+
+
+FORMATS = [Format("corenlp", ("xml",), read, media_types=("application/xml", "text/xml"))]

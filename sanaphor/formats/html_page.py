@@ -14,6 +14,8 @@ from urllib.parse import urljoin
 from rdflib import URIRef
 
 from sanaphor.document import Document, Hyperlink
+from sanaphor.formats.contract import Format
+from sanaphor.views import html
 from sanaphor.wikipedia.article import Article, Link, Section
 from sanaphor.wikipedia.prose import NoArticle, prose_of
 from sanaphor.wikipedia.titles import article_title, dbpedia_iri, page_in_address
@@ -21,17 +23,17 @@ from sanaphor.wikipedia.titles import article_title, dbpedia_iri, page_in_addres
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-_UNREAD = frozenset(
+_SKIPPED_TAGS = frozenset(
     """aside audio button canvas dialog footer iframe math nav noscript object rt script select style svg
     template textarea title video""".split()
 )
-_UNREAD_ROLES = frozenset("banner complementary contentinfo navigation search".split())
-_WIKIPEDIA_FURNITURE = frozenset(
+_SKIPPED_ROLES = frozenset("banner complementary contentinfo navigation search".split())
+_SKIPPED_CLASSES = frozenset(
     """ambox catlinks hatnote infobox metadata mw-editsection mw-ref navbox noprint printfooter refbegin
     reference references reflist sidebar toc vector-dropdown""".split()
 )
-_BESIDE_PROSE = frozenset("figure figcaption h1 pre table".split())
-_BESIDE_PROSE_CLASSES = frozenset("IPA gallery geo-default mw-empty-elt mwe-math-element thumb".split())
+_NOT_PROSE_TAGS = frozenset("figure figcaption h1 pre table".split())
+_NOT_PROSE_CLASSES = frozenset("IPA gallery geo-default mw-empty-elt mwe-math-element thumb".split())
 _LEVELS = {f"h{level}": level for level in range(2, 7)}
 _BLOCKS = frozenset(
     """address article blockquote caption center dd details div dl dt fieldset figcaption figure form h1 h2 h3
@@ -59,16 +61,16 @@ def read(text: str) -> Iterator[Document]:
     if root is None:
         yield Document("")
         return
-    page, article = _Page(_base(root)), _article_title(root)
+    page, article = _TextBuilder(_base(root)), _article_title(root)
     walk = etree.iterwalk(content := _content(root), events=("start", "end"))
-    unread = None
+    skipped = None
     for event, element in walk:
         if event == "end":
-            if element is not unread:
+            if element is not skipped:
                 page.close(element)
             page.add(element.tail if element is not content else "")
-        elif element is not content and (_is_unread(element) or (article and _is_beside_prose(element))):
-            unread = element
+        elif element is not content and (_is_skipped(element) or (article and _is_not_prose(element))):
+            skipped = element
             walk.skip_subtree()
         else:
             page.open(element)
@@ -81,7 +83,7 @@ def read(text: str) -> Iterator[Document]:
 
 
 def _article_title(root: Element) -> str | None:
-    """The title, if the page says that it is Wikipedia's. Raises NoArticle for its other pages."""
+    """Return the title if the page is a Wikipedia article. Raises NoArticle for Wikipedia's other pages."""
     stated = (
         *root.iterfind("head/link[@rel='dc:isVersionOf']"),
         *root.iterfind("head/link[@rel='canonical']"),
@@ -97,46 +99,43 @@ def _article_title(root: Element) -> str | None:
     return title
 
 
-def _is_beside_prose(element: Element) -> bool:
+def _is_not_prose(element: Element) -> bool:
     return (
-        element.tag in _BESIDE_PROSE
+        element.tag in _NOT_PROSE_TAGS
         or element.get("id") == "coordinates"
-        or not _BESIDE_PROSE_CLASSES.isdisjoint(element.get("class", "").split())
+        or not _NOT_PROSE_CLASSES.isdisjoint(element.get("class", "").split())
     )
 
 
 def _content(root: Element) -> Element:
-    """The page's one `main`, or else all of it."""
+    """Return the page's `main` element if it has exactly one, or else the root."""
     mains = [
-        main for main in (*root.iter("main"), *root.iterfind(".//div[@role='main']")) if not _is_unread(main)
+        main for main in (*root.iter("main"), *root.iterfind(".//div[@role='main']")) if not _is_skipped(main)
     ]
     return mains[0] if len(mains) == 1 else root
 
 
 def _base(root: Element) -> str:
-    """The page's address, which relative links need."""
+    """Return the page's address, which relative links need."""
     stated = (*root.iterfind("head/base"), *root.iterfind("head/link[@rel='canonical']"))
     return stated[0].get("href", "")[:_LONGEST_BASE] if stated else ""
 
 
-def _is_unread(element: Element) -> bool:
+def _is_skipped(element: Element) -> bool:
     if element.tag == "header":
         # The header of an article holds its heading; that of the page, the site's name and menus.
         return next(element.iterancestors("article", "main", "section"), None) is None
     get = element.get
     return (
-        element.tag in _UNREAD
+        element.tag in _SKIPPED_TAGS
         or get("hidden") is not None
-        or get("role") in _UNREAD_ROLES
+        or get("role") in _SKIPPED_ROLES
         or _HIDDEN.search(get("style", "")) is not None
-        or (
-            element.tag not in ("html", "body")
-            and not _WIKIPEDIA_FURNITURE.isdisjoint(get("class", "").split())
-        )
+        or (element.tag not in ("html", "body") and not _SKIPPED_CLASSES.isdisjoint(get("class", "").split()))
     )
 
 
-class _Page:
+class _TextBuilder:
     def __init__(self, base: str) -> None:
         self.parts: list[str] = []
         self.links: list[Link] = []
@@ -200,9 +199,12 @@ class _Page:
             self._gap = text[-1] if text[-1].isspace() else ""
 
     def _target(self, anchor: Element) -> str | None:
-        """A link to a section is about something else than its article, and is left out."""
+        """Return the title of the article linked to. A link to a section names something else: None."""
         address = anchor.get("href", "").strip()
         with suppress(ValueError):
             page = address and "#" not in address and page_in_address(urljoin(self._base, address))
             return article_title(page) if page else None
         return None
+
+
+FORMATS = [Format("html", ("html", "htm", "xhtml"), read, html.page, media_types=("text/html",))]

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from io import BufferedIOBase, BytesIO
+from io import BufferedIOBase
 from pathlib import Path
 
 from sanaphor.compression import DAMAGE, through_codec
 from sanaphor.document import Document
+from sanaphor.formats.contract import Format
 from sanaphor.wikipedia.dump import Page, read_pages, redirect_target
 from sanaphor.wikipedia.prose import NoArticle, prose_of
 from sanaphor.wikipedia.titles import article_title, capitalised, split_qualifier
@@ -16,7 +17,7 @@ from sanaphor.wikipedia.unclosed_markup import check_markup
 
 
 def read_wikitext(text: str, stem: str = "") -> Iterator[Document]:
-    """Wikitext does not hold its title: that is the file's name, or else the first name in bold."""
+    """Read one article. Its title is the file's name, or else the first name in bold."""
     from sanaphor.wikipedia.wikitext import parse_article
 
     if redirect_target(text):
@@ -34,27 +35,20 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 
 
-def read_export(text: str) -> Iterator[Document]:
-    return filter(None, map(document_of, pages(BytesIO(text.encode()), "it")))
-
-
 def is_dump(path: Path) -> bool:
-    """By how the file opens: ".xml" is CoreNLP's too, and a part of a dump ends in ".xml-p1p41242"."""
+    """Read the file's start: ".xml" is CoreNLP's too, and a part of a dump ends in ".xml-p1p41242"."""
     if ".xml" in path.name.lower() and path.is_file():
         with path.open("rb") as file, suppress(*DAMAGE), through_codec(file, path, "rb") as xml:
             return b"<mediawiki" in xml.read(1024)
     return False
 
 
-def pages(xml: BufferedIOBase, name: str) -> Iterator[Page]:
-    """The pages that may be articles, not yet parsed."""
+def read_articles(xml: BufferedIOBase, name: str) -> Iterator[Page]:
+    """Yield the pages of a dump that are not redirects."""
     return (page for page in read_pages(xml, name) if page.redirect is None)
 
 
-def document_of(page: Page) -> Document | None:
-    """None for a page that proves to be no article."""
-    from sanaphor.wikipedia.wikitext import parse_article
-
-    with suppress(NoArticle):
-        return prose_of(parse_article(page.title, page.wikitext))
-    return None
+FORMATS = [
+    Format("wikitext", ("wiki", "wikitext"), read_wikitext),
+    Format("mediawiki", (), read_articles, content="dump", recognizes=is_dump),
+]

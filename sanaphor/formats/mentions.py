@@ -1,4 +1,4 @@
-"""The mentions that a file marks."""
+"""Builds the mentions and clusters that an input file gives."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -1,7 +1,7 @@
 """MMAX2 projects as WikiCoref lays them out: words, sentences, and markables with their types and topics."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -9,11 +9,10 @@ from rdflib import URIRef
 
 from sanaphor.document import Document, Kind, Mention, Sentence, Span, Token
 from sanaphor.formats.conll.conll2012 import PENN_ESCAPES
+from sanaphor.formats.contract import Companion, Format
 from sanaphor.formats.mentions import given_mention, with_given_clusters
 from sanaphor.safe_xml import parse_xml
 
-Part = Callable[[str], str | None]
-"""Takes a path from the project's folder, with "{}" for the project's name. Returns that file's text."""
 _Row = Mapping[str, str]
 
 _WORDS = "Basedata/{}_words.xml"
@@ -22,16 +21,16 @@ _ALL_MARKABLES = "Markables/{}_coref_level.xml"
 _KEY = "Markables/{}_coref_level_OntoNotesScheme.xml"
 _KINDS = {"ne": Kind.NAME, "np": Kind.DESCRIPTION, "pro": Kind.PRONOUN}
 _NOT_IDENTICAL = {"atr": "attributive", "cop": "copular"}
-# The others are "nan", or notes such as "m.date".
+# Any other topic is "nan", or a note such as "m.date".
 _TOPIC = re.compile(r"http://rdf\.freebase\.com/ns/[mg]\.\d[\da-z_]+")
 
 
-def read(_project: str, stem: str = "", part: Part = lambda _: None) -> Iterator[Document]:
-    """The parts are found by the project's name: no path that a file states is followed.
+def read(_project: str, stem: str = "", companion: Companion = lambda _: None) -> Iterator[Document]:
+    """Read a project. Its files are found by its name: the paths that it states are never followed.
 
     Clusters hold the identical mentions. The attributive and the copular ones are listed in two columns.
     """
-    rows = partial(_rows, part, stem)
+    rows = partial(_rows, companion, stem)
     words = rows(_WORDS, "word")
     if not words:
         raise ValueError(f"MMAX2 keeps the words in {_WORDS.format(stem)}; put that beside this file")
@@ -39,7 +38,7 @@ def read(_project: str, stem: str = "", part: Part = lambda _: None) -> Iterator
     if len(numbers) < len(words):
         raise ValueError(f"two words of {_WORDS.format(stem)} have the same id; give each its own")
     sentences = sorted(_words_of(row, numbers) for row in rows(_SENTENCES))
-    text, tokens = _laid_out(words, {last for _, last in sentences})
+    text, tokens = _text_and_tokens(words, {last for _, last in sentences})
 
     def span(words: Span) -> Span:
         return tokens[words[0]].begin, tokens[words[1]].end
@@ -62,8 +61,8 @@ def read(_project: str, stem: str = "", part: Part = lambda _: None) -> Iterator
     yield with_given_clusters(document, (_mention(text, span(_words_of(row, numbers)), row) for row in key))
 
 
-def _rows(part: Part, stem: str, path: str, tag: str = "markable") -> list[_Row]:
-    if (xml := part(path)) is None:
+def _rows(companion: Companion, stem: str, path: str, tag: str = "markable") -> list[_Row]:
+    if (xml := companion(path)) is None:
         return []
     try:
         elements = parse_xml(xml).iter(f"{{*}}{tag}")
@@ -73,7 +72,7 @@ def _rows(part: Part, stem: str, path: str, tag: str = "markable") -> list[_Row]
 
 
 def _words_of(markable: _Row, numbers: Mapping[str, int]) -> Span:
-    """The first and the last word. A discontinuous markable covers its gaps."""
+    """Return the markable's first and last word. A discontinuous markable covers its gaps."""
     try:
         ends = [numbers[word] for word in re.split(r"\.\.|,", markable.get("span", ""))]
     except KeyError as error:
@@ -81,8 +80,8 @@ def _words_of(markable: _Row, numbers: Mapping[str, int]) -> Span:
     return min(ends), max(ends)
 
 
-def _laid_out(words: list[_Row], sentence_ends: set[int]) -> tuple[str, list[Token]]:
-    """As in CoNLL: spaces between the words, and a line for each sentence."""
+def _text_and_tokens(words: list[_Row], sentence_ends: set[int]) -> tuple[str, list[Token]]:
+    """Build the text as for CoNLL, with spaces between the words and a line for each sentence."""
     parts, tokens, length = [], [], 0
     for number, row in enumerate(words):
         if not (word := PENN_ESCAPES.get(spelled := row["text"].strip(), spelled)):
@@ -102,3 +101,7 @@ def _mention(text: str, span: Span, markable: _Row) -> Mention:
     topic = _TOPIC.fullmatch(markable.get("topic", "").strip())
     mention = given_mention(text, span, _cluster(markable), link=URIRef(topic[0]) if topic else None)
     return replace(mention, kind=_KINDS.get(markable.get("mentiontype", "")))
+
+
+_PARTS = (_WORDS, _SENTENCES, _ALL_MARKABLES, _KEY)
+FORMATS = [Format("mmax2", ("mmax",), read, companions=_PARTS, ignores=("*",))]

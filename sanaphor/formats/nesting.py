@@ -1,4 +1,4 @@
-"""How deep a file may nest. Parsers recurse, and those written in Rust die of it without a word."""
+"""Limits how deeply a file may nest. Parsers recurse, and a stack overflow in Rust kills the process."""
 
 import json
 import re
@@ -25,7 +25,7 @@ def check_json(text: str) -> None:
 
 
 def check_turtle(text: str) -> None:
-    """Only triples within triples count: lists and blank nodes are parsed without recursion."""
+    """Limit triples within triples. Lists and blank nodes need no limit, since they cause no recursion."""
     if text.count("<<") > _DEEPEST:
         steps = (1 if bracket == "<<" else -1 for bracket in _TURTLE_TOKEN.findall(text) if bracket)
         if max(accumulate(steps), default=0) > _DEEPEST:
@@ -33,7 +33,7 @@ def check_turtle(text: str) -> None:
 
 
 def check_json_ld(text: str) -> None:
-    """A term of a context may be defined by another, and that one by a third."""
+    """Limit the nesting, and also the chains of context terms that are defined by other terms."""
     check_json(text)
     try:
         json.loads(text, object_hook=_check_context, parse_int=str)

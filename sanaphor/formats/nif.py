@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import chain
+from typing import Any
 from urllib.parse import unquote
 
 import pyoxigraph as ox
 
 from sanaphor.document import Document
 from sanaphor.formats import nesting
+from sanaphor.formats.contract import Format
 from sanaphor.rdf import reader, writer
 from sanaphor.rdf.iris import document_iri
 from sanaphor.rdf.spans import OnBadSpan
@@ -17,7 +21,7 @@ from sanaphor.safe_xml import parse_xml
 from sanaphor.vocabulary import PREFIXES
 
 # The base of relative IRIs, which must not be the file's own path. Such a document is named after its file.
-_HERE = "https://w3id.org/sanaphor/relative/"
+_RELATIVE_BASE = "https://w3id.org/sanaphor/relative/"
 _XML_PREFIXES = {prefix: PREFIXES[prefix] for prefix in ("sana", "nif", "itsrdf", "dcterms", "rdfs")}
 _TOO_LONG = "a string is longer than the 16 MB that the RDF parser takes; split the text"
 _XML_END = "\n</rdf:RDF>"
@@ -30,15 +34,17 @@ def read(
     if not text.strip():
         return
     if syntax == ox.RdfFormat.RDF_XML:
-        text = _as_parsed(text)
+        text = _normalized_xml(text)
     elif syntax == ox.RdfFormat.JSON_LD:
         nesting.check_json_ld(text)
     else:
         nesting.check_turtle(text)
     try:
-        for document in reader.documents(ox.parse(text, syntax, base_iri=_HERE), on_bad_span):
-            if document.iri and document.iri.startswith(_HERE):
-                yield replace(document, iri=None, id=document.id or unquote(document.iri.removeprefix(_HERE)))
+        for document in reader.documents(ox.parse(text, syntax, base_iri=_RELATIVE_BASE), on_bad_span):
+            if document.iri and document.iri.startswith(_RELATIVE_BASE):
+                yield replace(
+                    document, iri=None, id=document.id or unquote(document.iri.removeprefix(_RELATIVE_BASE))
+                )
             else:
                 yield document
     except SyntaxError as error:
@@ -48,63 +54,72 @@ def read(
             ) from None
         raise ValueError(f"this is not valid {syntax.name}: {error.msg}") from None
     except MemoryError as error:
-        # pyoxigraph's own has a message.
+        # A MemoryError with a message is pyoxigraph's limit on the length of a string.
         raise (ValueError(_TOO_LONG) if error.args else error) from None
 
 
-def _as_parsed(xml: str) -> str:
-    """The RDF parser lets a file that is cut short pass, keeps CRLF, and takes no declaration but UTF-8's."""
+def _normalized_xml(xml: str) -> str:
+    """Pass the XML through lxml: the RDF parser accepts a cut file, keeps CRLF, and knows only UTF-8."""
     from lxml import etree
 
     return etree.tostring(parse_xml(xml), encoding="unicode")
 
 
 def write_turtle(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
-    yield writer.HEADER
-    for document in documents:
-        yield writer.turtle(document, nif)
+    return chain([writer.HEADER], (writer.turtle(document, nif) for document in documents))
 
 
 def write_trig(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
-    yield writer.HEADER
-    for document in documents:
-        yield writer.trig(document, nif)
+    return chain([writer.HEADER], (writer.trig(document, nif) for document in documents))
 
 
 def write_ntriples(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
-    for document in documents:
-        yield _respelled(writer.turtle(document, nif), ox.RdfFormat.N_TRIPLES)
+    return (_converted(writer.turtle(document, nif), ox.RdfFormat.N_TRIPLES) for document in documents)
 
 
 def write_nquads(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
-    for document in documents:
-        yield _respelled(writer.trig(document, nif), ox.RdfFormat.N_QUADS)
+    return (_converted(writer.trig(document, nif), ox.RdfFormat.N_QUADS) for document in documents)
 
 
 def write_jsonld(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
-    """The expanded form, which needs no context."""
+    """Write JSON-LD in its expanded form, which needs no context."""
     yield "["
     for number, document in enumerate(documents):
-        nodes = _respelled(writer.turtle(document, nif), ox.RdfFormat.JSON_LD)
+        nodes = _converted(writer.turtle(document, nif), ox.RdfFormat.JSON_LD)
         yield f"{',' * bool(number)}\n{nodes[1:-1]}"
     yield "\n]\n"
 
 
 def write_rdfxml(documents: Iterable[Document], nif: NifVersion = "2.1") -> Iterator[str]:
-    """Raises ValueError for a document that XML cannot hold."""
-    start = _respelled("", ox.RdfFormat.RDF_XML, _XML_PREFIXES).removesuffix(_XML_END)
+    """Write RDF/XML. Raises ValueError for a document with characters that XML cannot hold."""
+    start = _converted("", ox.RdfFormat.RDF_XML, _XML_PREFIXES).removesuffix(_XML_END)
     yield start
     for document in documents:
-        xml = _respelled(writer.turtle(document, nif), ox.RdfFormat.RDF_XML, _XML_PREFIXES)
+        xml = _converted(writer.turtle(document, nif), ox.RdfFormat.RDF_XML, _XML_PREFIXES)
         xml = faithful_xml(xml, f"<{document_iri(document)}>", "write Turtle")
         yield xml.removeprefix(start).removesuffix(_XML_END)
     yield _XML_END + "\n"
 
 
-def _respelled(trig: str, syntax: ox.RdfFormat, prefixes: dict[str, str] | None = None) -> str:
+def _converted(trig: str, syntax: ox.RdfFormat, prefixes: dict[str, str] | None = None) -> str:
     # The writer has checked each IRI already.
     quads = ox.parse(writer.HEADER + trig, ox.RdfFormat.TRIG, lenient=True)
     try:
         return (ox.serialize(quads, format=syntax, prefixes=prefixes) or b"").decode()
     except MemoryError:
         raise ValueError(_TOO_LONG) from None
+
+
+def _format(name: str, extension: str, syntax: ox.RdfFormat, write: Any, *media_types: str) -> Format:
+    return Format(name, (extension,), partial(read, syntax=syntax), write, media_types=media_types)
+
+
+FORMATS = [
+    _format("turtle", "ttl", ox.RdfFormat.TURTLE, write_turtle, "text/turtle", "application/x-turtle"),
+    # The Turtle parser reads N-Triples, and also what some tools wrongly put in such files.
+    _format("ntriples", "nt", ox.RdfFormat.TURTLE, write_ntriples, "application/n-triples"),
+    _format("nquads", "nq", ox.RdfFormat.N_QUADS, write_nquads, "application/n-quads"),
+    _format("trig", "trig", ox.RdfFormat.TRIG, write_trig, "application/trig"),
+    _format("jsonld", "jsonld", ox.RdfFormat.JSON_LD, write_jsonld, "application/ld+json"),
+    _format("rdfxml", "rdf", ox.RdfFormat.RDF_XML, write_rdfxml, "application/rdf+xml"),
+]

@@ -1,10 +1,11 @@
-"""Resolved text: the pronouns give way to names, so that each passage can be searched or read alone."""
+"""Resolved text: pronouns are replaced by names, so that each passage can be searched or read alone."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from sanaphor.document import Cluster, Document, Kind, Mention
 from sanaphor.english import PRONOUNS, bare, plain
+from sanaphor.formats.contract import Format
 
 # "I" and "you" would break their verbs, and a reflexive has its antecedent beside it.
 _REPLACED = frozenset("he him his she her hers it its they them their theirs".split())
@@ -12,7 +13,8 @@ _POSSESSIVE = frozenset("his hers its their theirs".split())
 _CONTRACTION = re.compile(r"['’](re|ve|ll)\b")
 _IN_FULL = {"re": " are", "ve": " have", "ll": " will"}
 _NEXT_WORD = re.compile(r"""\s+["“‘']?([\w-]+)""")
-_NEVER_OWNED = frozenset(
+# After "her", these words show that it is no possessive.
+_FUNCTION_WORDS = frozenset(
     """a about across after again against all along alone an and any are around as at away because before
     behind between but by down during for from he her here him his how i if in into is it its my no not now
     of off on once or our out over she since so some than that the their them then there these they this
@@ -26,7 +28,10 @@ _LONGEST_DESCRIPTION = 5
 def resolved_text(document: Document) -> str:
     """Return the text with each third-person pronoun replaced by its cluster's name, or short description.
 
-    "Ada lost her key. Bo saw her." becomes "Ada lost Ada's key. Bo saw Ada." All else stays as it is.
+    All else stays as it is.
+
+    >>> sanaphor.resolved_text(nlp.annotate("Ada King lost her key."))
+    "Ada King lost Ada King's key."
     """
     text, parts, position = document.text, [], 0
     tags = {token.begin: token.tag for token in document.tokens}
@@ -47,7 +52,7 @@ def resolved_text(document: Document) -> str:
 
 
 def write(documents: Iterable[Document]) -> Iterator[str]:
-    """A blank line parts the documents."""
+    """Yield each document's resolved text, with a blank line between documents."""
     gap = ""
     for document in documents:
         yield gap + resolved_text(document)
@@ -62,7 +67,7 @@ def _replacements(document: Document) -> Iterator[tuple[Mention, str]]:
 
 
 def _name(cluster: Cluster) -> str:
-    """The cluster's label, with the article that the text gives it: "the Senate"."""
+    """Return the cluster's label, with the article that the text gives it: "the Senate"."""
     names = [m for m in cluster.mentions if m.kind is Kind.NAME or (m.kind is None and _is_capitalised(m))]
     if not names:
         return ""
@@ -72,18 +77,18 @@ def _name(cluster: Cluster) -> str:
 
 
 def _is_capitalised(mention: Mention) -> bool:
-    """What tells a name where the clusters came from a file, and were not annotated."""
+    """Whether a mention looks like a name. Mentions read from a file may have no kind."""
     words = bare(mention.text).split() or [""]
     is_pronoun = mention.text.lower() in PRONOUNS and not mention.text[1:].isupper()
     return words[0][:1].isupper() and words[-1][:1].isupper() and not is_pronoun
 
 
 def _description(cluster: Cluster) -> str:
-    """The first short description that holds no pronoun, made definite: "a dog" is "the dog" from then on."""
+    """Return the first short description that holds no pronoun, with "a dog" turned into "the dog"."""
     for mention in cluster.mentions:
         phrase = plain(mention.text).removesuffix("'s").removesuffix("'")
         words = phrase.lower().split()
-        is_short = 0 < len(words) <= _LONGEST_DESCRIPTION and not _NEVER_OWNED.issuperset(words)
+        is_short = 0 < len(words) <= _LONGEST_DESCRIPTION and not _FUNCTION_WORDS.issuperset(words)
         if is_short and mention.kind is not Kind.PRONOUN and PRONOUNS.keys().isdisjoint(words):
             if determiner := _DETERMINER.match(phrase):
                 return f"the {phrase[determiner.end() :]}"
@@ -95,4 +100,7 @@ def _is_possessive(pronoun: Mention, text: str, tag: str) -> bool:
     if pronoun.text.lower() != "her":
         return pronoun.text.lower() in _POSSESSIVE
     following = _NEXT_WORD.match(text, pronoun.end)
-    return following is not None and following[1].lower() not in _NEVER_OWNED and tag != "PRP"
+    return following is not None and following[1].lower() not in _FUNCTION_WORDS and tag != "PRP"
+
+
+FORMATS = [Format("resolved", ("txt",), write=write, media_types=("text/plain",))]

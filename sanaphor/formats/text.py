@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 
 from sanaphor.document import Document
+from sanaphor.formats.contract import Format
 
 
 def read(text: str) -> Iterator[Document]:
     yield Document(text)
+
+
+FORMATS = [Format("text", ("", "txt", "text", "md"), read, media_types=("text/plain", "text/markdown"))]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from sanaphor.document import Document, Mention
 
 _CLUSTERS = "coref_clusters_"
-"""As spaCy's own resolver names its span groups."""
+"""The prefix that spaCy's own resolver gives to its span groups."""
 
 
 @Language.factory("sanaphor", assigns=["doc.spans", "doc.ents", "token.ent_kb_id"])
@@ -37,7 +37,7 @@ def make_component(
 
 
 class Component:
-    """Writes only spans and plain values, so a `Doc` can still be saved or sent between processes."""
+    """Annotates a `Doc` with spans and plain values only, so it can still be saved or sent to a process."""
 
     def __init__(self, settings: dict[str, Any]) -> None:
         self._settings = settings
@@ -45,17 +45,17 @@ class Component:
         self._sanaphor()  # a bad setting fails here, not at the first text
 
     def __call__(self, doc: Doc) -> Doc:
-        return _marked(doc, self._sanaphor().annotate(doc))
+        return _with_annotations(doc, self._sanaphor().annotate(doc))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int | None = None) -> Iterator[Doc]:
         docs, read_ahead = tee(docs)
-        return map(_marked, docs, self._sanaphor().annotate_many(read_ahead))
+        return map(_with_annotations, docs, self._sanaphor().annotate_many(read_ahead))
 
     def __reduce__(self) -> tuple[type[Component], tuple[dict[str, Any]]]:
         return Component, (self._settings,)
 
     def _sanaphor(self) -> Sanaphor:
-        """One for each process: the model's threads do not survive the fork that `n_process` makes."""
+        """Return this process's own instance: the model's threads do not survive `n_process`'s fork."""
         from sanaphor.api import Sanaphor
 
         if os.getpid() not in self._by_process:
@@ -63,7 +63,7 @@ class Component:
         return self._by_process[os.getpid()]
 
 
-def _marked(doc: Doc, document: Document) -> Doc:
+def _with_annotations(doc: Doc, document: Document) -> Doc:
     def span_of(mention: Mention, place: tuple[int, int]) -> Span:
         label, link = (mention.category or "entity").upper(), str(mention.entity or "")
         return doc.char_span(*place, label=label, kb_id=link, alignment_mode="expand")

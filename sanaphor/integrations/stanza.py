@@ -36,11 +36,11 @@ class SanaphorProcessor(Processor):
 
     def bulk_process(self, docs: list[StanzaDocument]) -> list[StanzaDocument]:
         for doc, document in zip(docs, self.nlp.annotate_many(docs), strict=True):
-            doc.sanaphor, doc.coref = document, _chains(doc, document)
+            doc.sanaphor, doc.coref = document, _coref_chains(doc, document)
         return docs
 
 
-def _chains(doc: StanzaDocument, document: Document) -> list[CorefChain]:
+def _coref_chains(doc: StanzaDocument, document: Document) -> list[CorefChain]:
     _, spans = word_spans(doc)
     firsts: dict[int, tuple[int, int]] = {}
     stops = {}

@@ -1,4 +1,4 @@
-"""A bounded queue."""
+"""Limits how many requests may run or wait at once."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -21,7 +21,7 @@ _OPTION = re.compile(r"--(from|to|encoding|base|document|text-column|id-column)\
 
 
 def create_app(backend: Backend, *, hosts: Collection[str] = (), origins: Collection[str] = ()) -> FastAPI:
-    """`hosts` are further names of this server, and `origins` the other sites whose pages may call it."""
+    """Build the application. `hosts` are its further names, and `origins` the sites that may call it."""
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -51,7 +51,7 @@ def check_origin(origin: str) -> None:
 
 async def _error_line(request: Request, error: Exception) -> Response:
     if isinstance(error, KeyError | IndexError):
-        # These are faults of ours and never bad input.
+        # These come from our own bugs and never from bad input.
         raise error
     if isinstance(error, HTTPException):
         advice = "; /openapi.json lists the addresses and their methods" * (error.status_code in (404, 405))

@@ -35,7 +35,7 @@ class Backend:
             copy = self._resources.enter_context(snapshot(store)) if store else None
             self._settings = {**settings, "kb": copy.path if copy else None}
             self.queries = QueryPool(copy.database if copy else unpacked_starter(), limits)
-            # A bad setting shows now, and the first request does not wait for the model.
+            # Annotate once now, to report a bad setting and to spare the first request the model's loading.
             self.annotator().annotate("Ada King wrote. She read.")
             self._threads = ThreadPoolExecutor(size, "sanaphor-request")
             self._resources = self._resources.pop_all()

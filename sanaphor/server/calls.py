@@ -24,6 +24,8 @@ _Parameters = TypeVar("_Parameters", bound=BaseModel)
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """A request without its parameters."""
+
     backend: Backend
     accept: str
     body: bytes | None
@@ -95,7 +97,7 @@ def _parameters(encoded: bytes, encoding: str) -> dict[str, list[str]]:
 
 
 async def _body(request: Request, limits: Limits) -> bytes:
-    """What is over the limit is read and dropped: a client that is still sending would miss the answer."""
+    """Read the body to its end, even past the limit: a client that is still sending misses the answer."""
     body = bytearray()
     async for chunk in request.stream():
         if len(body) <= limits.body_bytes:

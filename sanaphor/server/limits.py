@@ -1,4 +1,4 @@
-"""What one request may cost."""
+"""The limits on the size, time and memory of one request."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ MEGABYTE = 1_000_000
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Limits:
     body_megabytes: float = 5
-    """Of a request's body, and of what it decompresses to."""
+    """The largest body of a request, both as it is sent and decompressed."""
     queue: int = 32
     """How many requests may wait for a turn to annotate, and how many for a turn to query."""
     query_seconds: float = 30

@@ -1,4 +1,4 @@
-"""The socket, and uvicorn on it."""
+"""Opens the socket, and runs uvicorn on it."""
 
 import os
 import socket
@@ -12,7 +12,7 @@ _SHUTDOWN_SECONDS = 3
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Port 0 takes any free one. Raises OSError."""
+    """Open a listening socket. Port 0 takes any free port. Raises OSError."""
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -38,7 +38,7 @@ def address_of(listener: socket.socket) -> str:
 
 
 def web_server(app: FastAPI) -> uvicorn.Server:
-    """It keeps no access log, since addresses hold users' texts and queries."""
+    """Return a server for the application. It keeps no access log, since URLs hold users' texts."""
     return uvicorn.Server(
         uvicorn.Config(
             app,

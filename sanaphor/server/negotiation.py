@@ -1,4 +1,4 @@
-"""The Accept header."""
+"""Chooses the media type of an answer by the Accept header."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ _QUALITY = re.compile(r";\s*q\s*=\s*([01](?:\.\d*)?|\.\d+)")
 
 
 def preferred(accept: str, offers: Iterable[str]) -> str | None:
-    """The media type that the client wants most. A tie goes to the one that it names first, then to ours."""
+    """Return the offer that the client wants most. A tie goes by the client's order, then by ours."""
     wishes = {}
     for place, wish in enumerate((accept.strip().lower() or "*/*").split(",")):
         quality = _QUALITY.search(wish)

@@ -1,4 +1,4 @@
-"""The documents in a request, read just as a file's would be."""
+"""Reads the documents in a request, in the same way as those in a file."""
 
 from contextlib import suppress
 from hashlib import sha256
@@ -9,10 +9,11 @@ from tempfile import TemporaryDirectory
 from fastapi import HTTPException
 from pydantic import BaseModel, ConfigDict, Field
 
-from sanaphor.compression import DAMAGE, through_codec, with_extension
+from sanaphor.compression import DAMAGE, compression_suffix, through_codec, uncompressed_name
 from sanaphor.document import Document
 from sanaphor.files.reading import read
-from sanaphor.formats.registry import BRAT, Format, format_of
+from sanaphor.formats.contract import Format
+from sanaphor.formats.registry import format_of
 from sanaphor.server.calls import Call, within_limit
 from sanaphor.server.replies import INPUT_TYPES
 
@@ -35,10 +36,9 @@ class Upload(BaseModel):
     def documents(self, call: Call) -> list[Document]:
         content, encoding = self._content(call)
         entry, limits = self.input_format(call), call.backend.limits
-        if entry is BRAT and self.ann is None:
-            raise ValueError(
-                "brat needs two files; drop both on the page, or post a form with 'text' and 'ann'"
-            )
+        if entry and entry.companions and self.ann is None:
+            advice = "for brat, drop both on the page, or post a form with 'text' and 'ann'"
+            raise ValueError(f"{entry.name} needs several files; {advice}")
         # A text with no name gets the IRI that it would get on standard input.
         name = self._file_name() if self.name else sha256(content).hexdigest()[:24]
         with suppress(*DAMAGE), through_codec(BytesIO(content), Path(name), "rb") as stream:
@@ -46,27 +46,22 @@ class Upload(BaseModel):
         with TemporaryDirectory(prefix="sanaphor-") as folder:
             path = Path(folder, name)
             if self.ann is not None:
-                with_extension(path, "txt").write_bytes(content)
-                path, content = with_extension(path, "ann"), self.ann.encode()
+                stem, compression = Path(uncompressed_name(path)).stem, compression_suffix(path)
+                Path(folder, f"{stem}.txt{compression}").write_bytes(content)
+                path, content = Path(folder, f"{stem}.ann{compression}"), self.ann.encode()
             path.write_bytes(content)
+            options = self.model_dump(include={"base", "text_column", "id_column"})
             try:
                 return list(
-                    read(
-                        path,
-                        format=entry.name if entry else self.format,
-                        encoding=encoding,
-                        base=self.base,
-                        text_column=self.text_column,
-                        id_column=self.id_column,
-                    )
+                    read(path, format=entry.name if entry else self.format, encoding=encoding, **options)
                 )
             except ValueError as error:
                 raise ValueError(str(error).replace(str(path), self.name or "the content")) from None
 
     def input_format(self, call: Call) -> Format | None:
-        """By `from`, else by the file's name, else by Content-Type. None leaves the error to the reader."""
+        """Choose the format by `from`, else by the file's name, else by Content-Type. None if unknown."""
         if self.ann is not None:
-            return BRAT
+            return format_of(None, "ann")
         entry = format_of(Path(self._file_name() if self.name else ""), self.format)
         if self.format or (self.name and entry) or self.text is not None or call.media_type is None:
             return entry

@@ -15,16 +15,16 @@ _LOCK = "sanaphor.lock"
 _DATABASE = "oxigraph"
 _SCRATCH = "loading"
 # Oxigraph leaves the first behind when a bulk load is killed, and one of the second at each opening.
-_LITTER = ("bulk-*.sst", "LOG.old.*")
+_LEFTOVERS = ("bulk-*.sst", "LOG.old.*")
 
 
 def is_store(path: Path) -> bool:
-    """Whether the folder is a store, if only one whose creation was cut short."""
+    """Whether the folder is a store, even one whose creation was interrupted."""
     return (path / _MARKER).is_file() or (path / _LOCK).is_file()
 
 
 class Folder:
-    """A hold on a store's folder: shared among readers, exclusive for a writer.
+    """A store's folder, locked: readers share the lock, and a writer has it alone.
 
     The marker is written last and removed first, so a folder that lacks it holds nothing of value.
     """
@@ -44,20 +44,20 @@ class Folder:
         return (self.path / _MARKER).is_file()
 
     def copy_in(self, database: Path) -> None:
-        """Without the permissions, since the original may be read-only."""
+        """Copy a database into the folder, without its permissions, since the original may be read-only."""
         self.database.mkdir()
         for file in database.iterdir():
-            _write_through(shutil.copyfile(file, self.database / file.name))
+            _sync_to_disk(shutil.copyfile(file, self.database / file.name))
 
     def mark_complete(self) -> None:
         partial = self.path / _PARTIAL_MARKER
         partial.write_text(json.dumps({"format": FORMAT}) + "\n", encoding="utf-8")
-        _write_through(partial)
+        _sync_to_disk(partial)
         partial.replace(self.path / _MARKER)
 
     def tidy(self) -> None:
-        """For a writer that has closed the database."""
-        for pattern in _LITTER:
+        """Delete Oxigraph's leftover files. Only a writer that has closed the database may call this."""
+        for pattern in _LEFTOVERS:
             for file in self.database.glob(pattern):
                 file.unlink()
         with suppress(OSError):
@@ -107,7 +107,7 @@ class Folder:
             raise ValueError(f"{self.database} is missing; restore the store from a backup")
 
 
-def _write_through(path: Path) -> None:
-    """Or else a power cut could leave the marker on the disk without what it vouches for."""
+def _sync_to_disk(path: Path) -> None:
+    """Without this, a power cut could leave the marker on the disk and lose the database."""
     with path.open("rb+") as file:
         os.fsync(file.fileno())

@@ -27,7 +27,7 @@ ORDER BY ?path ?file
 @dataclass(frozen=True)
 class LoadedFile:
     digest: str
-    """Of its content, by which it is known under any name."""
+    """The hash of the file's content, by which the file is recognised under any name."""
     path: str
     sources: tuple[str, ...] = ()
     triples: int = 0
@@ -56,34 +56,34 @@ def loaded_files(database: ox.Store) -> list[LoadedFile]:
 
 
 def record(database: ox.Store, file: LoadedFile) -> None:
-    database.update(_recording(file), prefixes=PREFIXES)
+    database.update(_update_to_record(file), prefixes=PREFIXES)
 
 
 def forget(database: ox.Store, file: LoadedFile) -> None:
     """Drop the record and the file's graph, in one transaction."""
-    database.update(_forgetting(file))
+    database.update(_update_to_forget(file))
 
 
 def settle(
     database: ox.Store, kind: str, *, recorded: Iterable[LoadedFile], forgotten: Iterable[LoadedFile]
 ) -> None:
     """Change the records and mark this kind of file as finished, in one transaction."""
-    steps = [*map(_recording, recorded), *map(_forgetting, forgotten), _unmarking(kind)]
+    steps = [*map(_update_to_record, recorded), *map(_update_to_forget, forgotten), _update_to_unmark(kind)]
     database.update(" ; ".join(steps), prefixes=PREFIXES)
 
 
 def unfinished(database: ox.Store) -> set[str]:
-    """The kinds of file that have changed since their layer was last derived."""
+    """Return the kinds of file that have changed since their layer was last derived."""
     rows: Any = database.query("SELECT ?kind { sana:kb sana:unfinished ?kind }", prefixes=PREFIXES)
     return {kind.value for (kind,) in rows}
 
 
 def mark_unfinished(database: ox.Store, kind: str, *, instead_of: str = "") -> None:
     marking = f"INSERT DATA {{ sana:kb sana:unfinished {ox.Literal(kind)} }}"
-    database.update(f"{_unmarking(instead_of)} ; {marking}", prefixes=PREFIXES)
+    database.update(f"{_update_to_unmark(instead_of)} ; {marking}", prefixes=PREFIXES)
 
 
-def _recording(file: LoadedFile) -> str:
+def _update_to_record(file: LoadedFile) -> str:
     values = vars(file) | {"sources": " ".join(file.sources)}
     facts = " ; ".join(
         f"sana:{name} {ox.Literal(value)}" for name, value in values.items() if name != "digest"
@@ -91,9 +91,9 @@ def _recording(file: LoadedFile) -> str:
     return f"DELETE WHERE {{ {file.graph} ?p ?o }} ; INSERT DATA {{ {file.graph} {facts} }}"
 
 
-def _forgetting(file: LoadedFile) -> str:
+def _update_to_forget(file: LoadedFile) -> str:
     return f"DROP SILENT GRAPH {file.graph} ; DELETE WHERE {{ {file.graph} ?p ?o }}"
 
 
-def _unmarking(kind: str) -> str:
+def _update_to_unmark(kind: str) -> str:
     return f"DELETE DATA {{ sana:kb sana:unfinished {ox.Literal(kind)} }}"

@@ -1,4 +1,4 @@
-"""When a document may take the place of a stored one without --replace."""
+"""Decides whether a document may overwrite a stored one without --replace."""
 
 from sanaphor.document import Document, LinkSource
 
@@ -19,7 +19,7 @@ def check_nothing_is_lost(stored: Document | None, document: Document) -> None:
 
 
 def _given(document: Document) -> set[tuple[object, ...]]:
-    """What came from the input, and so cannot be worked out again from the text."""
+    """Return what came from the input, and so cannot be worked out again from the text."""
     mentions = document.mentions
     return {
         *((m.span,) for m in mentions if m.given),

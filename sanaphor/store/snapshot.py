@@ -1,4 +1,4 @@
-"""A store as it stands now, so that a server or a worker reads while others go on writing."""
+"""Makes a temporary copy of a store, which a server or a worker reads while others write to the store."""
 
 import secrets
 import shutil
@@ -14,7 +14,7 @@ from sanaphor.store.store import Store
 
 @contextmanager
 def snapshot(path: Path) -> Iterator[Folder]:
-    """As `snapshot_of`, holding the original only for a moment."""
+    """Yield a copy of the store at `path`. The original is locked only while the copy is made."""
     with ExitStack() as stack:
         with Store.open(path) as store:
             copy = stack.enter_context(snapshot_of(store, path))
@@ -29,7 +29,7 @@ def snapshot_of(store: Store, path: Path) -> Iterator[Folder]:
     """Yield a copy of the store that is open at `path`. It lies inside, and so shares the files on disk."""
     _remove_abandoned(path)
     place = path.absolute() / f".snapshot-{secrets.token_hex(6)}"
-    owner = _owner(place)
+    owner = _lock_of(place)
     owner.acquire()
     try:
         with closing(Folder(place, write=True, create=True)) as copy:
@@ -40,15 +40,15 @@ def snapshot_of(store: Store, path: Path) -> Iterator[Folder]:
         _remove(place, owner)
 
 
-def _owner(place: Path) -> FileLock:
+def _lock_of(place: Path) -> FileLock:
     return FileLock(place.with_name(f"{place.name}.lock"), timeout=0)
 
 
 def _remove_abandoned(path: Path) -> None:
-    """A process that was killed leaves its snapshot behind, and the system releases its lock."""
+    """Remove the snapshots of killed processes. They are the ones whose lock is free."""
     for place in filter(Path.is_dir, path.glob(".snapshot-*")):
         with suppress(Timeout):
-            owner = _owner(place)
+            owner = _lock_of(place)
             owner.acquire()
             _remove(place, owner)
 

@@ -80,7 +80,7 @@ class Store:
 
     @property
     def database(self) -> ox.Store:
-        """Raises ValueError once the store is closed, and so does any use of what it returned before."""
+        """The pyoxigraph store. Any use of it raises ValueError once this store is closed."""
         self._handle.check_open()
         return cast(ox.Store, self._handle)
 
@@ -106,20 +106,20 @@ class Store:
         self.close()
 
     def iris(self) -> list[URIRef]:
-        """The IRIs of the documents, sorted."""
+        """Return the IRIs of the documents, sorted."""
         contexts = self.database.quads_for_pattern(None, _IS_STRING, None)
         graphs = {quad.graph_name for quad in contexts}
         return sorted(URIRef(graph.value) for graph in graphs if isinstance(graph, ox.NamedNode))
 
     def find(self, name: str) -> URIRef:
-        """The IRI of a stored document, from that IRI or its end: "news/a.txt". Raises LookupError."""
+        """Return a stored document's IRI, given that IRI or its end: "news/a.txt". Raises LookupError."""
         for iri in (name, DEFAULT_BASE + name, named_iri(name)):
             if self._holds(iri):
                 return URIRef(iri)
         raise LookupError(f"the store has no document {name!r}; 'sanaphor documents list' shows those it has")
 
     def get(self, name: str) -> Document:
-        """The stored document, equal to the one that was added. Raises LookupError."""
+        """Return the stored document, equal to the one that was added. Raises LookupError."""
         graph = ox.NamedNode(self.find(name))
         return next(reader.documents(self.database.quads_for_pattern(None, None, None, graph)))
 
@@ -154,7 +154,7 @@ class Store:
     def undo_on_error(self) -> Iterator[None]:
         """If the block raises an error, take back what it added or replaced; a new store is removed.
 
-        An interruption is no error: the documents stored by then stay.
+        Ctrl-C does not count as an error: the documents stored by then stay.
         """
         self._undo = changes = UndoLog()
         try:
@@ -167,11 +167,11 @@ class Store:
             changes.close()
 
     def keep(self) -> None:
-        """A new store now holds work that `undo_on_error` must not remove."""
+        """Stop `undo_on_error` from removing a new store, since it now holds finished work."""
         self._is_new = False
 
     def scratch_folder(self) -> Path:
-        """Where a load keeps what it needs to resume."""
+        """Return the folder in which a load keeps what it needs to resume."""
         if not self._folder:
             raise PermissionError("a store in memory cannot load files; use Sanaphor(store=DIR)")
         self._folder.scratch.mkdir(exist_ok=True)

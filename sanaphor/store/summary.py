@@ -42,7 +42,7 @@ class KBSummary:
 
 
 def summarize_kb(store: Store) -> KBSummary:
-    """Counts by scanning, which takes minutes for a whole dump."""
+    """Count what the KB holds. This scans it, which takes minutes for a whole dump."""
     database, files = store.database, loaded_files(store.database)
     layer: list[Any] = [ox.DefaultGraph(), OWN_LAYER]
     counts = {}
@@ -55,7 +55,7 @@ def summarize_kb(store: Store) -> KBSummary:
 
 
 def annotated_with_current_kb(database: ox.Store) -> set[str]:
-    """The IRIs of the documents that the store's KB, as it is now, has annotated."""
+    """Return the IRIs of the documents that were annotated with the current version of the KB."""
     quads: Any = database.quads_for_pattern(
         None, ox.NamedNode(SANA.kbVersion), ox.Literal(kb_version(database))
     )

@@ -1,4 +1,4 @@
-"""What a command's documents were before it changed them."""
+"""Remembers the documents that a command replaces, so that an error can restore them."""
 
 import pickle
 from collections.abc import Iterator
@@ -12,14 +12,14 @@ _BYTES_IN_MEMORY = 1 << 23
 
 
 class UndoLog:
-    """It spills into a temporary file, since a run may replace a whole corpus."""
+    """The earlier documents. They go to a temporary file, since a run may replace a whole corpus."""
 
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
         self._places: dict[URIRef, int] = {}
 
     def remember(self, iri: URIRef, document: Document | None) -> None:
-        """Only the first call for an IRI counts."""
+        """Keep the document that the IRI had, or None if it was new. Only the first call for it counts."""
         if iri not in self._places:
             place = self._file.tell()
             pickle.dump(document, self._file)

@@ -24,18 +24,18 @@ def set_kb_version(database: ox.Store, version: str) -> None:
 
 
 def with_learned_layer(version: str, content: str) -> str:
-    """The version after learning from dumps with this fingerprint, which replaces any earlier learning."""
+    """Return the version after learning from dumps with this fingerprint, in place of earlier learning."""
     return f"{version.partition('+learned-')[0]}+learned-{content}"
 
 
 def with_loaded_files(version: str, content: str | None) -> str:
-    """The version of a KB whose loaded files now have this fingerprint, or that has none left."""
+    """Return the version of a KB whose loaded files now have this fingerprint, or that has none left."""
     base, mark, learned = version.partition("+learned-")
     return base.partition("+loaded-")[0] + (f"+loaded-{content}" if content else "") + mark + learned
 
 
 def fingerprint(files: Iterable[Path]) -> str:
-    """A short hash of the files' content."""
+    """Return a short hash of the files' content."""
     digest = sha256()
     for path in files:
         with path.open("rb") as file:

@@ -9,7 +9,9 @@ from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
 from sanaphor.compression import DAMAGE, decompressing
+from sanaphor.document import Document
 from sanaphor.safe_xml import EntityError, EntityGuard
+from sanaphor.wikipedia.prose import NoArticle, prose_of
 from sanaphor.wikipedia.titles import article_title
 from sanaphor.wikipedia.unclosed_markup import check_markup
 
@@ -34,6 +36,15 @@ class Page:
     wikitext: str
     redirect: str | None = None
     """The title that this page redirects to."""
+
+    def parse(self) -> Document | None:
+        """Return the article's prose, or None if the page turns out not to be an article."""
+        from sanaphor.wikipedia.wikitext import parse_article
+
+        try:
+            return prose_of(parse_article(self.title, self.wikitext))
+        except NoArticle:
+            return None
 
 
 def read_dump(path: Path, on_position: Callable[[int], object] | None = None) -> Iterator[Page]:

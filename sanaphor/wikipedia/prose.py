@@ -26,7 +26,7 @@ class NoArticle(ValueError):
 
 
 def prose_of(article: Article) -> Document:
-    """Leave out headings, appendices, and lists with the sentences that lead into them."""
+    """Return the article without its headings, appendices, lists, and sentences that introduce a list."""
     if article.is_disambiguation:
         raise NoArticle("it is a disambiguation page, and no article")
     kept = list(_paragraphs(article))
@@ -55,7 +55,7 @@ def prose_of(article: Article) -> Document:
         paragraphs=tuple(paragraphs),
         sections=tuple(sections.values()),
         hyperlinks=tuple(hyperlinks),
-        bold_names=tuple(_found_in_turn(article.bold_names, text[: sections.get(0, (0, 0))[1]])),
+        bold_names=tuple(_spans_in_order(article.bold_names, text[: sections.get(0, (0, 0))[1]])),
     )
 
 
@@ -83,11 +83,11 @@ def _paragraphs(article: Article) -> Iterator[tuple[int, int, int]]:
 
 
 def _is_prose(paragraph: str) -> bool:
-    """The rows of a table that is broken stay in an article's text."""
+    """Whether a paragraph has letters and is not a row of a broken table, which the parser leaves in."""
     return any(map(str.isalpha, paragraph)) and not paragraph.startswith(("{|", "|", "!"))
 
 
-def _found_in_turn(names: tuple[str, ...], lead: str) -> Iterator[Span]:
+def _spans_in_order(names: tuple[str, ...], lead: str) -> Iterator[Span]:
     position = 0
     for name in names:
         if (begin := lead.find(name, position)) >= 0:

@@ -59,7 +59,7 @@ def is_prose(template: str, parameter: str) -> bool:
 
 
 def prose_writer(name: str) -> Callable[[list[str]], str] | None:
-    """For a template that carries prose, return what makes that prose of its parameters."""
+    """For a template that carries prose, return a function from its parameters to that prose."""
     if number := re.fullmatch(r"formatnum: ?([-\d,.]+)", name):
         return lambda _: number[1]
     if pattern := _PATTERNS.get("nowrap" if name.startswith("lang-") else name):
@@ -70,13 +70,13 @@ def prose_writer(name: str) -> Callable[[list[str]], str] | None:
 
 
 def _date(values: list[str]) -> str:
-    """Of a year, a month and a day; or of a date that is spelled out already."""
+    """Spell out a year, a month and a day. A date that is spelled out already stays as it is."""
     year, month, day = [*values, "", "", ""][:3]
     return " ".join(filter(None, (day.lstrip("0"), _MONTH_OF.get(month, month), year)))
 
 
 def _measure(values: list[str]) -> str:
-    """The measure as it was given, and not converted: "5 to 8 km", "6 ft 2 in"."""
+    """Return the measure in its given unit, unconverted: "5 to 8 km", "6 ft 2 in"."""
     amount, *rest = values[:_MOST_PARTS] or [""]
     while len(rest) > 2 and rest[0] in _RANGES:
         amount, rest = amount + _RANGES[rest[0]] + rest[1], rest[2:]

@@ -1,4 +1,4 @@
-"""Wikitext that the parser cannot be given. It reads on to the end for each bracket or tag left open."""
+"""Refuses wikitext that would stall the parser, which reads to the end for each unclosed bracket or tag."""
 
 import re
 from collections import Counter
@@ -10,7 +10,7 @@ _MARK = re.compile(
     r"|<(?!(?:br|d[dt]|hr|li|t[dhr]|wbr)\b)[a-z]++(?![^<>]*+(?<=/)>)"
 )
 _OPENING_OF = {"}}": "{{", "|}": "{|", "]]": "[[", "]": "["}
-# It recurses for each of these braces, and for each "=" in a heading.
+# The parser recurses for each of these braces, and for each "=" in a heading.
 _RUN = re.compile(r"\{{40}")
 _HEADING = re.compile(r"\n=(?:[^=\n]*+=){1000}")
 

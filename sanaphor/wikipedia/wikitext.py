@@ -23,25 +23,12 @@ _TITLE = re.compile(f"{_LINK}([^{_ANCHOR}]*){_ANCHOR}")
 _ITALIC = re.compile(f"(?<=''){_LINK}(?<![^']'''{_LINK})|{_LINK}[^{_ANCHOR}]*{_ANCHOR}''(?!'[^'])")
 _LONGEST_HEADING = 300
 _CONTROL = re.compile(r"[\x00-\x08]")
-# Footnotes go before parsing: their citations are half of the parser's work.
+# Footnotes are removed before parsing: their citations are half of the parser's work.
 _UNREAD = re.compile(
     r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>(?:[^<]++|<(?!/?ref\b))*+</ref\s*>|__[A-Z]+__",
     re.DOTALL | re.IGNORECASE,
 )
-_HIDDEN_TAGS = frozenset(
-    {
-        "gallery",
-        "imagemap",
-        "math",
-        "pre",
-        "ref",
-        "references",
-        "score",
-        "source",
-        "syntaxhighlight",
-        "timeline",
-    }
-)
+_HIDDEN_TAGS = "gallery imagemap math pre ref references score source syntaxhighlight timeline".split()
 _BLOCK_TAGS = frozenset({"blockquote", "br", "dd", "div", "dt", "hr", "p"})
 _PICTURE_OPTION = re.compile(f"(?:{_LINK}[^{_LINK_END}]*|[^|])+")
 _BOLD = re.compile(r"'''(.+?)'''(?!')")
@@ -59,13 +46,13 @@ _TIDYING: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
 
 
 def parse_article(title: str, wikitext: str) -> Article:
-    """Read a page that has passed `check_markup`. Broken markup stays in the text, as on Wikipedia."""
-    writer = _Writer()
+    """Parse a page that has passed `check_markup`. Broken markup stays in the text, as on Wikipedia."""
+    collector = _MarkedText()
     wikitext = _CONTROL.sub("", wikitext).replace("\r\n", "\n").replace("\r", "\n")
     try:
-        # Quotes are left to us: unbalanced ones make the parser give up on the template around them.
+        # We handle bold and italics ourselves: an unpaired quote makes the parser give up on its template.
         tree = mwparserfromhell.parse(_UNREAD.sub("", wikitext), skip_style_tags=True)
-        marked = writer.write(tree)
+        marked = collector.write(tree)
     except RecursionError:
         raise ValueError(f"the markup of {title!r} is nested too deeply; mend it") from None
     text, links, sections, items = _unmark(marked)
@@ -75,18 +62,18 @@ def parse_article(title: str, wikitext: str) -> Article:
         links,
         sections,
         bold_names=_bold_names(marked.partition(_HEADING)[0]),
-        fields=tuple(writer.fields),
-        infoboxes=tuple(filter(is_infobox, writer.templates)),
-        categories=tuple(writer.categories),
+        fields=tuple(collector.fields),
+        infoboxes=tuple(filter(is_infobox, collector.templates)),
+        categories=tuple(collector.categories),
         is_disambiguation=title.endswith("(disambiguation)")
         or "__DISAMBIG__" in wikitext
-        or any(map(is_disambiguation, writer.templates)),
+        or any(map(is_disambiguation, collector.templates)),
         items=items,
     )
 
 
-class _Writer:
-    """Writes nodes as marked text, and collects what stands beside that text."""
+class _MarkedText:
+    """Turns parsed nodes into text with marks, and collects fields, templates and categories on the way."""
 
     def __init__(self) -> None:
         self.fields: list[Field] = []
@@ -200,6 +187,7 @@ def _bold_names(lead: str) -> tuple[str, ...]:
 
 
 def _unmark(marked: str) -> tuple[str, tuple[Link, ...], tuple[Section, ...], tuple[int, ...]]:
+    """Tidy marked text, and return it without marks, with its links, sections and list items."""
     # Titles are set aside, so that tidying cannot change them.
     targets = iter([(link[1], bool(_ITALIC.match(marked, link.start()))) for link in _TITLE.finditer(marked)])
     marked = _TITLE.sub(_LINK + _ANCHOR, marked)

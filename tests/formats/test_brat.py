@@ -5,7 +5,6 @@ import pytest
 
 from sanaphor import read, write
 from sanaphor.files.writing import check_output
-from sanaphor.formats.registry import reader_for
 from sanaphor.vocabulary import DBR
 from tests.formats.examples import clustered, phrases
 from tests.samples import mubarak
@@ -82,9 +81,7 @@ def test_a_bad_line_is_named(right, wrong, message):
         list(read("in"))
 
 
-def test_the_text_must_lie_beside_and_a_bare_reader_opens_no_file():
-    with pytest.raises(ValueError, match="second file"):
-        list(reader_for(Path("in/a.ann"))(ANNOTATIONS, None))
+def test_the_text_must_lie_beside():
     Path("in/a.txt").unlink()
     with pytest.raises(ValueError, match=r"a\.ann: .*\.txt file of the same name"):
         list(read("in"))

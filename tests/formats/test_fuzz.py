@@ -3,13 +3,12 @@
 SANAPHOR_FUZZ=5000 tries that many mutations of each file.
 """
 
-from pathlib import PurePath
 from random import Random
 
 import pytest
 
 from sanaphor import read
-from sanaphor.formats.registry import reader_for, writer_for
+from sanaphor.formats.registry import input_format, writer_for
 from tests.formats.mutations import ROUNDS, good_files, mutated
 
 FILES = good_files()
@@ -20,7 +19,7 @@ def check(document, pipeline):
     for stage in [document, pipeline.annotate(document)] if pipeline else [document]:
         for name in ("turtle", "jsonl"):
             written = "".join(writer_for(None, name)([stage])).encode()
-            (again,) = reader_for(PurePath(), name)(written.decode(), None)
+            (again,) = input_format(None, name).parse(written.decode())
             assert again.text == stage.text
             assert [(m.span, m.entity) for m in again.mentions] == [
                 (m.span, m.entity) for m in stage.mentions

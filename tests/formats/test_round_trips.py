@@ -1,5 +1,4 @@
 from dataclasses import replace
-from pathlib import PurePath
 
 import pytest
 from hypothesis import given, settings
@@ -7,7 +6,7 @@ from hypothesis import given, settings
 from sanaphor import read, score_documents, write
 from sanaphor.document import Document
 from sanaphor.formats.conll import conll2012
-from sanaphor.formats.registry import reader_for, writer_for
+from sanaphor.formats.registry import input_format, writer_for
 from sanaphor.store.store import Store
 from tests.formats.examples import CONLLU, parsed
 from tests.samples import CONLL, documents, mubarak
@@ -20,7 +19,7 @@ def written(name, *documents, **options):
 
 
 def through(name, *documents, **options):
-    return list(reader_for(PurePath(), name)(written(name, *documents, **options), None))
+    return list(input_format(None, name).parse(written(name, *documents, **options)))
 
 
 @pytest.mark.parametrize("name", [name for name in WHOLE if name != "rdfxml"])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import requests
 
-from sanaphor.formats.registry import reader_for
+from sanaphor.formats.registry import input_format
 from sanaphor.server.app import create_app
 from sanaphor.server.backend import Backend
 from sanaphor.server.listening import address_of, listen, web_server
@@ -53,7 +53,7 @@ def serving(store, limits, settings=None, **access):
 
 
 def documents_of(reply, format="turtle"):
-    return list(reader_for(None, format)(reply.content.decode(), None))
+    return list(input_format(None, format).parse(reply.content.decode()))
 
 
 def assert_refused(reply, status, *phrases):

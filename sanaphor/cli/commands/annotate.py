@@ -18,31 +18,26 @@ if TYPE_CHECKING:
     from sanaphor.document import Document
     from sanaphor.files.reading import Inputs, Piece
 
+# A run of shards records the versions that these settings lead to, so their paths may change between runs.
+_KNOWN_BY_VERSION = ("rules", "add_rules", "model", "frontend", "endpoint")
 
+
+@options.with_groups()
 def annotate(
     inputs: options.Inputs,
-    output: options.Output = None,
-    to: options.To = None,
-    nif: options.Nif = "2.1",
-    words: options.Words = False,
-    from_: options.From = None,
-    encoding: options.Encoding = "utf-8",
-    text_column: options.TextColumn = "text",
-    id_column: options.IdColumn = None,
+    *,
+    writing: options.Writing,
+    words: Annotated[
+        bool, Option("--words", help="In NIF and JSON, also write each word with its syntax.")
+    ] = False,
+    reading: options.Reading,
     store: Annotated[
         Path | None, Option(metavar="DIR", help="Use this store's KB, and keep the documents in it.")
     ] = None,
     kb: options.Kb = None,
     no_starter: options.NoStarter = False,
-    base: options.Base = None,
     replace: options.Replace = False,
-    rules: options.Rules = "default",
-    add_rules: options.AddRules = None,
-    linker: options.Linker = None,
-    recluster: options.Recluster = False,
-    model: options.Model = None,
-    frontend: options.Frontend = "builtin",
-    endpoint: options.Endpoint = None,
+    settings: options.Settings,
     title: options.Title = None,
     titles_from: Annotated[
         Literal["id"] | None, Option(help="Each document's id, or its file's name, is a Wikipedia title.")
@@ -69,46 +64,32 @@ def annotate(
     from sanaphor.cli.workers import open_workers
     from sanaphor.document import Document
     from sanaphor.files.reading import Inputs
-    from sanaphor.store.folder import is_store
     from sanaphor.views.progress import tracked
 
     if jobs and scheduler:
         raise ValueError("give --jobs or --scheduler, not both: a cluster has its own workers")
-    reading: dict[str, Any] = {
-        "format": from_,
-        "encoding": encoding,
-        "base": base,
-        "text_column": text_column,
-        "id_column": id_column,
-        "title": title,
-        "titles_from_id": bool(titles_from),
-    }
-    settings = {
-        "rules": rules,
-        "add_rules": add_rules,
-        "linker": linker,
-        "recluster": recluster,
-        "model": model,
-        "frontend": frontend,
-        "endpoint": endpoint,
-    }
-    documents = Inputs(inputs, skip_folder=is_store, **reading)
+    output, to = writing.output, writing.to
+    read_with: dict[str, Any] = vars(reading) | {"title": title, "titles_from_id": bool(titles_from)}
+    documents = Inputs(inputs, **read_with)
     folder = shard_folder(documents, output, to, store)
-    destination = None if folder else Destination(output, to, documents.files, nif)
+    destination = None if folder else Destination(writing, documents.files)
     sizes = None if documents.has_dump else _checked_sizes(documents)
-    with open_workers(store, kb, not no_starter, settings, jobs, scheduler) as (nlp, executor, work):
+    with open_workers(store, kb, not no_starter, vars(settings), jobs, scheduler) as (nlp, executor, work):
         work = partial(_with_words, work) if words else work
         if folder:
             from sanaphor.batch.shards import write_shards
 
             versions = versions_of(nlp)
+            others = {name: value for name, value in vars(settings).items() if name not in _KNOWN_BY_VERSION}
             run = {
                 "inputs": [(file.name, file.stat().st_size) for file in documents.files],
                 "versions": versions and asdict(versions),
-                "options": reading | {"linker": linker, "recluster": recluster, "words": words},
+                "options": read_with | others | {"words": words},
             }
             with _pieces(documents, True) as pieces:
-                tally = write_shards(folder, pieces, executor, work, settings=run, size=shard_size, nif=nif)
+                tally = write_shards(
+                    folder, pieces, executor, work, settings=run, size=shard_size, nif=writing.nif
+                )
             note(shard_summary(tally, folder))
             return
         with _pieces(documents, sizes is None and bool(output or store)) as pieces:
@@ -136,7 +117,7 @@ def annotate(
 
 
 def _checked_sizes(documents: Inputs) -> list[int]:
-    """Reading is cheap beside annotating, so every input is read once before any work is done."""
+    """Check every input before any is annotated, which costs little, and return the lengths of the texts."""
     from sanaphor.pipeline import check_text
 
     sizes = []

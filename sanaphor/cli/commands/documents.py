@@ -22,21 +22,20 @@ def list_documents(
         print_answer(summarize_documents(opened.database), to)
 
 
+@options.with_groups(without="text_column id_column")
 def add(
     inputs: options.Inputs,
     store: options.Store,
     no_starter: options.NoStarter = False,
-    from_: options.From = None,
-    encoding: options.Encoding = "utf-8",
-    base: options.Base = None,
+    *,
+    reading: options.Reading,
     replace: options.Replace = False,
 ) -> None:
     """Store documents that are annotated already, unchanged. If one is refused, none is stored."""
     from sanaphor.files.reading import Inputs
-    from sanaphor.store.folder import is_store
     from sanaphor.views.progress import tracked
 
-    documents = Inputs(inputs, format=from_, encoding=encoding, base=base, skip_folder=is_store)
+    documents = Inputs(inputs, **vars(reading))
     sizes, is_annotated = [], False
     for document in documents:
         sizes.append(len(document.text))
@@ -50,17 +49,15 @@ def add(
     note(f"Stored {counted(len(sizes), 'document')} in {store}.")
 
 
+@options.with_groups(without="recluster endpoint")
 def reannotate(
     store: options.Store,
     names: Annotated[list[str] | None, Argument(metavar="[DOCUMENT]...", help="By default, all.")] = None,
     stale: Annotated[
         bool, Option("--stale", help="Only those last annotated with another KB. Resumes an interrupted run.")
     ] = False,
-    rules: options.Rules = "default",
-    add_rules: options.AddRules = None,
-    linker: options.Linker = None,
-    model: options.Model = None,
-    frontend: options.Frontend = "builtin",
+    *,
+    settings: options.Settings,
 ) -> None:
     """Annotate stored documents again, after the KB has changed. What their inputs gave stays."""
     from sanaphor.api import Sanaphor
@@ -68,11 +65,9 @@ def reannotate(
     from sanaphor.store.summary import annotated_with_current_kb
     from sanaphor.views.progress import tracked
 
-    # Sanaphor would start a store that is missing.
+    # This fails for a missing store, which Sanaphor would create.
     Store.open(store).close()
-    with Sanaphor(
-        store, rules=rules, add_rules=add_rules, linker=linker, model=model, frontend=frontend
-    ) as nlp:
+    with Sanaphor(store, **vars(settings)) as nlp:
         current = annotated_with_current_kb(nlp.store.database) if stale else set()
         named = dict.fromkeys(map(nlp.store.find, names)) if names else nlp.documents()
         iris = [iri for iri in named if str(iri) not in current]

@@ -7,6 +7,7 @@ from sanaphor.cli import options
 from sanaphor.cli.output import print_text
 
 
+@options.with_groups(without="base")
 def explain(
     input: Annotated[Path, Argument(metavar="INPUT", help="A file, or - for standard input.")],
     mention: Annotated[
@@ -16,19 +17,11 @@ def explain(
     document: Annotated[
         str | None, Option(metavar="NAME", help="Which of several documents: its id or its IRI.")
     ] = None,
-    from_: options.From = None,
-    encoding: options.Encoding = "utf-8",
-    text_column: options.TextColumn = "text",
-    id_column: options.IdColumn = None,
+    *,
+    reading: options.Reading,
     title: options.Title = None,
     kb: options.Kb = None,
-    rules: options.Rules = "default",
-    add_rules: options.AddRules = None,
-    linker: options.Linker = None,
-    recluster: options.Recluster = False,
-    model: options.Model = None,
-    frontend: options.Frontend = "builtin",
-    endpoint: options.Endpoint = None,
+    settings: options.Settings,
 ) -> None:
     """Say why a mention has its link, or why two mentions are together or apart."""
     from dataclasses import replace
@@ -40,20 +33,9 @@ def explain(
     from sanaphor.views.references import document_named
     from sanaphor.wikipedia.titles import article_title
 
-    documents = read(input, format=from_, encoding=encoding, text_column=text_column, id_column=id_column)
-    chosen = document_named(documents, document)
+    chosen = document_named(read(input, **vars(reading)), document)
     if title:
         chosen = replace(chosen, title=article_title(title) or title)
-    nlp = Sanaphor(
-        kb=kb,
-        rules=rules,
-        add_rules=add_rules,
-        linker=linker,
-        recluster=recluster,
-        model=model,
-        frontend=frontend,
-        endpoint=endpoint,
-    )
-    with nlp, progress("Annotating"):
+    with Sanaphor(kb=kb, **vars(settings)) as nlp, progress("Annotating"):
         annotated = nlp.annotate(chosen)
     print_text([f"{explanation.explain(annotated, mention, other)}\n"])

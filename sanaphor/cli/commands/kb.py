@@ -54,7 +54,7 @@ def load(
             everything=everything,
             classify=classify,
             progress=report,
-            on_file=_tell,
+            on_file=_print_report,
         )
     hint = " --everything keeps what was left out." if any(report.left_out for report in reports) else ""
     note(f"Loaded {counted(sum(report.kept for report in reports), 'triple')} into {store}.{hint}")
@@ -83,7 +83,7 @@ def download(
 
     plan = Download(source, into, mirror=mirror)
     if store:
-        # A folder that cannot be a store must show now, and not after hours.
+        # If the folder cannot be a store, say so now and not after hours of downloading.
         writable_store(store, no_starter).close()
     unknown = "" if all(file.size is not None for file in plan.files) else "more than "
     note(
@@ -134,7 +134,9 @@ def info(
     lines += (f"{name.capitalize()}: {number:,}" for name, number in summary.counts.items())
     for file in summary.files:
         state = (
-            f"{_titles(file.sources)}, {counted(file.triples, 'triple')}" if file.complete else "unfinished"
+            f"{_source_titles(file.sources)}, {counted(file.triples, 'triple')}"
+            if file.complete
+            else "unfinished"
         )
         lines.append(f"File: {file.path} ({state})")
     if summary.unfinished:
@@ -177,18 +179,18 @@ def writable_store(path: Path, no_starter: bool) -> Store:
     return Store.open_or_create(path, None if no_starter else unpacked_starter)
 
 
-def _titles(sources: Iterable[str]) -> str:
+def _source_titles(sources: Iterable[str]) -> str:
     from sanaphor.knowledge.kb.manifests import manifest_named
 
     return " and ".join(manifest_named(source).title for source in sources)
 
 
-def _tell(report: Report) -> None:
+def _print_report(report: Report) -> None:
     if report.was_loaded:
         note(f"{report.path}: loaded already.")
         return
     resumed = " (resumed)" * report.resumed
-    note(f"{report.path}: {_titles(report.sources)}, {counted(report.kept, 'triple')}{resumed}.")
+    note(f"{report.path}: {_source_titles(report.sources)}, {counted(report.kept, 'triple')}{resumed}.")
     if report.left_out:
         reasons = [f"{number:,} {reason}" for reason, number in report.left_out.most_common(_MOST_REASONS)]
         more = ", ..." * (len(report.left_out) > _MOST_REASONS)

@@ -7,12 +7,13 @@ from sanaphor.cli import options
 from sanaphor.cli.output import note, print_text
 
 
+@options.with_groups(without="base text_column id_column")
 def score(
     key: Annotated[Path, Argument(metavar="KEY", help="A file or folder with the right answers.")],
     response: Annotated[Path, Argument(metavar="RESPONSE", help="The same documents, as a system has them.")],
     json: Annotated[bool, Option("--json", help="Write the scores as JSON.")] = False,
-    from_: options.From = None,
-    encoding: options.Encoding = "utf-8",
+    *,
+    reading: options.Reading,
     kb: Annotated[
         Path | None,
         Option(metavar="DIR", help="Follow this store's redirects, in place of the starter KB's."),
@@ -31,8 +32,8 @@ def score(
         is_conll = not path.is_dir() and (entry is None or entry.name == "text")
         return Inputs(
             [path],
-            format=from_ or ("conll" if is_conll else None),
-            encoding=encoding,
+            format=reading.format or ("conll" if is_conll else None),
+            encoding=reading.encoding,
             on_bad_span=lambda problem: note(f"warning: {path}: {problem}; it is left out"),
         )
 

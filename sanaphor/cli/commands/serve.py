@@ -13,6 +13,7 @@ from sanaphor.server.limits import Limits
 _DEFAULT = Limits()
 
 
+@options.with_groups(without="recluster")
 def serve(
     store: Annotated[
         Path | None, Option(metavar="DIR", help="Serve this store's KB and documents, as they are now.")
@@ -34,12 +35,8 @@ def serve(
         float, Option(metavar="N", min=0.1, max=86_400, help="When a query is stopped.")
     ] = _DEFAULT.query_seconds,
     queue: Annotated[int, Option(metavar="N", min=0, help="How many requests may wait.")] = _DEFAULT.queue,
-    rules: options.Rules = "default",
-    add_rules: options.AddRules = None,
-    linker: options.Linker = None,
-    model: options.Model = None,
-    frontend: options.Frontend = "builtin",
-    endpoint: options.Endpoint = None,
+    *,
+    settings: options.Settings,
 ) -> None:
     """Serve a web page, /annotate, Spotlight's API and SPARQL."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
@@ -54,16 +51,7 @@ def serve(
     with (
         suppress(KeyboardInterrupt),
         listen(host, port) as listener,
-        Backend(
-            store,
-            limits,
-            rules=rules,
-            add_rules=add_rules,
-            linker=linker,
-            model=model,
-            frontend=frontend,
-            endpoint=endpoint,
-        ) as backend,
+        Backend(store, limits, **vars(settings)) as backend,
     ):
         app = create_app(backend, hosts=[host, *(allow_host or ())], origins=allow_origin or ())
         if not is_loopback(listener):

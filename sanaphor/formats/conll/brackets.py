@@ -1,6 +1,5 @@
 """Mentions written as brackets on tokens, as CoNLL-2012 and CoNLL-U both do."""
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,8 +8,9 @@ from typing import NamedTuple
 
 from rdflib import URIRef
 
-from sanaphor.document import Document, Mention, Span
+from sanaphor.document import Document, Mention
 from sanaphor.formats.mentions import given_mention, with_given_clusters
+from sanaphor.word_index import WordIndex
 
 
 @dataclass(slots=True)
@@ -41,7 +41,7 @@ class Brackets:
             raise ValueError(f"line {line}: a mention of cluster {cluster} closes but never opened")
         self._open[cluster].pop().last = token
 
-    def cluster(self, document: Document) -> Document:
+    def added_to(self, document: Document) -> Document:
         """Return the document with the bracketed mentions. A span marked twice stays in its first cluster."""
         return with_given_clusters(document, self._mentions(document))
 
@@ -66,7 +66,7 @@ class Bracketed(NamedTuple):
 
 
 def cells(mentions: Iterable[Bracketed]) -> dict[int, list[str]]:
-    """The brackets of each token, in an order that no reader can pair wrongly."""
+    """Return the brackets of each token, in an order that no reader can pair wrongly."""
     mentions = list(mentions)
     found: dict[int, list[str]] = defaultdict(list)
     for first, last, _, closing in sorted(mentions, key=lambda mention: -mention.first):
@@ -92,16 +92,10 @@ class Layout:
                 f"{name} has no tokens, which CoNLL needs; annotate it straight to CoNLL, or with --words"
             )
         self._sentences = document.sentences
-        self._begins = [token.begin for token in document.tokens]
-        self._ends = [token.end for token in document.tokens]
-
-    def tokens_of(self, span: Span) -> tuple[int, int]:
-        """The first and the last token that a span touches."""
-        first = min(bisect_right(self._ends, span[0]), len(self._ends) - 1)
-        return first, max(first, bisect_left(self._begins, span[1]) - 1)
+        self.words = WordIndex.of_tokens(document.tokens)
 
     def sentences(self) -> Iterator[tuple[range, str]]:
-        """The tokens and the speaker of each sentence. No token is left out."""
-        speakers = {0: ""} | {bisect_right(self._ends, s.begin): s.speaker for s in self._sentences}
-        for first, stop in pairwise(sorted({*speakers, len(self._ends)})):
+        """Yield the tokens and the speaker of each sentence. No token is left out."""
+        speakers = {0: ""} | {self.words.touched((s.begin, s.end)).start: s.speaker for s in self._sentences}
+        for first, stop in pairwise(sorted({*speakers, len(self.words.ends)})):
             yield range(first, stop), speakers[first]

@@ -14,7 +14,7 @@ class Bridging:
     """Rules may have split or merged a cluster, so a link follows the mentions at its two ends."""
 
     def __init__(self, mentions: Iterable[tuple[int, Mention, str]]) -> None:
-        """Takes each mention between its first token and the new id of its cluster."""
+        """Take, for each mention, its first token, the mention itself and the new id of its cluster."""
         self._places: dict[str | None, list[tuple[int, str]]] = defaultdict(list)
         for first, mention, entity in mentions:
             self._places[mention.given_cluster].append((first, entity))
@@ -22,7 +22,7 @@ class Bridging:
             places.sort()
 
     def renamed(self, item: str, token: int) -> str:
-        """The item of this token's last column with the new ids, or "" if none of its links still holds."""
+        """Return an item of the last column with the new ids, or "" if none of its links still holds."""
         key, _, stated = item.partition("=")
         links: dict[str, dict[str, str]] = defaultdict(dict)
         for link in filter(None, map(_LINK.fullmatch, stated.split(","))):
@@ -32,14 +32,14 @@ class Bridging:
         kept = (
             f"{antecedent}<{anaphor}{relation}"
             for anaphor, antecedents in links.items()
-            # One antecedent is no split.
+            # SplitAnte needs at least two antecedents.
             if key == "Bridge" or len(antecedents) > 1
             for antecedent, relation in antecedents.items()
         )
         return f"{key}={spelled}" if (spelled := ",".join(kept)) else ""
 
     def _nearest(self, cluster: str, token: int) -> str | None:
-        """Where the cluster's last mention before the token went, or else its first."""
+        """Return the new id of the old cluster's last mention before the token, or else of its first."""
         places = self._places.get(cluster)
         return places[max(bisect_left(places, (token,)) - 1, 0)][1] if places else None
 

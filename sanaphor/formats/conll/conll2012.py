@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from sanaphor.document import Document, Sentence, Token
 from sanaphor.formats.conll.brackets import Bracketed, Brackets, Layout, cells
+from sanaphor.formats.contract import Format
 from sanaphor.rdf.iris import short_name
 
 PENN_ESCAPES = {
@@ -32,27 +33,27 @@ def read(text: str) -> Iterator[Document]:
 
     Raises ValueError, with the line, for a malformed row or a bracket that has no partner.
     """
-    draft: _Draft | None = None
+    builder: _DocumentBuilder | None = None
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         if begin := _BEGIN.match(line):
-            if draft:
+            if builder:
                 raise ValueError(f"line {number}: a document begins before '#end document' ends the last")
-            draft = _Draft(begin[1].strip())
-        elif _END.match(line) and draft:
-            yield draft.finish()
-            draft = None
+            builder = _DocumentBuilder(begin[1].strip())
+        elif _END.match(line) and builder:
+            yield builder.finish()
+            builder = None
         # WikiCoref's files have a stray "null" between documents.
         elif line.startswith("#") or line.strip() == "null":
             continue
         elif not line.strip():
-            if draft:
-                draft.end_sentence()
-        elif draft:
-            draft.add(line, number)
+            if builder:
+                builder.end_sentence()
+        elif builder:
+            builder.add(line, number)
         else:
             raise ValueError(f"line {number}: a row stands outside '#begin document' and '#end document'")
-    if draft:
-        raise ValueError(f"the file ends inside document {draft.id}: '#end document' is missing")
+    if builder:
+        raise ValueError(f"the file ends inside document {builder.id}: '#end document' is missing")
 
 
 def write(documents: Iterable[Document]) -> Iterator[str]:
@@ -72,7 +73,7 @@ def _columns(line: str) -> list[str]:
     return columns if _CELL.fullmatch(columns[-1]) or not line.endswith("\t") else [*columns, ""]
 
 
-class _Draft:
+class _DocumentBuilder:
     def __init__(self, id: str) -> None:
         self.id = id
         self.parts: list[str] = []
@@ -117,7 +118,7 @@ class _Draft:
     def finish(self) -> Document:
         self.end_sentence()
         text, sentences, tokens = "".join(self.parts), tuple(self.sentences), tuple(self.tokens)
-        return self.brackets.cluster(
+        return self.brackets.added_to(
             Document(text, id=self.id, sentences=sentences, tokens=tokens, token_source="conll")
         )
 
@@ -151,7 +152,10 @@ def _cells(document: Document, layout: Layout) -> dict[int, list[str]]:
         or (cluster.mentions[0].given and given_sizes[cluster.mentions[0].given_cluster] == 1)
     ]
     return cells(
-        Bracketed(*layout.tokens_of(mention.span), str(number), str(number))
+        Bracketed(*layout.words.first_and_last(mention.span), str(number), str(number))
         for number, cluster in enumerate(clusters)
         for mention in cluster.mentions
     )
+
+
+FORMATS = [Format("conll", ("conll", "gold_conll", "auto_conll"), read, write)]

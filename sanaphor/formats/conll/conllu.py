@@ -7,7 +7,9 @@ from itertools import takewhile
 
 from sanaphor.document import Document, Sentence, Span, Token
 from sanaphor.formats.conll.brackets import Brackets
+from sanaphor.formats.conll.conllu_writer import write
 from sanaphor.formats.conll.misc_column import gap_after, link, unescaped
+from sanaphor.formats.contract import Format
 
 _ENTITY = re.compile(r"\(([^()]++)(\))?|([^()]++)\)")
 _ENTITIES = re.compile(f"(?:{_ENTITY.pattern})*+")
@@ -28,41 +30,41 @@ def read(text: str) -> Iterator[Document]:
     A mention of empty nodes alone has no text and is left out. Each part of a discontinuous mention
     becomes a mention. Raises ValueError, with the line, for a malformed row or an unpaired bracket.
     """
-    draft = _Draft("", _DEFAULT_FIELDS)
+    builder = _DocumentBuilder("", _DEFAULT_FIELDS)
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         if line.startswith("#"):
             key, _, value = (" ".join(part.split()) for part in line[1:].partition("="))
             if key in ("newdoc", "newdoc id"):
-                if draft.tokens:
-                    yield draft.finish()
-                draft = _Draft(value, draft.entity_fields)
+                if builder.tokens:
+                    yield builder.finish()
+                builder = _DocumentBuilder(value, builder.entity_fields)
             elif key in ("newpar", "newpar id"):
-                draft.end_paragraph()
+                builder.end_paragraph()
             elif key == "speaker":
-                draft.speaker = value
+                builder.speaker = value
             elif key == "global.Entity":
-                draft.entity_fields = [_FIELD_NAMES.get(name, name) for name in value.split("-")]
+                builder.entity_fields = [_FIELD_NAMES.get(name, name) for name in value.split("-")]
             if key not in _OWN_COMMENTS:
-                draft.lines.append(line)
+                builder.lines.append(line)
         elif line.strip():
-            draft.add(line, number)
+            builder.add(line, number)
         else:
-            draft.end_sentence()
-    if draft.tokens:
-        yield draft.finish()
+            builder.end_sentence()
+    if builder.tokens:
+        yield builder.finish()
 
 
-class _Draft:
+class _DocumentBuilder:
     def __init__(self, id: str, entity_fields: list[str]) -> None:
         self.id = id
         self.entity_fields = entity_fields
         self.speaker = ""
         self.lines: list[str] = []
-        """Those since the last word: comments, and the row of a multiword token."""
+        """The lines since the last word: comments, and the row of a multiword token."""
         self.empty_nodes: dict[int, list[str]] = {}
-        """The rows of those that follow each word."""
+        """For each word, the rows of the empty nodes that follow it."""
         self.farthest_head = 0, 0
-        """In this sentence, with its line."""
+        """The highest head number in this sentence, and the line that states it."""
         self.parts: list[str] = []
         self.length = 0
         self.gap, self.gap_is_stated = "", False
@@ -108,7 +110,7 @@ class _Draft:
             self.farthest_head = max(self.farthest_head, (int(columns[6]), line))
 
     def _share_of_multiword(self, word: int, form: str) -> str:
-        """The text has the token as it was written: "won't", where its words may be "will" and "not"."""
+        """Return this word's part of the written token: "will" and "not" must share "won't"."""
         rest, later_words = self.multiword_rest, self.multiword_end - word
         shared = len(list(takewhile(bool, map(str.__eq__, form, rest))))
         length = max(min(shared, len(rest) - later_words), 1) if later_words else len(rest)
@@ -191,4 +193,7 @@ class _Draft:
             paragraphs=tuple(self.paragraphs),
             token_source="conllu",
         )
-        return self.brackets.cluster(document)
+        return self.brackets.added_to(document)
+
+
+FORMATS = [Format("conllu", ("conllu",), read, write)]

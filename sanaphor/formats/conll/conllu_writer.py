@@ -12,7 +12,7 @@ from sanaphor.formats.conll.misc_column import escaped, identity
 from sanaphor.rdf.iris import short_name
 
 _FIELDS = "eid-etype-head-identity"
-# These name the input's clusters, whose ids do not last.
+# These items hold the input's cluster ids, which must be replaced.
 _CLUSTERS, _BRIDGES = ("Entity=", "coref_chains="), ("Bridge=", "SplitAnte=")
 _BREAK = re.compile(r"[\t\r\n]")
 _NOT_IN_TYPE = re.compile(r"\W")
@@ -38,14 +38,14 @@ def _bracketed(document: Document, layout: Layout, entities: list[str]) -> Itera
     for cluster, entity in zip(document.clusters, entities, strict=True):
         category = _NOT_IN_TYPE.sub("", cluster.category)
         for mention in cluster.mentions:
-            first, last = layout.tokens_of(mention.span)
+            first, last = layout.words.first_and_last(mention.span)
             head = _head(document.tokens, range(first, last + 1)) - first + 1
             link = f"-{identity(mention.entity)}" if mention.entity else ""
             yield Bracketed(first, last, f"{entity}-{category}-{head}{link}", entity)
 
 
 def _head(tokens: Sequence[Token], words: range) -> int:
-    """The first word that hangs on none of the others; with no syntax, the last word."""
+    """Return the first word that depends on none of the others, or the last word if there is no syntax."""
     for index in words:
         head = tokens[index].head
         if head is not None and (head == index or head not in words) and tokens[index].pos != "PUNCT":
@@ -57,12 +57,12 @@ def _lines(document: Document, layout: Layout, entities: list[str], numbers: Ite
     text, tokens, is_kept = document.text, document.tokens, document.token_source == "conllu"
     brackets = cells(_bracketed(document, layout, entities))
     bridging = Bridging(
-        (layout.tokens_of(mention.span)[0], mention, entity)
+        (layout.words.first_and_last(mention.span)[0], mention, entity)
         for cluster, entity in zip(document.clusters, entities, strict=True)
         for mention in cluster.mentions
         if is_kept and mention.given_cluster
     )
-    paragraph_starts = {layout.tokens_of(span)[0] for span in document.paragraphs}
+    paragraph_starts = {layout.words.first_and_last(span)[0] for span in document.paragraphs}
     for sentence, speaker in layout.sentences():
         if speaker:
             yield f"# speaker = {_BREAK.sub(' ', speaker)}"
@@ -108,14 +108,14 @@ def _filled(
 
 
 def _tree(tokens: Sequence[Token], sentence: range) -> Sequence[int | None]:
-    """Each word's governor, counted from 1. The model picks each one alone, but CoNLL-U needs a tree."""
+    """Return each word's head, counted from 1. The model picks each alone, but CoNLL-U needs a tree."""
     heads = {index: tokens[index].head for index in sentence}
     if all(head is None for head in heads.values()):
         return [None] * len(sentence)
     root = next((index for index, head in heads.items() if head == index), sentence[0])
     governors = {root: sentence.start - 1}
     for index in sentence:
-        # Climb to a word that reaches the root. A way that goes round, or astray, is hung on the root.
+        # Follow the heads upwards. A path that loops, or leaves the sentence, is attached to the root.
         way = set()
         while index not in governors:
             way.add(index)

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from sanaphor.document import Document
 from sanaphor.formats import corenlp
+from sanaphor.formats.contract import Format
 from sanaphor.formats.json.records import from_record, is_record, to_record
 from sanaphor.formats.nesting import check_json
 from sanaphor.formats.tables.rows import DEFAULT_COLUMNS, Columns
@@ -26,11 +27,11 @@ _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 def read(text: str, columns: Columns = DEFAULT_COLUMNS) -> Iterator[Document]:
     """Yield a document for each object. Raises ValueError, with the line, for a malformed one."""
     check_json(text)
-    may_be_cut = _SURROGATE_ESCAPE.search(text)
+    has_surrogates = _SURROGATE_ESCAPE.search(text)
     for number, (place, value) in enumerate(_values(text), 1):
         try:
-            if may_be_cut:
-                _spelled(value).encode()
+            if has_surrogates:
+                _dumps(value).encode()
             yield _document(value, number, columns)
         except UnicodeEncodeError:
             raise ValueError(f"{place}: a \\u escape is half of a character; remove it") from None
@@ -70,16 +71,23 @@ def _document(value: object, number: int, columns: Columns) -> Document:
 
 def write_lines(documents: Iterable[Document]) -> Iterator[str]:
     for document in documents:
-        yield _spelled(to_record(document)) + "\n"
+        yield _dumps(to_record(document)) + "\n"
 
 
 def write_array(documents: Iterable[Document]) -> Iterator[str]:
     yield "["
     for number, document in enumerate(documents):
-        yield f"{',' * bool(number)}\n{_spelled(to_record(document))}"
+        yield f"{',' * bool(number)}\n{_dumps(to_record(document))}"
     yield "\n]\n"
 
 
-def _spelled(value: object) -> str:
+def _dumps(value: object) -> str:
     spelled = json.dumps(value, ensure_ascii=False, default=str)
     return _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", spelled)
+
+
+_LINE_TYPES = ("application/x-ndjson", "application/jsonl")
+FORMATS = [
+    Format("jsonl", ("jsonl", "ndjson"), read, write_lines, media_types=_LINE_TYPES),
+    Format("json", ("json",), read, write_array, media_types=("application/json",)),
+]

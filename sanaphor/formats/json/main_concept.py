@@ -1,10 +1,11 @@
-"""For each article, its main concept's profile and mentions, as JSON Lines (Ghaddar 2016, section 4.6)."""
+"""Writes each article's main concept's profile and mentions, as JSON Lines (Ghaddar 2016, section 4.6)."""
 
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 from sanaphor.document import Document
+from sanaphor.formats.contract import Format
 from sanaphor.rdf.iris import document_iri
 
 
@@ -21,3 +22,6 @@ def write(documents: Iterable[Document]) -> Iterator[str]:
             for mention in (cluster.mentions if cluster else ())
         ]
         yield json.dumps({"iri": iri, "title": document.title, **profile, "mentions": mentions}) + "\n"
+
+
+FORMATS = [Format("concepts", ("jsonl",), write=write, by_name_only=True)]

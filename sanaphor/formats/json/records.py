@@ -1,43 +1,36 @@
-"""A Document as a JSON object, and back. A value that is empty is left out."""
+"""Converts a Document to a JSON object and back. Empty values are left out.
+
+To write a new field of `Document`, add its name to `_PARTS`. A new field of a mention, a cluster or another
+part is written without any change here, unless it is working data (`compare=False`).
+"""
 
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, is_dataclass, replace
+from functools import cache
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any, get_args, get_type_hints
 
+import msgspec
 from rdflib import URIRef
 
-from sanaphor.document import (
-    Action,
-    Cluster,
-    Decision,
-    Document,
-    Gender,
-    Hyperlink,
-    Kind,
-    LinkSource,
-    MainConcept,
-    Mention,
-    Sentence,
-    Span,
-    Token,
-    Versions,
-    text_order,
-)
+from sanaphor.document import Cluster, Document, Mention, Span, text_order
 from sanaphor.formats.mentions import given_mention
 from sanaphor.formats.resolved import resolved_text
 from sanaphor.rdf.iris import check_iri, document_iri, valid_iri
 from sanaphor.rdf.spans import Coverage, mismatch
 
 Record = dict[str, Any]
-_T = TypeVar("_T")
 
-_KEYS = frozenset(
-    """iri id text resolved_text columns clusters sentences paragraphs hyperlinks token_source tokens
-    decisions versions article""".split()
-)
-_MENTION = "begin end text kind entity confidence types own_link link_source category".split()
-_TOKEN = "begin end pos tag head relation columns".split()
+_PARTS = "columns sentences paragraphs article hyperlinks token_source tokens decisions versions".split()
+# These stand under "article", since many tables have a column called "title".
+_ARTICLE = "title main_concept sections bold_names".split()
+_KEYS = frozenset(("iri", "id", "text", "resolved_text", "clusters", *_PARTS))
+_FIRST_FIELDS: dict[type, str] = {
+    Cluster: "label entity",
+    Mention: "begin end text kind entity confidence types own_link link_source category",
+}
+_USERS_MENTION = "begin end text entity types category".split()
+_TYPES = get_type_hints(Document)
 
 
 def is_record(value: Mapping[str, object]) -> bool:
@@ -47,201 +40,143 @@ def is_record(value: Mapping[str, object]) -> bool:
 
 
 def to_record(document: Document) -> Record:
-    """A table's columns stay beside the text, unless their names are taken."""
-    record: Record = {"iri": document_iri(document), **_filled(document, ["id"]), "text": document.text}
-    record |= {name: value for name, value in sorted(document.columns.items()) if name not in _KEYS}
+    """Return the document as an object. A table's columns stand beside the text, if their names are free."""
+    columns = sorted(document.columns.items())
+    record = _filled({"iri": document_iri(document), "id": document.id}) | {"text": document.text}
+    record |= {name: value for name, value in columns if name not in _KEYS}
     if document.clusters or document.versions:
         record["resolved_text"] = resolved_text(document)
     record["clusters"] = [
-        _filled(cluster, ["label", "entity"]) | {"mentions": list(map(_mention_record, cluster.mentions))}
-        for cluster in document.clusters
+        _part_record(cluster) | {"mentions": _plain(cluster.mentions)} for cluster in document.clusters
     ]
-    others = {
-        "columns": {name: value for name, value in sorted(document.columns.items()) if name in _KEYS},
-        "sentences": [_filled(sentence, ["begin", "end", "speaker"]) for sentence in document.sentences],
-        "paragraphs": _span_records(document.paragraphs),
-        "article": _article_record(document),
-        "hyperlinks": [_filled(link, ["begin", "end", "target"]) for link in document.hyperlinks],
-        "token_source": document.token_source,
-        "tokens": document.token_source and [_filled(token, _TOKEN) for token in document.tokens],
-        "decisions": [_filled(d, ["action", "rule", "a", "b", "evidence"]) for d in document.decisions],
-        "versions": document.versions and asdict(document.versions),
+    special = {
+        "columns": {name: value for name, value in columns if name in _KEYS},
+        "article": _filled({name: _plain(getattr(document, name)) for name in _ARTICLE}),
+        "tokens": document.token_source and _plain(document.tokens),
     }
-    return record | {key: value for key, value in others.items() if value}
+    return record | _filled({n: special[n] if n in special else _plain(getattr(document, n)) for n in _PARTS})
 
 
-def _span_records(spans: tuple[Span, ...]) -> list[Record]:
-    return [{"begin": begin, "end": end} for begin, end in spans]
+@cache
+def _field_names(part: type) -> list[str]:
+    return list(
+        dict.fromkeys(_FIRST_FIELDS.get(part, "").split() + [f.name for f in fields(part) if f.compare])
+    )
 
 
-def _article_record(document: Document) -> Record:
-    """Under a key of its own, since many tables have a column called "title"."""
-    record = {
-        "title": document.title,
-        "main_concept": document.main_concept and asdict(document.main_concept),
-        "sections": _span_records(document.sections),
-        "bold_names": _span_records(document.bold_names),
-    }
-    return {key: value for key, value in record.items() if value}
+def _plain(value: Any) -> Any:
+    """Convert the value of a document's field to lists and dicts."""
+    if isinstance(value, tuple):
+        return [{"begin": v[0], "end": v[1]} if isinstance(v, tuple) else _part_record(v) for v in value]
+    return asdict(value) if is_dataclass(type(value)) else value
 
 
-def _mention_record(mention: Mention) -> Record:
-    record = _filled(mention, _MENTION) | {"given": mention.given}
-    return record if mention.given_cluster is None else record | {"given_cluster": mention.given_cluster}
+def _part_record(part: Any) -> Record:
+    return _filled({name: getattr(part, name) for name in _field_names(part.__class__)})
 
 
-def _filled(part: object, names: list[str]) -> Record:
-    return {name: value for name in names if (value := getattr(part, name)) or value == 0}
+def _filled(record: Record) -> Record:
+    # A file may call one of its clusters "".
+    return {k: v for k, v in record.items() if v or v == 0 or (k == "given_cluster" and v == "")}
 
 
 def from_record(record: Record) -> Document:
-    """Raises ValueError for a value of the wrong type, and for a span that misses the text."""
+    """Return the object's document. Raises ValueError for a wrong type, or a span that misses the text."""
     try:
         return _document(record)
     except KeyError as error:
         raise ValueError(f"{error} is missing; add it") from None
-    except (TypeError, AttributeError, OverflowError) as error:
+    except (msgspec.ValidationError, TypeError, AttributeError, OverflowError) as error:
         raise ValueError(f"a value has the wrong shape ({error}); correct it") from None
 
 
 def _document(record: Record) -> Document:
-    text = _typed(record["text"], str)
-    coverage, article = Coverage(text), record.get("article", {})
-
-    def each(key: str, holder: Record = record) -> list[tuple[Span, Record]]:
-        parts = [(_span(part, text), part) for part in holder.get(key, ())]
-        for span, _ in parts:
-            coverage.add(span)
-        return parts
-
+    text, article = msgspec.convert(record["text"], str), record.get("article", {})
+    stated = {name: record.get(name) for name in _PARTS if name not in ("columns", "article")}
+    stated |= {name: article.get(name) for name in _ARTICLE}
+    parts = {name: _field(name, value) for name, value in stated.items() if value}
+    coverage = Coverage(text)
+    for part in (part for value in parts.values() if isinstance(value, tuple) for part in value):
+        if isinstance(part, tuple) or hasattr(part, "begin"):
+            _check_span(part if isinstance(part, tuple) else (part.begin, part.end), text, coverage)
     if iri := record.get("iri"):
         check_iri(iri)
-    spans = [span for cluster in record["clusters"] for span, _ in each("mentions", cluster)]
-    if len(set(spans)) < len(spans):
-        raise ValueError("two mentions have the same span; remove one")
-    clusters = [_cluster(c, text, str(n)) for n, c in enumerate(record["clusters"]) if c["mentions"]]
-    tokens, versions = _tokens(each("tokens")), record.get("versions")
-    return Document(
+    clusters = [
+        _cluster(c, text, str(n), coverage) for n, c in enumerate(record["clusters"]) if c["mentions"]
+    ]
+    document = Document(
         text,
         iri=URIRef(iri) if iri else None,
         id=str(record.get("id", "")),
-        sentences=tuple(Sentence(*span, _string(part, "speaker")) for span, part in each("sentences")),
         clusters=tuple(sorted(clusters, key=lambda cluster: text_order(cluster.mentions[0]))),
-        decisions=tuple(map(_decision, record.get("decisions", ()))),
-        versions=Versions(*(_string(versions, key) for key in ("model", "rules", "kb")))
-        if versions
-        else None,
-        tokens=tokens,
-        hyperlinks=tuple(Hyperlink(*span, _iri(part["target"])) for span, part in each("hyperlinks")),
-        paragraphs=tuple(span for span, _ in each("paragraphs")),
         columns={k: v for k, v in record.items() if k not in _KEYS} | record.get("columns", {}),
-        token_source=_string(record, "token_source") or "json" * bool(tokens),
-        title=_string(article, "title"),
-        sections=tuple(span for span, _ in each("sections", article)),
-        bold_names=tuple(span for span, _ in each("bold_names", article)),
-        main_concept=_main_concept(article["main_concept"]) if article.get("main_concept") else None,
+        **{"token_source": "json" * ("tokens" in parts)} | parts,
     )
+    _check_consistent(document)
+    return document
 
 
-def _main_concept(record: Record) -> MainConcept:
-    first = record.get("first_mention")
-    return MainConcept(
-        _iri(record["entity"]),
-        inferred_type=_string(record, "inferred_type"),
-        names=tuple(_typed(name, str) for name in record.get("names", ())),
-        types=tuple(map(_iri, record.get("types", ()))),
-        professions=tuple(_typed(name, str) for name in record.get("professions", ())),
-        coarse_type=_string(record, "coarse_type"),
-        gender=Gender(record["gender"]) if record.get("gender") else None,
-        plural=bool(record.get("plural")),
-        first_mention=_pair(first) if first else None,
-    )
+def _field(name: str, value: Any) -> Any:
+    """Convert a value of JSON to the type that the document's field of this name has."""
+    if _TYPES[name] == tuple[Span, ...]:
+        value = [(span["begin"], span["end"]) for span in value]
+    elif part := next(filter(is_dataclass, get_args(_TYPES[name])), None):
+        value = [_stated(part, v) for v in value] if isinstance(value, list) else _stated(part, value)
+    return _converted(value, _TYPES[name])
 
 
-def _pair(offsets: list[object]) -> Span:
-    match offsets:
-        case [int(begin), int(end)] if 0 <= begin <= end:
-            return int(begin), int(end)
-    raise TypeError(f"{offsets!r:.40} is no pair of offsets")
+@cache
+def _empty_strings(part: Any) -> Record:
+    return {name: "" for name, hint in get_type_hints(part).items() if hint is str}
 
 
-def _number(value: object) -> float:
-    return float(value) if isinstance(value, int) else _typed(value, float)
+def _stated(part: Any, record: Record) -> Record:
+    """Return the object's values for the fields of this class, with "" for each string that is left out."""
+    return _empty_strings(part) | _filled({name: record.get(name) for name in _field_names(part)})
 
 
-def _cluster(record: Record, text: str, number: str) -> Cluster:
-    entity = _iri(record["entity"]) if record.get("entity") else None
-    mentions = (_mention(mention, text, number, entity) for mention in record["mentions"])
-    return Cluster(tuple(sorted(mentions, key=text_order)), _string(record, "label"), entity)
+def _converted(value: object, to: Any) -> Any:
+    return msgspec.convert(value, to, dec_hook=lambda _, iri: valid_iri(msgspec.convert(iri, str)))
 
 
-def _mention(record: Record, text: str, cluster: str, cluster_entity: URIRef | None) -> Mention:
-    begin, end = _span(record, text)
-    if record.get("text", found := text[begin:end]) != found:
-        raise ValueError(f"a mention {mismatch(str(record['text']), f'{begin}..{end}', found)}; correct it")
-    get, category = record.get, _string(record, "category")
-    entity, types = _iri(get("entity")) if get("entity") else None, tuple(map(_iri, get("types", ())))
-    if "given" not in record:
-        # We always write that key, so this mention is the user's own.
-        return replace(
-            given_mention(text, (begin, end), cluster, category, entity or cluster_entity), types=types
-        )
-    return Mention(
-        begin,
-        end,
-        found,
-        kind=Kind(record["kind"]) if get("kind") else None,
-        entity=entity,
-        types=types,
-        confidence=None if get("confidence") is None else _number(record["confidence"]),
-        own_link=_iri(record["own_link"]) if get("own_link") else None,
-        link_source=LinkSource(record["link_source"]) if get("link_source") else None,
-        given=bool(record["given"]),
-        given_cluster=None if get("given_cluster") is None else str(record["given_cluster"]),
-        category=category,
-    )
+def _cluster(record: Record, text: str, number: str, coverage: Coverage) -> Cluster:
+    cluster: Cluster = _converted(_stated(Cluster, record) | {"mentions": ()}, Cluster)
+    mentions = []
+    for stated in record["mentions"]:
+        # We always write "given", so a mention without it is the user's own.
+        is_users = "given" not in stated
+        values = _stated(Mention, {name: stated.get(name) for name in _USERS_MENTION} if is_users else stated)
+        values |= {"given_cluster": str(values["given_cluster"])} if "given_cluster" in values else {}
+        mention = _converted(values, Mention)
+        _check_span(mention.span, text, coverage)
+        if stated.get("text", found := text[mention.begin : mention.end]) != found:
+            place = f"{mention.begin}..{mention.end}"
+            raise ValueError(f"a mention {mismatch(mention.text, place, found)}; correct it")
+        if is_users:
+            link = mention.entity or cluster.entity
+            mention = replace(
+                given_mention(text, mention.span, number, mention.category, link), types=mention.types
+            )
+        mentions.append(mention if mention.text == found else replace(mention, text=found))
+    return replace(cluster, mentions=tuple(sorted(mentions, key=text_order)))
 
 
-def _tokens(parts: list[tuple[Span, Record]]) -> tuple[Token, ...]:
-    tokens = tuple(
-        Token(
-            *span,
-            _string(part, "pos"),
-            _string(part, "tag"),
-            None if part.get("head") is None else _typed(part["head"], int),
-            _string(part, "relation"),
-            tuple(map(str, part.get("columns", ()))),
-        )
-        for span, part in parts
-    )
+def _check_span(span: Any, text: str, coverage: Coverage) -> None:
+    begin, end = span
+    if not 0 <= begin <= end <= len(text):
+        raise ValueError(f"the span {begin}..{end} lies outside a text of {len(text)} characters; correct it")
+    coverage.add(span)
+
+
+def _check_consistent(document: Document) -> None:
+    spans, tokens = [m.span for cluster in document.clusters for m in cluster.mentions], document.tokens
+    if len(set(spans)) < len(spans):
+        raise ValueError("two mentions have the same span; remove one")
     if any(a.end > b.begin for a, b in pairwise(tokens)):
         raise ValueError("its tokens overlap or are out of order; correct them")
     if any(not 0 <= (token.head or 0) < len(tokens) for token in tokens):
         raise ValueError("the head of a token is no token; correct it")
-    return tokens
-
-
-def _decision(record: Record) -> Decision:
-    a, b = _pair(record["a"]), _pair(record["b"])
-    return Decision(Action(record["action"]), _string(record, "rule"), a, b, _string(record, "evidence"))
-
-
-def _span(record: Record, text: str) -> Span:
-    begin, end = _typed(record["begin"], int), _typed(record["end"], int)
-    if not 0 <= begin <= end <= len(text):
-        raise ValueError(f"the span {begin}..{end} lies outside a text of {len(text)} characters; correct it")
-    return begin, end
-
-
-def _iri(value: object) -> URIRef:
-    return valid_iri(_typed(value, str))
-
-
-def _string(record: Record, key: str) -> str:
-    return _typed(record.get(key) or "", str)
-
-
-def _typed(value: object, expected: type[_T]) -> _T:
-    if type(value) is not expected:
-        raise TypeError(f"{value!r:.40} is no {expected.__name__}")
-    return value
+    first = document.main_concept and document.main_concept.first_mention
+    for begin, end in [first or (0, 0), *(span for d in document.decisions for span in (d.a, d.b))]:
+        if not 0 <= begin <= end:
+            raise ValueError(f"{begin}..{end} is no pair of offsets; correct it")

@@ -8,7 +8,9 @@ from io import StringIO
 from itertools import islice
 
 from sanaphor.document import Document
-from sanaphor.formats.tables.rows import DEFAULT_COLUMNS, Columns, find
+from sanaphor.formats.contract import Format
+from sanaphor.formats.tables import mention_csv
+from sanaphor.formats.tables.rows import DEFAULT_COLUMNS, Columns, find_column
 
 _DELIMITERS = ",;\t|"
 _AROUND_NAME = ' \xa0"'
@@ -27,7 +29,7 @@ def read(text: str, columns: Columns = DEFAULT_COLUMNS) -> Iterator[Document]:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     delimiter, header_line, header = _header(text, columns)
     names = _names(header)
-    text_at = names.index(find(columns.text, names) or "")
+    text_at = names.index(find_column(columns.text, names) or "")
     padded = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
     try:
         rows = list(_rows(text, delimiter, padded=padded))
@@ -39,7 +41,7 @@ def read(text: str, columns: Columns = DEFAULT_COLUMNS) -> Iterator[Document]:
     body = [row for row in rows if row[0] > header_line and row[1] != header]
     if body and _is_totals(body[-1][1], text_at):
         body.pop()
-    no_id = {name: "" for name in [find(columns.id or "id", names)] if name}
+    no_id = {name: "" for name in [find_column(columns.id or "id", names)] if name}
     for number, (line, cells) in enumerate(body, 1):
         if any(cell.strip() for cell in cells[len(names) :]) or len(cells) <= text_at:
             raise ValueError(
@@ -51,7 +53,7 @@ def read(text: str, columns: Columns = DEFAULT_COLUMNS) -> Iterator[Document]:
 
 
 def _is_totals(cells: list[str], text_at: int) -> bool:
-    """A spreadsheet's last row: "Total", some sums, and no text."""
+    """Whether this is a spreadsheet's last row: "Total", some sums, and no text."""
     label, *sums = (cell.strip() for cell in cells if cell.strip())
     text = "".join(cells[text_at : text_at + 1]).strip()
     if not _TOTALS.fullmatch(label) or any(map(str.isalpha, "".join(sums))):
@@ -60,18 +62,18 @@ def _is_totals(cells: list[str], text_at: int) -> bool:
 
 
 def _header(text: str, columns: Columns) -> tuple[str, int, list[str]]:
-    """The delimiter is the one that gives a row with the text column. Only titles may stand above it."""
+    """Return the delimiter, line and cells of the row that names the text column, below any titles."""
     tried = []
     for delimiter in _DELIMITERS:
         widest = 0
         for line, cells in islice(_rows(text, delimiter, strict=False), _MOST_TITLE_ROWS):
             names = [name for cell in cells if (name := cell.strip(_AROUND_NAME))]
-            if find(columns.text, names) and widest < max(len(names), 2):
+            if find_column(columns.text, names) and widest < max(len(names), 2):
                 return delimiter, line, cells
             tried.append(names)
             if (widest := max(widest, len(names))) > 2:
                 break
-    raise columns.no_text_in(
+    raise columns.missing_text_error(
         max((names for names in tried if "\t" not in "".join(names)), key=len, default=[])
     )
 
@@ -107,3 +109,9 @@ def _rows(
         raise ValueError(
             f'line {line}: its quotes do not pair ({error}); write a " inside a quoted cell as ""'
         ) from None
+
+
+FORMATS = [
+    Format("csv", ("csv",), read, mention_csv.write, media_types=("text/csv",)),
+    Format("tsv", ("tsv",), read, media_types=("text/tab-separated-values",)),
+]

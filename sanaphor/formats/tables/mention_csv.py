@@ -15,16 +15,16 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def write(documents: Iterable[Document]) -> Iterator[str]:
-    """The document's own columns come last. Only the last document settles them, so the rows wait on disk."""
+    """Yield the table. Its header needs every document's columns, so the rows wait in a temporary file."""
     names: dict[str, None] = {}
     with TemporaryFile("w+", encoding="ascii") as waiting:
         for document in documents:
             names |= dict.fromkeys(document.columns)
             print(json.dumps([_rows(document), dict(document.columns)], default=str), file=waiting)
-        yield _spelled([[*_HEADER, *(f"column_{name}" if name in _HEADER else name for name in names)]])
+        yield _csv_text([[*_HEADER, *(f"column_{name}" if name in _HEADER else name for name in names)]])
         waiting.seek(0)
         for rows, columns in map(json.loads, waiting):
-            yield _spelled([*row, *map(columns.get, names)] for row in rows)
+            yield _csv_text([*row, *map(columns.get, names)] for row in rows)
 
 
 def _rows(document: Document) -> list[tuple[object, ...]]:
@@ -40,7 +40,7 @@ def _rows(document: Document) -> list[tuple[object, ...]]:
     return sorted(rows, key=lambda row: row[2:4])
 
 
-def _spelled(rows: Iterable[list[object]]) -> str:
+def _csv_text(rows: Iterable[list[object]]) -> str:
     out = StringIO()
     csv.writer(out).writerows(map(_cell, row) for row in rows)
     return out.getvalue()

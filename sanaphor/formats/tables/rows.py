@@ -10,17 +10,17 @@ _MOST_COLUMNS_LISTED = 12
 
 @dataclass(frozen=True, slots=True)
 class Columns:
-    """The names of the two columns with a meaning. Letter case and outer spaces do not count."""
+    """The names of the text column and the id column. Letter case and outer spaces do not count."""
 
     text: str = "text"
     id: str | None = None
     """By default "id", if there is one."""
 
     def document(self, row: Mapping[str, object], number: int) -> Document:
-        """The document of the table's row with this number, which is its id where it has no other."""
-        text_column, id_column = find(self.text, row), find(self.id or "id", row)
+        """Return the document of a row. The row's number is its id if the table gives none."""
+        text_column, id_column = find_column(self.text, row), find_column(self.id or "id", row)
         if text_column is None:
-            raise self.no_text_in(row)
+            raise self.missing_text_error(row)
         if id_column is None and self.id:
             raise _missing(self.id, row, "--id-column")
         text, id = row[text_column], None if id_column is None else row[id_column]
@@ -32,14 +32,14 @@ class Columns:
         id = number if id_column is None else f"row-{number}" if id in (None, "") else id
         return Document(text or "", id=str(id), columns=others)
 
-    def no_text_in(self, names: Collection[str]) -> ValueError:
+    def missing_text_error(self, names: Collection[str]) -> ValueError:
         return _missing(self.text, names, "--text-column")
 
 
 DEFAULT_COLUMNS = Columns()
 
 
-def find(wanted: str, names: Collection[str]) -> str | None:
+def find_column(wanted: str, names: Collection[str]) -> str | None:
     if wanted in names:
         return wanted
     return next((name for name in names if name.strip().casefold() == wanted.strip().casefold()), None)

@@ -18,7 +18,7 @@ from sanaphor.server.queries import worker as worker_process
 
 
 class QueryPool:
-    """A process starts when it is first needed, and serves until a query of its own has to be stopped."""
+    """Processes for queries. Each starts when it is needed, and ends when its query has to be stopped."""
 
     def __init__(self, database: Path, limits: Limits) -> None:
         # Two at least, so that one runaway query holds up no other.

@@ -45,8 +45,8 @@ class _TooLarge(ValueError):
     pass
 
 
-class _Lines(BytesIO):
-    """Stops a query as soon as its answer, a row to a line, is over a limit. No answer is ever cut short."""
+class _LimitedAnswer(BytesIO):
+    """Collects an answer, one row per line. It raises an error past a limit, and never cuts the answer."""
 
     def __init__(self, limits: Limits, header_lines: int) -> None:
         super().__init__()
@@ -82,7 +82,7 @@ def _reply(database: ox.Store, query: Query, limits: Limits) -> tuple[int, str, 
 def _run(database: ox.Store, query: Query) -> Answer:
     if not (query.default_graphs or query.named_graphs):
         return run_query(database, query.sparql)
-    # On an empty store, to refuse what may not run. The protocol's graphs then override the query's own.
+    # Check the query on an empty store. Then run it with the request's graphs in place of its own.
     run_query(ox.Store(), query.sparql)
     return database.query(
         query.sparql.removeprefix("\ufeff"),
@@ -101,14 +101,14 @@ def _graph(iri: str) -> ox.NamedNode:
 
 def _serialized(answer: Answer, media_type: str, limits: Limits) -> bytes:
     if isinstance(answer, ox.QueryTriples):
-        answer.serialize(lines := _Lines(limits, header_lines=0), ox.RdfFormat.N_TRIPLES)
+        answer.serialize(lines := _LimitedAnswer(limits, header_lines=0), ox.RdfFormat.N_TRIPLES)
         quads = ox.parse(lines.getvalue(), ox.RdfFormat.N_TRIPLES)
         triples = sorted((with_index_type(quad.triple) for quad in quads), key=str)
         prefixes = PREFIXES if media_type == "text/turtle" else None
         return (
             ox.serialize(triples, format=ox.RdfFormat.from_media_type(media_type), prefixes=prefixes) or b""
         )
-    answer.serialize(lines := _Lines(limits, header_lines=1), _TSV)
+    answer.serialize(lines := _LimitedAnswer(limits, header_lines=1), _TSV)
     rows = ox.parse_query_results(lines.getvalue(), _TSV)
     if media_type == "text/csv":
         return "".join(answer_text(rows, "csv")).encode()

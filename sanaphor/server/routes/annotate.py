@@ -46,7 +46,7 @@ class DocumentParameters(Output):
 @get_or_post(router, "/annotate", AnnotateParameters, takes=INPUT_TYPES, gives=OUTPUT_TYPES)
 async def annotate(call: Call, parameters: AnnotateParameters) -> Response:
     """Find the clusters, links and types in a text or a file. Nothing is stored."""
-    reply = Reply.chosen(call.accept, parameters.to)
+    reply = Reply.requested(call.accept, parameters.to)
     is_nif_service = parameters.to is None and is_nif(parameters.input_format(call)) and is_nif(reply.format)
     # A Document does not keep its version of NIF, and only 2.0 has this class.
     version = parameters.nif or (
@@ -63,7 +63,7 @@ async def annotate(call: Call, parameters: AnnotateParameters) -> Response:
         return _with_only(result, mentions or "all")
 
     return await call.backend.work(
-        lambda: reply.of(map(annotated, parameters.documents(call)), version, parameters.words)
+        lambda: reply.response(map(annotated, parameters.documents(call)), version, parameters.words)
     )
 
 
@@ -92,9 +92,9 @@ async def explain(call: Call, parameters: ExplainParameters) -> Response:
 @get_or_post(router, "/document", DocumentParameters, gives=OUTPUT_TYPES)
 async def document(call: Call, parameters: DocumentParameters) -> Response:
     """A stored document."""
-    reply = Reply.chosen(call.accept, parameters.to)
+    reply = Reply.requested(call.accept, parameters.to)
     return await call.backend.work(
-        lambda: reply.of([call.backend.annotator().get(parameters.document)], parameters.nif or "2.1")
+        lambda: reply.response([call.backend.annotator().get(parameters.document)], parameters.nif or "2.1")
     )
 
 

@@ -1,4 +1,4 @@
-"""The page, and what it needs to know of this server."""
+"""Serves the web page, its files, and the facts about this server that it needs."""
 
 from dataclasses import asdict
 from pathlib import Path

@@ -68,8 +68,10 @@ async def spotlight_annotate(call: Call, parameters: Parameters) -> Response:
         ]
         if media_type not in _OWN_TYPES:
             # To Spotlight, plain text means N-Triples.
-            nif = Reply.chosen("application/n-triples" if media_type == "text/plain" else media_type)
-            return nif._replace(media_type=media_type).of([_only(document, [spot for spot, _ in linked])])
+            nif = Reply.requested("application/n-triples" if media_type == "text/plain" else media_type)
+            return nif._replace(media_type=media_type).response(
+                [_with_only_spots(document, [spot for spot, _ in linked])]
+            )
         settings = parameters.model_dump(exclude={"mentions", "spotter"})
         root: Element = {f"@{name}": str(value) for name, value in settings.items()}
         if resources := [spots.resource(document, spot, entity) for spot, entity in linked]:
@@ -115,7 +117,7 @@ async def _answer(call: Call, parameters: Parameters, reply: Callable[[_Found], 
     if parameters.spotter == "SpotXmlParser":
         raise ValueError("SpotXmlParser is not supported; to link given spans, post them as NIF to /annotate")
     wanted_types = {spots.type_iri(name) for name in parameters.types.replace(",", " ").split()}
-    listed = await _selected(call, parameters.sparql) if parameters.sparql.strip() else None
+    listed = await _entities_selected_by(call, parameters.sparql) if parameters.sparql.strip() else None
 
     def task() -> Response:
         document = call.backend.annotator().annotate(parameters.text)
@@ -131,13 +133,13 @@ async def _answer(call: Call, parameters: Parameters, reply: Callable[[_Found], 
     return await call.backend.work(task)
 
 
-async def _selected(call: Call, sparql: str) -> set[str]:
+async def _entities_selected_by(call: Call, sparql: str) -> set[str]:
     _, answer = await call.backend.queries.ask(Query(sparql))
     rows = json.loads(answer).get("results", {}).get("bindings", ())
     return {term["value"] for row in rows for term in row.values() if term["type"] == "uri"}
 
 
-def _only(document: Document, kept: list[Spot]) -> Document:
+def _with_only_spots(document: Document, kept: list[Spot]) -> Document:
     mentions = (
         replace(spot.mention, begin=spot.span[0], end=spot.span[1], text=document.text[slice(*spot.span)])
         for spot in kept
@@ -146,7 +148,7 @@ def _only(document: Document, kept: list[Spot]) -> Document:
 
 
 def _one_or_list(elements: list[Element]) -> Element | list[Element]:
-    """Here Spotlight makes its JSON from XML, so an only child is no list."""
+    """Return a single element without its list, as Spotlight does where it makes JSON from XML."""
     return elements[0] if len(elements) == 1 else elements
 
 

@@ -1,4 +1,4 @@
-"""Spotlight's answers as JSON and as XML. The one mirrors the other."""
+"""Writes Spotlight's answers as JSON or as XML, which have the same structure."""
 
 import json
 from xml.etree import ElementTree

@@ -23,7 +23,7 @@ class Spot(NamedTuple):
 
 
 def spots(document: Document, names_only: bool) -> Iterator[Spot]:
-    """Of two that overlap, a name beats a description, and then the first and longest wins."""
+    """Yield mentions that do not overlap. Linked ones win, then names, then the first and longest."""
     mentions = [m for m in document.mentions if (m.name and not m.coordinated) or not names_only]
     covered = bytearray(len(document.text))
     kept = {}
@@ -50,7 +50,7 @@ def classes(document: Document, entity: URIRef) -> set[str]:
 
 
 def type_iri(name: str) -> str:
-    """Spotlight's clients write "DBpedia:Person", or "Person", or the whole IRI."""
+    """Return the IRI of a type, which clients write as "DBpedia:Person", as "Person" or in full."""
     for prefix, namespace in _TYPE_PREFIXES.items():
         if name.lower().startswith(prefix.lower()):
             return namespace + name[len(prefix) :]
@@ -74,7 +74,7 @@ def resource(document: Document, spot: Spot, entity: URIRef) -> Element:
 
 
 def ranked_entities(mention: Mention) -> dict[URIRef, float]:
-    """The mention's link with its confidence, then the other candidates with their probabilities."""
+    """Return the mention's link with its confidence, then the other candidates with their probabilities."""
     others = sorted(mention.candidates, key=lambda candidate: -_probability(mention, candidate))
     scores = {mention.entity: mention.confidence or 0.0} if mention.entity else {}
     return scores | {c.entity: _probability(mention, c) for c in others if c.entity not in scores}
@@ -82,7 +82,7 @@ def ranked_entities(mention: Mention) -> dict[URIRef, float]:
 
 def candidate(document: Document, mention: Mention, entity: URIRef, score: float) -> Element:
     name = entity.removeprefix(PREFIXES["dbr"])
-    prior = next((_share(mention, c) for c in mention.candidates if c.entity == entity), 0.0)
+    prior = next((_share_of_links(mention, c) for c in mention.candidates if c.entity == entity), 0.0)
     return {
         "@label": document.facts.entities.get(entity, Entity()).label or name.replace("_", " "),
         "@uri": name,
@@ -104,12 +104,16 @@ def _type_names(document: Document, entity: URIRef) -> list[str]:
     ]
 
 
-def _share(mention: Mention, candidate: Candidate) -> float:
+def _share_of_links(mention: Mention, candidate: Candidate) -> float:
     return round(candidate.count / max(sum(c.count for c in mention.candidates), 1), 6)
 
 
 def _probability(mention: Mention, candidate: Candidate) -> float:
-    return _share(mention, candidate) if candidate.probability is None else round(candidate.probability, 6)
+    return (
+        _share_of_links(mention, candidate)
+        if candidate.probability is None
+        else round(candidate.probability, 6)
+    )
 
 
 def _second_rank(mention: Mention) -> float:

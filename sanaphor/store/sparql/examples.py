@@ -4,6 +4,6 @@ from sanaphor.resources import QUERIES
 
 
 def example_queries() -> dict[str, str]:
-    """The text of each query, by its name."""
+    """Return the text of each query, keyed by its name."""
     files = sorted((QUERIES / "examples").glob("*.rq"))
     return {file.stem: file.read_text(encoding="utf-8") for file in files}

@@ -14,7 +14,7 @@ from sanaphor.vocabulary import PREFIXES
 
 
 def read_only_graph(store: Store) -> Graph:
-    """The union of the KB and the documents. It stops working when the store is closed."""
+    """Return the union of the KB and the documents. It stops working when the store is closed."""
     graph = Graph(_ReadOnlyUnion(store), bind_namespaces="none")
     for prefix, namespace in PREFIXES.items():
         graph.bind(prefix, namespace)

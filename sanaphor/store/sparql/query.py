@@ -1,4 +1,4 @@
-"""Users' SPARQL: read-only, over the union of all graphs, and never leaving the store."""
+"""Runs a user's SPARQL on the union of all graphs. A query can neither write nor reach the network."""
 
 import re
 from collections.abc import Mapping
@@ -57,13 +57,12 @@ def _syntax_error(sparql: str, prefixes: dict[str, str]) -> SyntaxError | None:
     except SyntaxError as error:
         return error
     except RuntimeError:
-        # The query parsed. The real run reports what else is wrong with it.
-        return None
+        pass  # The query parsed. The real run reports what else is wrong with it.
     return None
 
 
 def _explanation(error: SyntaxError, sparql: str, prefixes: Mapping[str, str]) -> str:
-    """One line in place of the parser's list of all that it would have accepted."""
+    """Explain a syntax error in one line. The parser's own message lists every token that it expected."""
     if _SERVICE_CLAUSE.search(sparql):
         return "the query uses SERVICE, but queries never leave the store; remove that clause"
     if _UPDATE.search(sparql):

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from sanaphor import Document, Sanaphor, read
-from sanaphor.batch.cluster import Cluster
+from sanaphor.batch.dask_executor import DaskExecutor
 from sanaphor.batch.worker import UnfitWorker, Worker
 from sanaphor.cli import main
 from sanaphor.document import LinkSource, Versions
@@ -139,7 +139,10 @@ def test_a_cluster_gives_the_same_bytes(dump, shards, scheduler, tmp_path):
 
 def test_a_worker_with_another_kb_is_refused(scheduler):
     worker = Worker(Sanaphor, Versions("a model", "rules", "another KB"))
-    with closing(Cluster(scheduler, worker.close)) as cluster, pytest.raises(UnfitWorker, match="another KB"):
+    with (
+        closing(DaskExecutor(scheduler, worker.close)) as cluster,
+        pytest.raises(UnfitWorker, match="another KB"),
+    ):
         list(cluster.map(worker.annotate, [Document("Bo sang.")]))
 
 
@@ -150,7 +153,7 @@ def test_a_cluster_that_loses_a_worker_loses_nothing(scheduler, tmp_path):
             os._exit(1)
         return number
 
-    with closing(Cluster(scheduler, int)) as cluster:
+    with closing(DaskExecutor(scheduler, int)) as cluster:
         assert list(cluster.map(work, range(9))) == list(range(9))
     assert (tmp_path / "died").exists()
 

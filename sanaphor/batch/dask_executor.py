@@ -13,14 +13,14 @@ from sanaphor.batch.threads import in_order
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-# Workers may join at any time, so this does not follow their number.
+# How many items are submitted ahead. It is fixed, since workers may join at any time.
 _AHEAD = 512
 _CONNECT_SECONDS = 10
 _log = logging.getLogger(__name__)
 
 
-class Cluster:
-    """`clean_up` runs on every worker at the end, since the workers outlive the run."""
+class DaskExecutor:
+    """Runs work on a Dask scheduler's workers. They outlive the run, so each calls `clean_up` at its end."""
 
     def __init__(self, address: str, clean_up: Callable[[], None]) -> None:
         try:

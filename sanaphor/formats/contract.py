@@ -1,0 +1,70 @@
+"""`Format`: everything that the files, the command line and the server know about a file format."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass
+from functools import cache
+from inspect import signature
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol
+
+from sanaphor.document import Document
+
+Companion = Callable[[str], str | None]
+"""Takes one of `Format.companions`, and returns the text of that file, or None if it is missing."""
+Attachment = Callable[[str, bytes], Iterator[Document]]
+"""Takes the name and the content of a file inside this one, and reads it by its extension."""
+
+
+class UnparsedPage(Protocol):
+    """A page of a dump. Parsing is slow, so it is left to the worker that annotates the page."""
+
+    @property
+    def title(self) -> str: ...
+
+    def parse(self) -> Document | None: ...
+
+
+class OutputFile(NamedTuple):
+    name: str
+    content: str | bytes
+    may_replace: bool = True
+    """If false, an existing file with other content is an error."""
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """A file format. docs/extending.md explains each field, and the options that the functions may take."""
+
+    name: str
+    extensions: tuple[str, ...]
+    read: Callable[..., Iterator[Any]] | None = None
+    """Takes a file's content and yields its documents. Raises ValueError if the content is malformed."""
+    write: Callable[..., Iterator[str | bytes]] | None = None
+    """Takes documents and yields the parts of a file, as text or as bytes."""
+    _: KW_ONLY
+    media_types: tuple[str, ...] = ()
+    content: Literal["text", "bytes", "dump"] = "text"
+    """What `read` takes. For a dump it takes an open file of any size, and yields `UnparsedPage`s."""
+    recognizes: Callable[[Path], bool] | None = None
+    """Tells by a file's content that it has this format, whatever its extension says."""
+    companions: tuple[str, ...] = ()
+    """The paths of the other files that make up the one document. "{}" stands for this file's stem."""
+    ignores: tuple[str, ...] = ()
+    """Patterns for the neighbours of such a file that are not documents, such as "*.conf"."""
+    write_files: Callable[[Iterable[Document], str | None], Iterable[OutputFile]] | None = None
+    """Writes several files. Takes the documents, and the file name that the user gave: None for a folder."""
+    by_name_only: bool = False
+    """If true, no extension or media type selects it, and the web page does not offer it."""
+
+    def parse(self, content: object, **options: object) -> Iterator[Any]:
+        """Call `read` with the content, and with those options that it has a parameter for."""
+        assert self.read
+        return self.read(content, **options_of(self.read, **options))
+
+
+_signature = cache(signature)
+
+
+def options_of(function: Callable[..., object], **options: object) -> dict[str, object]:
+    """Return those options that the function has a parameter for."""
+    return {name: value for name, value in options.items() if name in _signature(function).parameters}
