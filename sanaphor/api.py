@@ -63,9 +63,11 @@ class Sanaphor:
         endpoint: str | None = None,
         **settings: Any,
     ) -> None:
-        self._settings = Settings(**{k: _path(v) if k in _PATH_SETTINGS else v for k, v in settings.items()})
+        settings |= {name: _path(settings[name]) for name in _PATH_SETTINGS if name in settings}
+        self._settings = Settings(**settings)
         self._endpoint = endpoint
         self.store = _open_store(_path(store), _path(kb), starter)
+        self._kb_folder = self.store.shared_folder if store or kb else unpacked_starter()
         try:
             with self.store.undo_on_error():
                 self._build_pipeline()
@@ -195,7 +197,8 @@ class Sanaphor:
         self._build_pipeline()
 
     def _build_pipeline(self) -> None:
-        self._pipeline = Pipeline(self._settings, _knowledge(self.store, self._endpoint))
+        local = LocalKB(self.store.database, self._kb_folder)
+        self._pipeline = Pipeline(self._settings, _with_endpoint(local, self._endpoint))
 
     def query(self, sparql: str, bindings: Mapping[str, object] | None = None) -> Any:
         """Run SPARQL on the KB and the documents. Return rows, triples for CONSTRUCT, or a bool for ASK.
@@ -257,8 +260,7 @@ def _open_store(store: Path | None, kb: Path | None, starter: bool) -> Store:
     return Store.open(kb) if kb else Store(open_starter())
 
 
-def _knowledge(store: Store, endpoint: str | None) -> KnowledgeBase:
-    local = LocalKB(store.database)
+def _with_endpoint(local: LocalKB, endpoint: str | None) -> KnowledgeBase:
     if endpoint is None:
         return local
     from sanaphor.knowledge.kb.remote.kb import RemoteKB

@@ -79,11 +79,7 @@ def with_groups(*, without: str = "") -> Callable[[Callable[..., None]], Callabl
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         own = signature(command, eval_str=True).parameters
-        groups = {
-            name: parameter.annotation
-            for name, parameter in own.items()
-            if is_dataclass(parameter.annotation)
-        }
+        groups: dict[str, Any] = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
         offered = {
             field.name: field.replace(kind=Parameter.KEYWORD_ONLY)
             for name, parameter in own.items()

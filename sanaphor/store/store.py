@@ -84,6 +84,11 @@ class Store:
         self._handle.check_open()
         return cast(ox.Store, self._handle)
 
+    @property
+    def shared_folder(self) -> Path | None:
+        """The database's folder, if other processes may open it too: that is, if this is only a reader."""
+        return self._folder.database if self._folder and not self._writable else None
+
     def close(self) -> None:
         try:
             if self._folder and self._writable:

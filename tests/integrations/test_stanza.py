@@ -11,8 +11,8 @@ import pytest
 
 from sanaphor import Document, Mention, Sanaphor
 from sanaphor.analysis.from_stanza import from_stanza
-from sanaphor.analysis.frontend import front_end_named
 from sanaphor.document import Kind, Sentence, Token
+from sanaphor.presets import front_end_named
 from sanaphor.vocabulary import DBR
 from tests.manual import blocks
 

@@ -30,6 +30,8 @@ _FIRST_FIELDS: dict[type, str] = {
     Mention: "begin end text kind entity confidence types own_link link_source category",
 }
 _USERS_MENTION = "begin end text entity types category".split()
+# The one empty string that means something: a file may call one of its clusters "".
+_UNNAMED_CLUSTER = ("given_cluster", "")
 _TYPES = get_type_hints(Document)
 
 
@@ -72,12 +74,12 @@ def _plain(value: Any) -> Any:
 
 
 def _part_record(part: Any) -> Record:
-    return _filled({name: getattr(part, name) for name in _field_names(part.__class__)})
+    names = _field_names(part.__class__)
+    return {n: v for n in names if (v := getattr(part, n)) or v == 0 or (n, v) == _UNNAMED_CLUSTER}
 
 
 def _filled(record: Record) -> Record:
-    # A file may call one of its clusters "".
-    return {k: v for k, v in record.items() if v or v == 0 or (k == "given_cluster" and v == "")}
+    return {name: value for name, value in record.items() if value}
 
 
 def from_record(record: Record) -> Document:
@@ -95,6 +97,7 @@ def _document(record: Record) -> Document:
     stated = {name: record.get(name) for name in _PARTS if name not in ("columns", "article")}
     stated |= {name: article.get(name) for name in _ARTICLE}
     parts = {name: _field(name, value) for name, value in stated.items() if value}
+    parts.setdefault("token_source", "json" * ("tokens" in parts))
     coverage = Coverage(text)
     for part in (part for value in parts.values() if isinstance(value, tuple) for part in value):
         if isinstance(part, tuple) or hasattr(part, "begin"):
@@ -110,7 +113,7 @@ def _document(record: Record) -> Document:
         id=str(record.get("id", "")),
         clusters=tuple(sorted(clusters, key=lambda cluster: text_order(cluster.mentions[0]))),
         columns={k: v for k, v in record.items() if k not in _KEYS} | record.get("columns", {}),
-        **{"token_source": "json" * ("tokens" in parts)} | parts,
+        **parts,
     )
     _check_consistent(document)
     return document
@@ -132,7 +135,10 @@ def _empty_strings(part: Any) -> Record:
 
 def _stated(part: Any, record: Record) -> Record:
     """Return the object's values for the fields of this class, with "" for each string that is left out."""
-    return _empty_strings(part) | _filled({name: record.get(name) for name in _field_names(part)})
+    values = {
+        n: v for n in _field_names(part) if (v := record.get(n)) or v == 0 or (n, v) == _UNNAMED_CLUSTER
+    }
+    return _empty_strings(part) | values
 
 
 def _converted(value: object, to: Any) -> Any:
