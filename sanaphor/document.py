@@ -33,6 +33,16 @@ class LinkSource(StrEnum):
     LINKER = "linker"
     HYPERLINK = "hyperlink"
     INPUT = "input"
+    CORRECTION = "correction"
+    """With no link, it says that the mention's cluster is no entity of the KB."""
+
+
+class SpeechKind(StrEnum):
+    QUOTATION = "quotation"
+    TURN = "turn"
+    """One speaker's turn in a transcript or a chat."""
+    LETTER = "letter"
+    """The body of a letter, or of one message in a thread."""
 
 
 class Action(StrEnum):
@@ -70,6 +80,35 @@ class Hyperlink:
     begin: int
     end: int
     target: URIRef
+
+
+@dataclass(frozen=True, slots=True)
+class Speech:
+    """A stretch of text that one speaker says or writes. A quotation may lie inside a turn or a letter."""
+
+    begin: int
+    end: int
+    kind: SpeechKind = SpeechKind.QUOTATION
+    speaker: Span | None = None
+    """A mention of the speaker, or None where the text leaves that unsure."""
+    voice: str = field(default="", compare=False, repr=False)
+    """A key that all the turns or messages of one speaker share."""
+
+
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    """The mentions at `a` and `b` belong together, or apart, whatever the model thinks.
+
+    Where they belong together, `a` follows `b`, and chooses no antecedent of its own.
+    """
+
+    a: Span
+    b: Span
+    together: bool
+    reason: str
+    """A clause for explanations: "that is who speaks"."""
+    is_correction: bool = False
+    """A user's correction outranks all else. Any other constraint gives way to what contradicts it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +193,12 @@ class Mention:
     """Whether the input marked this span."""
     given_cluster: str | None = None
     """The input's id for the cluster that it put this mention in."""
+    cluster_confidence: float | None = None
+    """The probability that it refers to the same thing as its cluster's first name, or else first mention."""
+    roles: tuple[str, ...] = ()
+    """What the text calls the person or organisation here: "harbour master"."""
+    page: int | None = None
+    """The number, from 1, of the page on which it begins, if the file has pages."""
 
     head: int | None = field(default=None, compare=False, repr=False)
     """Index in `Document.tokens` of the head word."""
@@ -173,6 +218,14 @@ class Mention:
     """The classes that a description names: singer for "the singer"."""
     antecedents: tuple[tuple[Span, float], ...] = field(default=(), compare=False, repr=False)
     """The front end's best few antecedents with their probabilities, best first."""
+    apposed: Span | None = field(default=None, compare=False, repr=False)
+    """The description that stands beside the name: "the mayor" in "the mayor, Tom Blake"."""
+    persons: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """For a person's name, the fullest name of each person in the text whom it can mean."""
+    known_gender: Gender | None = field(default=None, compare=False, repr=False)
+    """The gender of the person in the KB who usually goes by this name."""
+    is_defined: bool = field(default=False, compare=False, repr=False)
+    """Whether it is a term or an acronym that the text defines, and so no name to look up."""
 
     @property
     def span(self) -> Span:
@@ -191,12 +244,30 @@ class Cluster:
     mentions: tuple[Mention, ...]
     label: str = ""
     entity: URIRef | None = None
+    members: tuple[Span, ...] = ()
+    """For a plural that stands for several clusters, the first mention of each of those."""
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        """The roles that its mentions give it, each once."""
+        return tuple(dict.fromkeys(role for mention in self.mentions for role in mention.roles))
 
     @property
     def category(self) -> str:
         """The category that most of its mentions have."""
         categories = [mention.category for mention in self.mentions if mention.category]
         return max(dict.fromkeys(categories), key=categories.count, default="")
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    """Words that someone says or writes: a quotation, a turn of a transcript, or the body of a letter."""
+
+    begin: int
+    end: int
+    text: str
+    kind: SpeechKind
+    speaker: Cluster | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -277,6 +348,22 @@ class Document:
     """Spans that the front end found and that are in no cluster. The main concept may still take them."""
     model_folder: Path | None = field(default=None, compare=False, repr=False)
     """Where the stages find their weights while the document is annotated. None is the built-in model."""
+    speech: tuple[Speech, ...] = ()
+    """In the order of the text. `quotations` gives each with its text and its speaker's cluster."""
+    pages: tuple[Span, ...] = ()
+    """The text of each page, where the file has pages. A page with no text has an empty span."""
+    constraints: tuple[Constraint, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def quotations(self) -> list[Quotation]:
+        """What people say in the text, with who says it."""
+        cluster_of = {mention.span: cluster for cluster in self.clusters for mention in cluster.mentions}
+        return [
+            Quotation(
+                s.begin, s.end, self.text[s.begin : s.end], s.kind, s.speaker and cluster_of.get(s.speaker)
+            )
+            for s in self.speech
+        ]
 
     @property
     def main_cluster(self) -> Cluster | None:
@@ -310,7 +397,9 @@ class Document:
 
     def map_mentions(self, change: Callable[[Mention], Mention]) -> Document:
         """Return this document with each mention changed. Spans must stay as they are."""
-        clusters = (Cluster(tuple(map(change, c.mentions)), c.label, c.entity) for c in self.clusters)
+        clusters = (
+            Cluster(tuple(map(change, c.mentions)), c.label, c.entity, c.members) for c in self.clusters
+        )
         return replace(self, clusters=tuple(clusters))
 
 
