@@ -6,8 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from rdflib import URIRef
+
+from sanaphor.correction import Correction
 
 Span = tuple[int, int]
 WordSpan = tuple[int, int]
@@ -353,6 +356,12 @@ class Document:
     pages: tuple[Span, ...] = ()
     """The text of each page, where the file has pages. A page with no text has an empty span."""
     constraints: tuple[Constraint, ...] = field(default=(), compare=False, repr=False)
+    corrections: tuple[Correction, ...] = field(default=(), compare=False, repr=False)
+    """What a user has put right in this text. Annotating obeys them, and a store keeps them apart."""
+    min_confidence: float | None = field(default=None, compare=False, repr=False)
+    """The least probability at which a link is stated. With None, the model's folder says."""
+    word_vectors: Any = field(default=None, compare=False, repr=False)
+    """The encoder's vector for each token, as the rows of an array, while the document is annotated."""
 
     @property
     def quotations(self) -> list[Quotation]:

@@ -38,6 +38,12 @@ class Settings:
     recluster: bool = False
     model: Path | None = None
     frontend: str = "builtin"
+    min_confidence: float | None = None
+    """The least probability at which a link is stated. With None, it is the one that the model was given."""
+
+    def __post_init__(self) -> None:
+        if not 0 <= (self.min_confidence or 0) <= 1:
+            raise ValueError(f"the least confidence is {self.min_confidence}; give a probability from 0 to 1")
 
 
 class Pipeline:
@@ -76,7 +82,9 @@ class Pipeline:
         check_text(document)
         preset, lookup = self._preset, self._lookup
         has_clusters = any(mention.given_cluster is not None for mention in document.mentions)
-        reading = self._front_end.read(replace(document, model_folder=self._settings.model))
+        settings = self._settings
+        document = replace(document, model_folder=settings.model, min_confidence=settings.min_confidence)
+        reading = self._front_end.read(document)
         found = preset.correct_spans(with_hyperlinks(reading.document, lookup), lookup)
         document = preset.keep_given_clusters(found) if has_clusters else reading.resolve(found)
         document = preset.drop_unused_mentions(document)
@@ -98,7 +106,7 @@ class Pipeline:
         document = apply_rules(document, self._rules, self._kb.statements)
         document = self._preset.link_roles(with_results(document), self._lookup)
         versions = Versions(self._front_end.version, self._rules.version, self._kb.version)
-        return replace(document, versions=versions)
+        return replace(document, versions=versions, word_vectors=None)
 
     def link(self, text: str, context: str | None = None) -> Mention:
         """Link and type a phrase where it first occurs in `context`, or else as the heading of `context`.

@@ -52,6 +52,7 @@ class BuiltinFrontEnd:
         whole = joined(_on_all_cores(parse, list(windows)))
         document = replace(
             document,
+            word_vectors=whole.vectors,
             tokens=_tokens(document, segments, whole, model),
             sentences=document.sentences or _sentences(segments, whole),
         )
