@@ -35,12 +35,19 @@ class LinkerModel(msgspec.Struct, dict=True):
         return {form: np.array([of.get(f.name, 0.0) for f in FEATURES]) for form, of in self.weights.items()}
 
 
+def least_confidence(document: Document) -> float:
+    """Return the least probability at which a link is stated: the document's own, or else its model's."""
+    if document.min_confidence is None:
+        return linker_of_model(document.model_folder).least_probability
+    return document.min_confidence
+
+
 def link(document: Document) -> Document:
     """Rank the candidates of each name, and link it to the best one if that is likely enough."""
     document = with_described_types(document)
     if not (matrix := candidate_features(document)):
         return document
-    model = linker_of_model(document.model_folder)
+    model, least = linker_of_model(document.model_folder), least_confidence(document)
     of_names = zip(matrix.names, _ranked(matrix, model), strict=True)
     ranked = {mention.span: candidates for name, candidates in of_names for mention in name.mentions}
 
@@ -48,7 +55,7 @@ def link(document: Document) -> Document:
         if not (candidates := ranked.get(mention.span)):
             return mention
         mention, probability = replace(mention, candidates=candidates), candidates[0].probability or 0.0
-        if mention.own_link or probability < model.least_probability:
+        if mention.own_link or probability < least:
             return mention
         best = candidates[0].entity
         return replace(mention, own_link=best, link_source=LinkSource.LINKER, own_confidence=probability)
