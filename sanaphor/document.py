@@ -248,7 +248,7 @@ class Cluster:
     label: str = ""
     entity: URIRef | None = None
     members: tuple[Span, ...] = ()
-    """For a plural that stands for several clusters, the first mention of each of those."""
+    """For a plural that stands for several clusters, the first mention of each of those, in text order."""
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -352,7 +352,7 @@ class Document:
     model_folder: Path | None = field(default=None, compare=False, repr=False)
     """Where the stages find their weights while the document is annotated. None is the built-in model."""
     speech: tuple[Speech, ...] = ()
-    """In the order of the text. `quotations` gives each with its text and its speaker's cluster."""
+    """In the order of the text, an outer one first. No two share a span. See also `quotations`."""
     pages: tuple[Span, ...] = ()
     """The text of each page, where the file has pages. A page with no text has an empty span."""
     constraints: tuple[Constraint, ...] = field(default=(), compare=False, repr=False)
@@ -412,6 +412,6 @@ class Document:
         return replace(self, clusters=tuple(clusters))
 
 
-def text_order(mention: Mention) -> tuple[int, int]:
-    """Return the key that sorts mentions by their start, and an outer one before those inside it."""
-    return mention.begin, -mention.end
+def text_order(part: Mention | Speech) -> tuple[int, int]:
+    """Return the key that sorts spans by their start, and an outer one before those inside it."""
+    return part.begin, -part.end

@@ -14,7 +14,10 @@ from sanaphor.document import (
     LinkSource,
     Mention,
     Sentence,
+    Speech,
+    SpeechKind,
     Versions,
+    text_order,
 )
 from sanaphor.vocabulary import DBO, DBR, YAGO
 
@@ -64,6 +67,33 @@ def mubarak(name="a.txt"):
     )
 
 
+def conversation():
+    """It has a turn, a quotation, pages, roles and a plural."""
+    text = 'Ada King: The mayor, Tom Blake, said "We won." They left.'
+    ada = mention(text, "Ada King", kind=Kind.NAME, name=(0, 8), category="person", page=1)
+    tom = mention(
+        text,
+        "The mayor, Tom Blake",
+        kind=Kind.NAME,
+        name=(21, 30),
+        category="person",
+        roles=("mayor",),
+        page=1,
+    )
+    they = mention(text, "They", kind=Kind.PRONOUN, cluster_confidence=0.8, page=3)
+    return Document(
+        text,
+        URIRef("urn:sanaphor:doc:talk.txt"),
+        clusters=(
+            Cluster((ada,), "Ada King"),
+            Cluster((tom,), "Tom Blake"),
+            Cluster((they,), "They", members=(ada.span, tom.span)),
+        ),
+        speech=(Speech(0, len(text), SpeechKind.TURN, ada.span), Speech(37, 46, speaker=tom.span)),
+        pages=((0, 46), (47, 47), (47, len(text))),
+    )
+
+
 def one_word():
     """The context, the sentence and the mention all share their offsets."""
     canada = Mention(0, 6, "Canada", Kind.NAME, DBR.Canada, given=True, given_cluster="7")
@@ -105,20 +135,32 @@ def documents(draw):
             "link_source": st.none() | st.sampled_from(LinkSource),
             "given": st.booleans(),
             "given_cluster": st.none() | _strings,
+            "cluster_confidence": st.sampled_from([None, 0.0, 0.35, 1.0]),
+            "roles": st.lists(st.sampled_from(["mayor", 'a "b"\n', "chair"]), max_size=2).map(tuple),
+            "page": st.none() | st.integers(1, 3),
         }
         found = Mention(begin, end, text[begin:end], **draw(st.fixed_dictionaries(fields)))
         groups[draw(st.integers(0, 2))].append(found)
     cuts = sorted(draw(st.sets(offsets, max_size=4)))
     decision = st.builds(Decision, st.sampled_from(Action), _strings, spans, spans, _strings)
+    clusters = Document(text).grouped(groups).clusters
+    firsts = [cluster.mentions[0].span for cluster in clusters]
+    speakers = st.sampled_from([None, *(m.span for group in groups for m in group)])
+    speech = [
+        Speech(*span, draw(st.sampled_from(SpeechKind)), draw(speakers))
+        for span in draw(st.lists(spans, unique=True, max_size=2))
+    ]
     return Document(
         text,
         URIRef("https://example.org/a%20b"),
         id=draw(_strings),
         sentences=tuple(Sentence(a, b, draw(_strings)) for a, b in pairwise(cuts)),
         clusters=tuple(
-            Cluster(cluster.mentions, draw(_strings), draw(st.none() | _iris))
-            for cluster in Document(text).grouped(groups).clusters
+            Cluster(cluster.mentions, draw(_strings), draw(st.none() | _iris), tuple(firsts[:n]))
+            for n, cluster in enumerate(clusters)
         ),
+        speech=tuple(sorted(speech, key=text_order)),
+        pages=tuple(pairwise(sorted(draw(st.lists(offsets, max_size=4))))),
         decisions=tuple(draw(st.lists(decision, max_size=3))),
         versions=draw(st.none() | st.builds(Versions, _strings, _strings, _strings)),
     )

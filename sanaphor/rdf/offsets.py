@@ -7,7 +7,7 @@ from sanaphor.document import Span
 from sanaphor.rdf.nodes import Node
 from sanaphor.rdf.spans import mismatch
 
-_OFFSETS = re.compile(r"(?:#offset_|[#,]char=)(\d{1,18})[_,](\d{1,18})$")
+_OFFSETS = re.compile(r"(?:#offset_|#cluster_|[#,]char=)(\d{1,18})[_,](\d{1,18})$")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 

@@ -1,5 +1,6 @@
 """Read Documents from NIF 2.0 or 2.1. Ours come back whole; another tool's spans become given mentions."""
 
+import json
 import math
 import re
 from collections import defaultdict
@@ -25,6 +26,8 @@ from sanaphor.document import (
     Mention,
     Sentence,
     Span,
+    Speech,
+    SpeechKind,
     Token,
     Versions,
     text_order,
@@ -40,7 +43,9 @@ _Enum = TypeVar("_Enum", bound=StrEnum)
 _MENTION, _PHRASE, _ANCHOR = str(SANA.Mention), str(NIF.Phrase), str(SANA.Anchor)
 _PARAGRAPH, _SENTENCE, _WORD = str(NIF.Paragraph), str(NIF.Sentence), str(NIF.Word)
 _SECTION, _BOLD_NAME = str(NIF.Section), str(SANA.BoldName)
-_PARTS = _ANCHOR, _BOLD_NAME, _SECTION, _PARAGRAPH, _SENTENCE, _WORD
+_QUOTATION = str(SANA.Quotation)
+_SPEECH_KINDS = {str(SANA.Turn): SpeechKind.TURN, str(SANA.Letter): SpeechKind.LETTER}
+_PARTS = _QUOTATION, _ANCHOR, _BOLD_NAME, _SECTION, _PARAGRAPH, _SENTENCE, _WORD
 _STRUCTURES = {*_PARTS, str(NIF.Context), str(NIF.Title)}
 _DBPEDIA = re.compile(r"https?://dbpedia\.org/(?:resource|page)/")
 _WHOLE_TEXT = re.compile(r"(offset_0_\d+|char=0,\d*)?")
@@ -118,7 +123,28 @@ def _document(
         sections=tuple(sorted(parts[_SECTION])),
         bold_names=tuple(sorted(parts[_BOLD_NAME])),
         main_concept=_main_concept(context, mentions, graph),
+        speech=tuple(sorted((_speech(*found) for found in parts[_QUOTATION].items()), key=text_order)),
+        pages=_pages(context, graph, offsets),
     )
+
+
+def _speech(span: Span, node: Node) -> Speech:
+    kinds = (kind for class_, kind in _SPEECH_KINDS.items() if class_ in node.all("rdf:type"))
+    speaker = node.one("sana:speakerMention")
+    return Speech(*span, next(kinds, SpeechKind.QUOTATION), span_in_iri(speaker) if speaker else None)
+
+
+def _pages(context: Node, graph: dict[str, Node], offsets: Offsets) -> tuple[Span, ...]:
+    pages = (graph[name] for name in set(context.all("sana:hasPage")) if name in graph)
+    return tuple(map(offsets.span, sorted(pages, key=lambda page: (_page_number(page) or 0, page.name))))
+
+
+def _page_number(node: Node) -> int | None:
+    stated = node.one("sana:page")
+    try:
+        return int(stated) if stated else None
+    except ValueError:
+        raise ValueError(f"<{node.name}> has the page {str(stated)[:40]!r}; make it a whole number") from None
 
 
 def _copy_best_unit(string: Node, graph: dict[str, Node]) -> None:
@@ -133,7 +159,11 @@ def _copy_best_unit(string: Node, graph: dict[str, Node]) -> None:
 
 
 def _confidence(node: Node) -> float | None:
-    if not (stated := node.one("itsrdf:taConfidence") or node.one("nif:confidence")):
+    return _probability(node, node.one("itsrdf:taConfidence") or node.one("nif:confidence"))
+
+
+def _probability(node: Node, stated: str | None) -> float | None:
+    if not stated:
         return None
     with suppress(ValueError):
         if math.isfinite(confidence := float(stated)):
@@ -204,7 +234,8 @@ def _clusters(mentions: dict[Span, Node], text: str, graph: dict[str, Node]) -> 
         node = graph.get(name) or Node(name)
         ordered = sorted((_mention(mentions[s], s, text, node, graph) for s in spans), key=text_order)
         entity = node.iri("sana:entity") or (ordered[0].entity if node.all("itsrdf:taIdentRef") else None)
-        clusters.append(Cluster(tuple(ordered), node.text("rdfs:label"), entity))
+        parts = sorted(set(map(span_in_iri, node.all("sana:member"))), key=lambda s: (s[0], -s[1]))
+        clusters.append(Cluster(tuple(ordered), node.text("rdfs:label"), entity, tuple(parts)))
     return tuple(sorted(clusters, key=lambda cluster: text_order(cluster.mentions[0])))
 
 
@@ -217,8 +248,8 @@ def _mention(node: Node, span: Span, text: str, cluster: Node, graph: dict[str, 
             _enum_member(LinkSource, value("sana:linkSource")),
             value("sana:given") in ("true", "1"),
         )
-        name_text = value("sana:nameText") or phrase
-        if kind is Kind.NAME and (begin := text.find(name_text, *span)) >= 0:
+        name_text = value("sana:nameText") or (phrase if kind is Kind.NAME else "")
+        if name_text and (begin := text.find(name_text, *span)) >= 0:
             name = begin, begin + len(name_text)
     else:
         entity = own_link = _link_of_other_tool(node, graph)
@@ -234,9 +265,21 @@ def _mention(node: Node, span: Span, text: str, cluster: Node, graph: dict[str, 
         link_source=source,
         given=given,
         given_cluster=value("sana:givenCluster"),
+        cluster_confidence=_probability(node, value("sana:clusterConfidence")),
+        roles=_roles(node),
+        page=_page_number(node),
         name=name,
-        category=value("sana:category", ""),
+        category=value("sana:category", "" if given else cluster.text("sana:category")),
     )
+
+
+def _roles(mention: Node) -> tuple[str, ...]:
+    if not (roles := mention.all("sana:role")):
+        return ()
+    with suppress(ValueError, TypeError, RecursionError):
+        if set(ordered := json.loads(mention.text("sana:roleOrder"))) == set(roles):
+            return tuple(ordered)
+    return tuple(sorted(set(roles)))
 
 
 def _types(mention: Node, cluster: Node) -> tuple[URIRef, ...]:

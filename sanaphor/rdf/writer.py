@@ -4,6 +4,7 @@ It is written as Turtle text, which is many times quicker than building each tri
 Every other syntax, and the store, get their triples by parsing that text.
 """
 
+import json
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,7 +14,17 @@ from typing import Literal
 import pyoxigraph as ox
 from rdflib import URIRef
 
-from sanaphor.document import Cluster, Decision, Document, MainConcept, Mention, Sentence, Span
+from sanaphor.document import (
+    Cluster,
+    Decision,
+    Document,
+    MainConcept,
+    Mention,
+    Sentence,
+    Span,
+    Speech,
+    SpeechKind,
+)
 from sanaphor.rdf import columns
 from sanaphor.rdf.iris import document_iri
 from sanaphor.rdf.terms import abbreviated, decimal, quoted
@@ -69,6 +80,8 @@ class _TurtleWriter:
         blocks += map(self._sentence, self._sentences)
         for cluster in document.clusters:
             blocks += self._cluster(cluster)
+        blocks += self._speech() if document.speech else ()
+        blocks += [self._page(span, number) for number, span in enumerate(document.pages, 1)]
         blocks += [self._decision(decision, step) for step, decision in enumerate(document.decisions, 1)]
         for link in document.hyperlinks:
             target = f"{_NEXT}sana:linksTo {_iri(link.target)}"
@@ -95,6 +108,7 @@ class _TurtleWriter:
             lines.append(f"sana:modelVersion {quoted(versions.model)}")
             lines.append(f"sana:rulesVersion {quoted(versions.rules)}")
             lines.append(f"sana:kbVersion {quoted(versions.kb)}")
+        lines += [f"sana:hasPage doc:page_{number}" for number in range(1, len(document.pages) + 1)]
         lines += [f"sana:decision doc:decision_{step}" for step in range(1, len(document.decisions) + 1)]
         return _block(self._node(self._whole), f"nif:Context, {self._string_class}", lines)
 
@@ -106,11 +120,18 @@ class _TurtleWriter:
         node, types = _cluster_node(cluster), cluster.mentions[0].types
         label = f"{_NEXT}rdfs:label {quoted(cluster.label)}" if cluster.label else ""
         entity = f"{_NEXT}sana:entity {_iri(cluster.entity)}" if cluster.entity else ""
-        yield f"{node} a sana:Cluster{label}{entity}{_class_order(types)} .\n"
+        category = cluster.category
+        members = "".join(f"{_NEXT}sana:member {_cluster_at(span)}" for span in cluster.members)
+        described = _category(category) + _roles(cluster.roles) + members
+        yield f"{node} a sana:Cluster{label}{entity}{described}{_class_order(types)} .\n"
         for mention in cluster.mentions:
-            yield self._mention(mention, node, "" if mention.types == types else _class_order(mention.types))
+            # To save triples, a mention states only where it differs from its cluster.
+            own = "" if mention.types == types else _class_order(mention.types)
+            if mention.given or (mention.name and mention.category != category):
+                own += _category(mention.category)
+            yield self._mention(mention, node, own)
 
-    def _mention(self, mention: Mention, cluster: str, class_order: str) -> str:
+    def _mention(self, mention: Mention, cluster: str, own: str) -> str:
         span = begin, end = mention.begin, mention.end
         if mention.text != self._text[begin:end]:
             raise ValueError(f"the mention {mention.text!r} is not the text at {begin}..{end}")
@@ -120,7 +141,21 @@ class _TurtleWriter:
         if mention.name and mention.name != span:
             name = f"{_NEXT}sana:nameText {quoted(self._text[slice(*mention.name)])}"
         first = f"{_NEXT}sana:inCluster {cluster}{sentence}{_annotations(mention)}{_classes(mention.types)}"
-        return self._substring(span, "sana:Mention, nif:Phrase", first + name + class_order)
+        return self._substring(span, "sana:Mention, nif:Phrase", first + name + own)
+
+    def _speech(self) -> Iterator[str]:
+        cluster_of = {m.span: cluster for cluster in self._document.clusters for m in cluster.mentions}
+        for speech in self._document.speech:
+            properties = ""
+            if speech.speaker in cluster_of:
+                properties += f"{_NEXT}sana:spokenBy {_cluster_node(cluster_of[speech.speaker])}"
+            if speech.speaker:
+                properties += f"{_NEXT}sana:speakerMention {self._node(speech.speaker)}"
+            yield self._substring((speech.begin, speech.end), _speech_classes(speech), properties)
+
+    def _page(self, span: Span, number: int) -> str:
+        # A page is named by its number, since blank pages share their offsets.
+        return _block(f"doc:page_{number}", "sana:Page", [f"sana:page {number}", _indexes(*span)])
 
     def _words(self) -> Iterator[str]:
         tokens = self._document.tokens
@@ -183,8 +218,6 @@ def _annotations(mention: Mention) -> str:
     properties = f"{_NEXT}sana:kind sana:{mention.kind.capitalize()}" if mention.kind else ""
     if mention.given:
         properties += f"{_NEXT}sana:given true"
-    if mention.given and mention.category:
-        properties += f"{_NEXT}sana:category {quoted(mention.category)}"
     if mention.given_cluster is not None:
         properties += f"{_NEXT}sana:givenCluster {quoted(mention.given_cluster)}"
     if mention.own_link:
@@ -195,7 +228,28 @@ def _annotations(mention: Mention) -> str:
         properties += f"{_NEXT}itsrdf:taIdentRef {_iri(mention.entity)}"
     if mention.confidence is not None:
         properties += f"{_NEXT}itsrdf:taConfidence {decimal(mention.confidence)}"
+    if mention.cluster_confidence is not None:
+        properties += f"{_NEXT}sana:clusterConfidence {decimal(mention.cluster_confidence)}"
+    if mention.page is not None:
+        properties += f"{_NEXT}sana:page {mention.page}"
+    if roles := mention.roles:
+        properties += _roles(roles)
+        if list(roles) != sorted(set(roles)):
+            properties += f"{_NEXT}sana:roleOrder {quoted(json.dumps(roles, ensure_ascii=False))}"
     return properties
+
+
+def _category(category: str) -> str:
+    return f"{_NEXT}sana:category {quoted(category)}" if category else ""
+
+
+def _roles(roles: tuple[str, ...]) -> str:
+    return f"{_NEXT}sana:role {', '.join(map(quoted, dict.fromkeys(roles)))}" if roles else ""
+
+
+def _speech_classes(speech: Speech) -> str:
+    is_plain = speech.kind is SpeechKind.QUOTATION
+    return "sana:Quotation" if is_plain else f"sana:Quotation, sana:{speech.kind.capitalize()}"
 
 
 @lru_cache(maxsize=4096)
@@ -219,7 +273,11 @@ def _indexes(begin: int, end: int) -> str:
 
 
 def _cluster_node(cluster: Cluster) -> str:
-    return f"doc:cluster_{cluster.mentions[0].begin}_{cluster.mentions[0].end}"
+    return _cluster_at(cluster.mentions[0].span)
+
+
+def _cluster_at(first_mention: Span) -> str:
+    return f"doc:cluster_{first_mention[0]}_{first_mention[1]}"
 
 
 def _iri(iri: URIRef) -> str:

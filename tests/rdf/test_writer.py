@@ -7,12 +7,13 @@ from rdflib import RDFS, XSD, Graph, Literal, Namespace, URIRef
 
 from sanaphor.document import Cluster, Document, Mention
 from sanaphor.formats import nif
+from sanaphor.formats.json.records import from_record, to_record
 from sanaphor.ingest import terms as kb_terms
 from sanaphor.rdf.terms import quoted
 from sanaphor.resources import ONTOLOGIES
 from sanaphor.vocabulary import DBO, DBR, ITSRDF, NIF, SANA
 from tests.formats.examples import parsed
-from tests.samples import mubarak, one_word
+from tests.samples import conversation, mubarak, one_word
 
 DOC = Namespace("urn:sanaphor:doc:a.txt#")
 
@@ -41,6 +42,26 @@ def test_a_pronoun_carries_its_clusters_link():
     assert found.value(he, SANA.ownLink) is None
 
 
+def test_a_quotation_leads_to_its_speakers_cluster_and_that_to_its_roles():
+    found, talk = graph(conversation()), Namespace("urn:sanaphor:doc:talk.txt#")
+    assert found.value(talk.offset_37_46, SANA.spokenBy) == talk.cluster_10_30
+    assert found.value(talk.cluster_10_30, SANA.role) == Literal("mayor")
+    assert set(found.objects(talk.cluster_47_51, SANA.member)) == {talk.cluster_0_8, talk.cluster_10_30}
+
+
+@pytest.mark.parametrize(
+    "through", [lambda d: next(nif.read(turtle(d))), lambda d: from_record(to_record(d))]
+)
+def test_names_and_categories_are_read_back(through):
+    document = through(conversation())
+    assert document == conversation()
+    assert [(m.name, m.category) for m in document.mentions] == [
+        ((0, 8), "person"),
+        ((21, 30), "person"),
+        (None, ""),
+    ]
+
+
 def test_both_syntaxes_hold_the_same_triples_and_n_triples_repeats_none():
     docs = mubarak(), one_word(), parsed()
     lines = "".join(nif.write_ntriples(docs))
@@ -49,7 +70,7 @@ def test_both_syntaxes_hold_the_same_triples_and_n_triples_repeats_none():
 
 
 def test_the_output_is_valid_under_the_shapes():
-    conforms, _, report = validate(graph(mubarak(), one_word(), Document(""), parsed()))
+    conforms, _, report = validate(graph(mubarak(), conversation(), one_word(), Document(""), parsed()))
     assert conforms, report
 
 
@@ -63,7 +84,7 @@ def test_the_shapes_catch_a_fault(right, wrong):
 
 def test_every_term_of_ours_is_declared():
     vocabulary = Graph().parse(ONTOLOGIES / "sanaphor.ttl")
-    used = graph(mubarak(), one_word(), replace(parsed(), columns={})) + Graph().parse(
+    used = graph(mubarak(), conversation(), one_word(), replace(parsed(), columns={})) + Graph().parse(
         ONTOLOGIES / "shapes.ttl"
     )
     used += Graph().parse(ONTOLOGIES / "upper.ttl")

@@ -13,7 +13,7 @@ from typing import Any, get_args, get_type_hints
 import msgspec
 from rdflib import URIRef
 
-from sanaphor.document import Cluster, Document, Mention, Span, text_order
+from sanaphor.document import Cluster, Document, Kind, Mention, Span, text_order
 from sanaphor.formats.mentions import given_mention
 from sanaphor.formats.resolved import resolved_text
 from sanaphor.rdf.iris import check_iri, document_iri, valid_iri
@@ -24,10 +24,12 @@ Record = dict[str, Any]
 _PARTS = "columns sentences paragraphs article hyperlinks token_source tokens decisions versions".split()
 # These stand under "article", since many tables have a column called "title".
 _ARTICLE = "title main_concept sections bold_names".split()
-_KEYS = frozenset(("iri", "id", "text", "resolved_text", "clusters", *_PARTS))
+# A table may well have a column called "speech" or "pages", so these fields go by other keys.
+_RENAMED = {"speech": "quotations", "pages": "page_spans"}
+_KEYS = frozenset(("iri", "id", "text", "resolved_text", "clusters", *_PARTS, *_RENAMED.values()))
 _FIRST_FIELDS: dict[type, str] = {
     Cluster: "label entity",
-    Mention: "begin end text kind entity confidence types own_link link_source category",
+    Mention: "begin end text kind entity confidence types own_link link_source category name",
 }
 _USERS_MENTION = "begin end text entity types category".split()
 # The one empty string that means something: a file may call one of its clusters "".
@@ -49,14 +51,31 @@ def to_record(document: Document) -> Record:
     if document.clusters or document.versions:
         record["resolved_text"] = resolved_text(document)
     record["clusters"] = [
-        _part_record(cluster) | {"mentions": _plain(cluster.mentions)} for cluster in document.clusters
+        _part_record(cluster) | {"mentions": list(map(_mention_record, cluster.mentions))}
+        for cluster in document.clusters
     ]
+    record |= _filled({"quotations": _quotation_records(document), "page_spans": _plain(document.pages)})
     special = {
         "columns": {name: value for name, value in columns if name in _KEYS},
         "article": _filled({name: _plain(getattr(document, name)) for name in _ARTICLE}),
         "tokens": document.token_source and _plain(document.tokens),
     }
     return record | _filled({n: special[n] if n in special else _plain(getattr(document, n)) for n in _PARTS})
+
+
+def _mention_record(mention: Mention) -> Record:
+    record = _part_record(mention)
+    if mention.name == mention.span:
+        del record["name"]
+    return record
+
+
+def _quotation_records(document: Document) -> list[Record]:
+    """Return each quotation with its text and its speaker's label, which are for the reader alone."""
+    return [
+        _part_record(speech) | _filled({"label": said.speaker and said.speaker.label, "text": said.text})
+        for speech, said in zip(document.speech, document.quotations, strict=True)
+    ]
 
 
 @cache
@@ -96,6 +115,7 @@ def _document(record: Record) -> Document:
     text, article = msgspec.convert(record["text"], str), record.get("article", {})
     stated = {name: record.get(name) for name in _PARTS if name not in ("columns", "article")}
     stated |= {name: article.get(name) for name in _ARTICLE}
+    stated |= {name: record.get(key) for name, key in _RENAMED.items()}
     parts = {name: _field(name, value) for name, value in stated.items() if value}
     parts.setdefault("token_source", "json" * ("tokens" in parts))
     coverage = Coverage(text)
@@ -163,6 +183,10 @@ def _cluster(record: Record, text: str, number: str, coverage: Coverage) -> Clus
             mention = replace(
                 given_mention(text, mention.span, number, mention.category, link), types=mention.types
             )
+        elif mention.name:
+            _check_span(mention.name, text, coverage)
+        elif mention.kind is Kind.NAME:
+            mention = replace(mention, name=mention.span)
         mentions.append(mention if mention.text == found else replace(mention, text=found))
     return replace(cluster, mentions=tuple(sorted(mentions, key=text_order)))
 
@@ -183,6 +207,11 @@ def _check_consistent(document: Document) -> None:
     if any(not 0 <= (token.head or 0) < len(tokens) for token in tokens):
         raise ValueError("the head of a token is no token; correct it")
     first = document.main_concept and document.main_concept.first_mention
-    for begin, end in [first or (0, 0), *(span for d in document.decisions for span in (d.a, d.b))]:
+    if len({(speech.begin, speech.end) for speech in document.speech}) < len(document.speech):
+        raise ValueError("two quotations have the same span; remove one")
+    named = [span for decision in document.decisions for span in (decision.a, decision.b)]
+    named += [span for cluster in document.clusters for span in cluster.members]
+    named += [speech.speaker for speech in document.speech if speech.speaker]
+    for begin, end in [first or (0, 0), *named]:
         if not 0 <= begin <= end:
             raise ValueError(f"{begin}..{end} is no pair of offsets; correct it")
