@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from sanaphor.files.reading import read as read
     from sanaphor.files.writing import write as write
     from sanaphor.formats.resolved import resolved_text as resolved_text
+    from sanaphor.formats.tables.plain import mention_rows as mention_rows
     from sanaphor.views.explanation import explain as explain
 
 # Each name is imported on first use, so that the command line starts at once.
@@ -23,6 +24,7 @@ _MODULES = {
     "Mention": "document",
     "explain": "views.explanation",
     "score_documents": "evaluation.documents",
+    "mention_rows": "formats.tables.plain",
     "read": "files.reading",
     "resolved_text": "formats.resolved",
     "write": "files.writing",

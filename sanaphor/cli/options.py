@@ -66,6 +66,9 @@ class Settings:
     ] = False
     model: Annotated[Path | None, _option("DIR", "A model in place of the built-in one.")] = None
     frontend: Annotated[str, _option("NAME", "What reads the text: builtin or stanza.")] = "builtin"
+    min_confidence: Annotated[
+        float | None, _option("P", "State a link only if its probability is at least P, from 0 to 1.")
+    ] = None
     endpoint: Annotated[
         str | None, _option("URL", "Link against this SPARQL endpoint. Names and IRIs go to it.")
     ] = None

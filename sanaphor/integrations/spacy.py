@@ -29,11 +29,13 @@ def make_component(
     linker: str | None = None,
     model: str | None = None,
     endpoint: str | None = None,
+    min_confidence: float | None = None,
 ) -> Component:
     if nlp.lang not in ("en", "xx"):
         raise ValueError(f"Sanaphor reads only English, not {nlp.lang!r}; leave its component out")
     paths = {"kb": kb, "add_rules": add_rules, "model": model}
-    return Component({**paths, "rules": rules, "linker": linker, "endpoint": endpoint})
+    linking = {"linker": linker, "endpoint": endpoint, "min_confidence": min_confidence}
+    return Component({**paths, **linking, "rules": rules})
 
 
 class Component:

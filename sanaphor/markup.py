@@ -1,0 +1,67 @@
+"""Takes the markup out of a text before it is annotated, and moves the results back to the file's offsets."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass, replace
+from functools import cache
+from itertools import accumulate
+from typing import Any
+
+from sanaphor.document import Document, Span
+
+_Move = Callable[[int, int], Span]
+
+
+def annotated_without_markup(annotate: Callable[[Document], Document], document: Document) -> Document:
+    """Annotate the text that is left without `document.markup`. The result has the whole text again."""
+    if not document.markup:
+        return annotate(document)
+    kept = _between(document.markup, len(document.text))
+    begins = [begin for begin, _ in kept]
+    places = [0, *accumulate(end - begin for begin, end in kept)]
+
+    def inward(offset: int) -> int:
+        part = bisect_right(begins, offset) - 1
+        return min(places[part] + offset - begins[part], places[part + 1])
+
+    def outward(begin: int, end: int) -> Span:
+        # A span takes in none of the markup at its edges.
+        first, last = min(bisect_right(places, begin), len(kept)) - 1, max(bisect_left(places, end) - 1, 0)
+        start = begins[first] + begin - places[first]
+        return start, max(start, begins[last] + end - places[last])
+
+    prose = "".join(document.text[begin:end] for begin, end in kept)
+    plain = _moved(replace(document, markup=()), lambda begin, end: (inward(begin), inward(end)), prose)
+    result: Document = _moved(annotate(replace(plain, text=prose)), outward, document.text)
+    given = {name: getattr(document, name) for name in ("text", "markup", "paragraphs", "corrections")}
+    return replace(result, **given)
+
+
+def _between(spans: tuple[Span, ...], length: int) -> list[Span]:
+    gaps, position = [], 0
+    for begin, end in sorted(spans):
+        gaps.append((position, max(position, begin)))
+        position = max(position, end)
+    return [*gaps, (position, length)]
+
+
+def _moved(value: Any, move: _Move, text: str) -> Any:
+    """Return the value with each span in it moved into `text`. Any pair of whole numbers is a span."""
+    if isinstance(value, tuple):
+        is_span = len(value) == 2 and type(value[0]) is int and type(value[1]) is int
+        return move(*value) if is_span else tuple(_moved(part, move, text) for part in value)
+    if not (names := _field_names(value.__class__)):
+        return value
+    changes = {name: _moved(getattr(value, name), move, text) for name in names}
+    if "begin" in names:
+        changes["begin"], changes["end"] = move(value.begin, value.end)
+        if "text" in names:
+            changes["text"] = text[changes["begin"] : changes["end"]]
+    elif "span" in names and "words" in names:
+        changes["words"] = text[slice(*changes["span"])]
+    return replace(value, **changes)
+
+
+@cache
+def _field_names(kind: type) -> list[str]:
+    return [field.name for field in fields(kind)] if is_dataclass(kind) else []
