@@ -1,104 +1,93 @@
-"""Link the nouns that give someone's occupation to their concepts: "poet" in "Ada is a poet" to dbr:Poet.
+"""Give people and organisations the roles that the text states, and the types that those roles name."""
 
-This runs after the rules, and each noun is a mention of its own that stays alone. So a role is never a
-person's entity, and two poets are never one.
-"""
-
-from collections.abc import Iterator, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
 from rdflib import URIRef
 
-from sanaphor.document import Cluster, Document, Kind, LinkSource, Mention, Sense, text_order
-from sanaphor.english import plain
+from sanaphor.document import Cluster, Document, Facts, Span
 from sanaphor.knowledge.kb.lookup import Lookup
-from sanaphor.vocabulary import DBO, YAGO
+from sanaphor.knowledge.role_phrases import RolePhrase, role_phrases
+from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, ancestors, most_specific
+from sanaphor.names.person import TITLES
+from sanaphor.vocabulary import YAGO
 
-_OCCUPATIONS = frozenset(
+_NO_ROLES = frozenset(
     YAGO[f"wordnet_{synset}"]
-    for synset in """
-    adjudicator_109769636 capitalist_109609232 communicator_109610660 contestant_109613191 creator_109614315
-    engineer_109615807 entertainer_109616922 expert_109617867 intellectual_109621545 lawman_110249459
-    leader_109623038 professional_110480253 ruler_110541229 scientist_110560637 worker_109632518
-    """.split()
+    for synset in """relative_110235549 male_109624168 female_109619168 juvenile_109622049 friend_110112591
+    bad_person_109831962 unwelcome_person_109631129 unfortunate_109630641 simpleton_110599354 lover_109622302
+    national_109625401 native_109620794 good_person_110138767 oldster_110376523""".split()
 )
-_MOST_MODIFIERS = 2
-_CONFIDENCE = 0.7
+"""The classes of nouns that say what someone is like, or is to another, and not what they do."""
+_TOO_GENERAL = frozenset(
+    """person individual man woman lady gentleman guy one adult human figure name subject party type case
+    character thing body life face soul somebody someone self group organisation organization""".split()
+)
+# WordNet is old, and lacks "podcaster" and "CTO".
+_LOOKS_LIKE_OCCUPATION = re.compile(r"[a-z-]{3,}(?:er|or|ist|ian|person)|c[a-z]o|[se]?vp|mp")
+_MOST_TYPES = 3
 
 
 def with_roles(document: Document, lookup: Lookup) -> Document:
-    """Takes a finished document. One whose mentions were given gets no more."""
-    if any(mention.given for cluster in document.clusters for mention in cluster.mentions):
-        return document
-    nouns = dict(_said_of_someone(document))
-    senses = lookup.senses(nouns.values())
-    phrases = {
-        i: list(_phrases(document, i)) for i, noun in nouns.items() if _is_occupation(senses[noun], lookup)
-    }
-    if not phrases:
-        return document
-    concepts = _concepts([phrase for endings in phrases.values() for phrase in endings], lookup)
-    known = (next((p for p in endings if p.text in concepts), None) for endings in phrases.values())
-    taken = {span for mention in document.mentions for span in (mention.span, mention.name)}
-    roles = [_role(phrase, concepts[phrase.text]) for phrase in known if phrase and phrase.span not in taken]
-    clusters = sorted((*document.clusters, *roles), key=lambda cluster: text_order(cluster.mentions[0]))
-    return replace(document, clusters=tuple(clusters))
-
-
-def _said_of_someone(document: Document) -> Iterator[tuple[int, str]]:
-    """The nouns in "is a poet", "became a poet", "worked as a poet", "Ada, a poet" and "the poet Ada"."""
-    tokens, text = document.tokens, document.text
-    predicates = {
-        token.head
-        for token in tokens
-        if token.relation == "cop" or (token.relation == "case" and text[token.begin : token.end] == "as")
-    }
-    for index, token in enumerate(tokens):
-        if token.tag == "NN" and (
-            index in predicates
-            or token.relation in ("appos", "xcomp")
-            or (token.relation == "conj" and token.head in predicates)
-            or any(after.pos == "PROPN" for after in tokens[index + 1 : index + 2])
-        ):
-            predicates.add(index)
-            if (noun := text[token.begin : token.end]).islower():
-                yield index, noun
-
-
-def _is_occupation(senses: Sequence[Sense], lookup: Lookup) -> bool:
-    usual = lookup.ancestors(sense.type for sense in senses if sense.is_usual)
-    return not all(map(_OCCUPATIONS.isdisjoint, usual.values()))
-
-
-def _phrases(document: Document, noun: int) -> Iterator[Mention]:
-    """The noun with its last modifiers, fullest first: "law clerk", "clerk"."""
-    tokens, end = document.tokens, document.tokens[noun].end
-    for first in range(max(noun - _MOST_MODIFIERS, 0), noun + 1):
-        text = document.text[tokens[first].begin : end]
-        if text.islower() and all(token.relation in ("compound", "amod") for token in tokens[first:noun]):
-            yield Mention(tokens[first].begin, end, text, Kind.DESCRIPTION, head=noun)
-
-
-def _concepts(phrases: Sequence[Mention], lookup: Lookup) -> dict[str, URIRef]:
-    titles = {phrase.text: plain(phrase.text).capitalize() for phrase in phrases}
-    candidates = lookup.candidates(titles.values())
-    labelled = [(text, c.entity) for text, title in titles.items() for c in candidates[title] if c.exact]
-    entities = lookup.entities(iri for _, iri in labelled)
-    # A KB marks only its common concepts, but few names are spelled like "Campaign manager".
-    return {
-        text: iri
-        for text, iri in reversed(labelled)
-        if entities[iri].is_common_noun or (" " in text and not entities[iri].types)
-    }
-
-
-def _role(phrase: Mention, concept: URIRef) -> Cluster:
-    linked = replace(
-        phrase,
-        entity=concept,
-        types=(DBO.TopicalConcept,),
-        confidence=_CONFIDENCE,
-        own_link=concept,
-        link_source=LinkSource.LINKER,
+    """Set `Mention.roles` in a finished document. A cluster with no more than a coarse type gains theirs."""
+    phrases = [
+        of_cluster if cluster.category in ("person", "organization") else []
+        for cluster, of_cluster in zip(document.clusters, role_phrases(document), strict=True)
+    ]
+    senses = lookup.senses(noun for of_cluster in phrases for phrase in of_cluster for noun in phrase.nouns)
+    above = lookup.ancestors(sense.type for found in senses.values() for sense in found)
+    facts = replace(document.facts, senses=senses, ancestors={**document.facts.ancestors, **above})
+    clusters = (
+        _with_roles(c, of, facts) if of else c for c, of in zip(document.clusters, phrases, strict=True)
     )
-    return Cluster((linked,), plain(phrase.text), concept)
+    return replace(document, clusters=tuple(clusters), facts=replace(facts, senses=document.facts.senses))
+
+
+def role_classes(phrase: RolePhrase, category: str, facts: Facts) -> list[URIRef]:
+    """Return the senses of a phrase's noun that fit the category, the likeliest first."""
+    upper = UPPER_CLASS_OF.get(category)
+    for noun in phrase.nouns:
+        senses = sorted(facts.senses.get(noun, ()), key=lambda sense: (not sense.is_usual, sense.is_label))
+        if fitting := [s.type for s in senses if not upper or upper in ancestors(facts, (s.type,))]:
+            return fitting
+    return []
+
+
+def is_occupation(phrase: RolePhrase, classes: list[URIRef], facts: Facts) -> bool:
+    """Say whether a phrase tells what a person does or holds. "A woman" and "his brother" do not."""
+    noun = phrase.nouns[-1] if phrase.nouns else ""
+    if not classes:
+        return bool(_LOOKS_LIKE_OCCUPATION.fullmatch(noun)) and not facts.senses.get(noun)
+    is_office = noun in TITLES and noun not in ("father", "brother", "sister", "uncle", "aunt", "lady")
+    return is_office or (noun not in _TOO_GENERAL and _NO_ROLES.isdisjoint(ancestors(facts, classes[:1])))
+
+
+def _with_roles(cluster: Cluster, phrases: Iterable[RolePhrase], facts: Facts) -> Cluster:
+    roles: dict[Span, list[str]] = defaultdict(list)
+    named, category = [], cluster.category
+    for phrase in phrases:
+        classes = role_classes(phrase, category, facts)
+        if (classes or category == "person") and is_occupation(phrase, classes, facts):
+            roles[phrase.mention] += [phrase.text] * (phrase.text not in roles[phrase.mention])
+            named += _sure_sense(phrase, classes, facts)
+    if not roles:
+        return cluster
+    coarse, types = set(facts.coarse.values()), cluster.mentions[0].types
+    if not cluster.entity or coarse.issuperset(types):
+        specific = dict.fromkeys(class_ for class_ in (*types, *named) if class_ not in coarse)
+        kept = most_specific(specific, lambda a, b: b in ancestors(facts, (a,)))[:_MOST_TYPES]
+        types = (*kept, *(class_ for class_ in types if class_ in coarse))
+    mentions = (
+        replace(m, roles=tuple(roles.get(m.span, ())), types=types if m.entity == cluster.entity else m.types)
+        for m in cluster.mentions
+    )
+    return replace(cluster, mentions=tuple(mentions))
+
+
+def _sure_sense(phrase: RolePhrase, classes: list[URIRef], facts: Facts) -> list[URIRef]:
+    """Return the first class, if it is the noun's usual sense or its only one that fits."""
+    senses = (sense for noun in phrase.nouns for sense in facts.senses.get(noun, ()))
+    is_sure = len(classes) == 1 or any(sense.is_usual and [sense.type] == classes[:1] for sense in senses)
+    return classes[:1] if is_sure else []

@@ -1,48 +1,56 @@
 import pytest
 
 from sanaphor import Document
-from sanaphor.knowledge.kb.lookup import Lookup
-from sanaphor.knowledge.roles import with_roles
 from sanaphor.pipeline import Pipeline, Settings
-from sanaphor.vocabulary import DBO, DBR
-from tests.marking import cluster_of, marked, texts
+from sanaphor.vocabulary import DBO, YAGO
+from tests.marking import marked
 
 
 @pytest.fixture(scope="module")
 def annotate(starter_kb):
-    pipeline, lookup = Pipeline(Settings(), starter_kb), Lookup(starter_kb)
-    return lambda document: with_roles(pipeline.annotate(document), lookup)
+    return Pipeline(Settings(), starter_kb).annotate
 
 
-def roles(document):
-    return [(m.text, m.entity) for m in document.mentions if m.types == (DBO.TopicalConcept,) and m.entity]
-
-
-def test_an_occupation_is_linked_to_its_concept(annotate):
-    document = annotate(Document("Ada Quux is a lawyer and poet. She worked as a civil engineer."))
-    assert roles(document) == [
-        ("lawyer", DBR.Lawyer),
-        ("poet", DBR.Poet),
-        ("civil engineer", DBR.Civil_engineer),
-    ]
-
-
-def test_a_role_is_no_identity_and_joins_nobody(annotate):
-    document = annotate(Document("Hosni Mubarak was a politician. Ada Quux is a politician. She left."))
-    assert roles(document) == [("politician", DBR.Politician)] * 2
-    assert texts(document) == [["Ada Quux", "She"]]
-    assert [cluster_of(document, name).entity for name in ("Hosni Mubarak", "She")] == [
-        DBR.Hosni_Mubarak,
-        None,
-    ]
+def cluster_named(document, name):
+    return next(c for c in document.clusters if any(m.name and name in m.text for m in c.mentions))
 
 
 @pytest.mark.parametrize(
-    "text", ["Ada Quux is a woman and a mother.", "Then the lawyer left.", "It is a river."]
+    ("text", "roles"),
+    [
+        ("Ada Quux is a lawyer and poet.", ["lawyer", "poet"]),
+        ("Ada Quux worked as a civil engineer.", ["civil engineer"]),
+        ("Ada Quux became treasurer of the club in May.", ["treasurer of the club"]),
+        ("Ada Quux, the harbour master, closed the port.", ["harbour master"]),
+        ("The council's chief executive, Ada Quux, resigned.", ["council's chief executive"]),
+        ("They heard from Ada Quux, 51, a lorry driver from Hull.", ["lorry driver"]),
+        ("Cllr Ada Quux opened the fair.", ["councillor"]),
+        ("Secretary of State Ada Quux flew home.", ["secretary of state"]),
+        ("The prize went to the poet Ada Quux.", ["poet"]),
+        ("Present: Ada Quux (Treasurer), Bo Zork (Payroll).", ["treasurer"]),
+        ("Thanks for your help.\n\nAda Quux\nSales Manager, Zork Ltd\n", ["sales manager"]),
+        ("Ada Quux, who is a podcaster, left early.", ["podcaster"]),
+        ("Ada Quux is a woman and a mother.", []),
+        ("Ada Quux is not a doctor.", []),
+        ("Mrs Ada Quux hired Bo Zork as a gardener.", []),
+        ("Ada Quux met the lawyer.", []),
+    ],
 )
-def test_other_nouns_are_no_roles(annotate, text):
-    assert roles(annotate(Document(text))) == []
+def test_the_roles_of_a_person(annotate, text, roles):
+    assert list(cluster_named(annotate(Document(text)), "Quux").roles) == roles
 
 
-def test_given_mentions_get_no_roles_beside_them(annotate):
-    assert roles(annotate(marked("[Ada Quux]1 is a poet."))) == []
+def test_a_role_gives_a_type_and_no_link(annotate):
+    document = annotate(Document("Ada Quux is a poet."))
+    assert [(m.text, m.entity) for m in document.mentions] == [("Ada Quux", None)]
+    assert document.mentions[0].types == (YAGO.wordnet_poet_110444194, DBO.Person)
+
+
+def test_a_description_in_the_cluster_is_a_role_of_its_own_mention(annotate):
+    document = annotate(marked("[Ada Quux]1 spoke first. [The architect]1 was brief. [She]1 is a judge."))
+    assert [m.roles for m in document.clusters[0].mentions] == [(), ("architect",), ("judge",)]
+
+
+def test_an_organisation_has_roles_too(annotate):
+    document = annotate(Document("Zorkware, a software company, hired ten people."))
+    assert cluster_named(document, "Zorkware").roles == ("software company",)
