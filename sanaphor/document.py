@@ -16,6 +16,9 @@ Span = tuple[int, int]
 WordSpan = tuple[int, int]
 """The indexes of a first and a last word, both included."""
 
+AUDIENCE = "*"
+"""The `Speech.listener` of a letter to several people."""
+
 
 class Kind(StrEnum):
     """Whether a mention is a proper name, a phrase with a common noun, or a pronoun."""
@@ -96,6 +99,12 @@ class Speech:
     """A mention of the speaker, or None where the text leaves that unsure."""
     voice: str = field(default="", compare=False, repr=False)
     """A key that all the turns or messages of one speaker share."""
+    names: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+    """Where a label, a header or a signature names the speaker."""
+    addressees: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+    """Where a header or a greeting names the one person who is addressed."""
+    listener: str = field(default="", compare=False, repr=False)
+    """The voice that it answers or questions, where the layout shows that, or else `AUDIENCE`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +158,12 @@ class Entity:
     link_count: int = 0
     is_common_noun: bool = False
     """Whether it is a concept, such as algebra, and not a thing with a proper name."""
+    is_prominent: bool = False
+    """Whether it is among Wikipedia's vital articles, however few links to it the KB has counted."""
+    own_names: tuple[str, ...] = ()
+    """The names that the user's own files give it."""
+    description: str = ""
+    """What the user's own files say of it: their texts, and the names of what it is related to."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -362,6 +377,18 @@ class Document:
     """The least probability at which a link is stated. With None, the model's folder says."""
     word_vectors: Any = field(default=None, compare=False, repr=False)
     """The encoder's vector for each token, as the rows of an array, while the document is annotated."""
+    markup: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+    """The parts that are no prose, such as Markdown's addresses and code. They are not annotated."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the document as its JSON object, made of dicts, lists, strings and numbers alone.
+
+        >>> nlp.annotate("Hosni Mubarak resigned. He left.").to_dict()["clusters"][0]["label"]
+        'Hosni Mubarak'
+        """
+        from sanaphor.formats.tables.plain import document_dict
+
+        return document_dict(self)
 
     @property
     def quotations(self) -> list[Quotation]:

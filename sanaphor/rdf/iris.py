@@ -25,9 +25,9 @@ def hashed_iri(text: str, base: str = DEFAULT_BASE) -> URIRef:
 
 
 def document_iri(document: Document) -> URIRef:
-    """Return the document's IRI, or else one made from its text. Raises ValueError for a bad IRI."""
+    """Return the document's IRI, or else one made from its id and text. Raises ValueError for a bad IRI."""
     if document.iri is None:
-        return hashed_iri(document.text)
+        return hashed_iri(f"{document.id}\0{document.text}" if document.id else document.text)
     check_iri(document.iri)
     return document.iri
 

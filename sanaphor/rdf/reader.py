@@ -13,6 +13,7 @@ from typing import TypeVar
 import pyoxigraph as ox
 from rdflib import URIRef
 
+from sanaphor.correction import from_json
 from sanaphor.document import (
     Action,
     Cluster,
@@ -125,7 +126,19 @@ def _document(
         main_concept=_main_concept(context, mentions, graph),
         speech=tuple(sorted((_speech(*found) for found in parts[_QUOTATION].items()), key=text_order)),
         pages=_pages(context, graph, offsets),
+        markup=_markup(context, text),
+        corrections=from_json(context.one("sana:corrections") or "[]"),
     )
+
+
+def _markup(context: Node, text: str) -> tuple[Span, ...]:
+    pairs = re.findall(r"(\d{1,18})-(\d{1,18})", context.text("sana:markup"))
+    edges = [int(edge) for pair in pairs for edge in pair]
+    if edges != sorted(edges) or max(edges, default=0) > len(text):
+        raise ValueError(
+            f"the sana:markup of <{context.name}> is out of order or outside the text; remove it"
+        )
+    return tuple(zip(edges[::2], edges[1::2], strict=True))
 
 
 def _speech(span: Span, node: Node) -> Speech:

@@ -14,6 +14,7 @@ from typing import Literal
 import pyoxigraph as ox
 from rdflib import URIRef
 
+from sanaphor.correction import to_json
 from sanaphor.document import (
     Cluster,
     Decision,
@@ -104,6 +105,12 @@ class _TurtleWriter:
         lines += columns.statements(document.columns)
         if document.token_source:
             lines.append(f"sana:tokenSource {quoted(document.token_source)}")
+        if document.markup:
+            lines.append(
+                f"sana:markup {quoted(' '.join(f'{begin}-{end}' for begin, end in document.markup))}"
+            )
+        if document.corrections:
+            lines.append(f"sana:corrections {quoted(to_json(document.corrections))}")
         if versions := document.versions:
             lines.append(f"sana:modelVersion {quoted(versions.model)}")
             lines.append(f"sana:rulesVersion {quoted(versions.rules)}")

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 
 from sanaphor import resolved_text, write
-from sanaphor.document import Token
+from sanaphor.document import Kind, Speech, SpeechKind, Token
 from tests.formats.examples import clustered
-from tests.samples import documents, mubarak
+from tests.samples import conversation, documents, mubarak
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,22 @@ def test_pronouns_give_way_to_names(text, clusters, expected):
 def test_a_tag_tells_an_object_from_an_owner():
     document = replace(clustered("Ada? Let her go.", ["Ada", "her"]), tokens=(Token(9, 12, tag="PRP"),))
     assert resolved_text(document) == "Ada? Let Ada go."
+
+
+def test_a_plural_becomes_its_members_and_an_apposition_its_name():
+    expected = 'Ada King: The mayor, Tom Blake, said "We won." Ada King and Tom Blake left.'
+    assert resolved_text(conversation()) == expected
+    unlabelled = tuple(replace(cluster, label="") for cluster in conversation().clusters)
+    assert resolved_text(replace(conversation(), clusters=unlabelled)) == expected
+
+
+def test_a_spoken_pronoun_gets_its_name_once_in_a_paragraph_that_lacks_it():
+    text = "Hi Bo,\n\nI'm late, and I need your help.\n\nAda"
+    document = clustered(text, ["Bo", "your"], ["I", ("I", 20), "Ada"])
+    document = document.map_mentions(lambda m: replace(m, kind=Kind.NAME) if m.text in ("Ada", "Bo") else m)
+    letter = replace(document, speech=(Speech(0, len(text), SpeechKind.LETTER),))
+    assert resolved_text(letter) == "Hi Bo,\n\nI [Ada] am late, and I need your [Bo's] help.\n\nAda"
+    assert resolved_text(document) == text
 
 
 @given(documents())

@@ -5,6 +5,7 @@ import pytest
 from pyoxigraph import NamedNode
 from rdflib import RDFS, XSD, Graph, Literal, Namespace, URIRef
 
+from sanaphor.correction import Correction, CorrectionKind, Place
 from sanaphor.document import Cluster, Document, Mention
 from sanaphor.formats import nif
 from sanaphor.formats.json.records import from_record, to_record
@@ -60,6 +61,19 @@ def test_names_and_categories_are_read_back(through):
         ((21, 30), "person"),
         (None, ""),
     ]
+
+
+@pytest.mark.parametrize(
+    "through", [lambda d: next(nif.read(turtle(d))), lambda d: from_record(to_record(d))]
+)
+def test_markup_and_corrections_are_read_back(through):
+    correction = Correction(CorrectionKind.NO_LINK, (Place.of(mubarak().text, (0, 13)),))
+    document = through(replace(mubarak(), markup=((14, 18), (29, 32)), corrections=(correction,)))
+    assert (document.markup, document.corrections) == (((14, 18), (29, 32)), (correction,))
+
+
+def test_two_ids_make_two_documents_of_one_text():
+    assert len({next(nif.read(turtle(Document("Hi", id=name)))).iri for name in ("", "a", "b")}) == 3
 
 
 def test_both_syntaxes_hold_the_same_triples_and_n_triples_repeats_none():

@@ -13,6 +13,7 @@ from typing import Any, get_args, get_type_hints
 import msgspec
 from rdflib import URIRef
 
+from sanaphor.correction import from_json, to_json
 from sanaphor.document import Cluster, Document, Kind, Mention, Span, text_order
 from sanaphor.formats.mentions import given_mention
 from sanaphor.formats.resolved import resolved_text
@@ -25,8 +26,10 @@ _PARTS = "columns sentences paragraphs article hyperlinks token_source tokens de
 # These stand under "article", since many tables have a column called "title".
 _ARTICLE = "title main_concept sections bold_names".split()
 # A table may well have a column called "speech" or "pages", so these fields go by other keys.
-_RENAMED = {"speech": "quotations", "pages": "page_spans"}
-_KEYS = frozenset(("iri", "id", "text", "resolved_text", "clusters", *_PARTS, *_RENAMED.values()))
+_RENAMED = {"speech": "quotations", "pages": "page_spans", "markup": "markup_spans"}
+_KEYS = frozenset(
+    ("iri", "id", "text", "resolved_text", "clusters", "corrections", *_PARTS, *_RENAMED.values())
+)
 _FIRST_FIELDS: dict[type, str] = {
     Cluster: "label entity",
     Mention: "begin end text kind entity confidence types own_link link_source category name",
@@ -55,6 +58,8 @@ def to_record(document: Document) -> Record:
         for cluster in document.clusters
     ]
     record |= _filled({"quotations": _quotation_records(document), "page_spans": _plain(document.pages)})
+    record |= _filled({"markup_spans": _plain(document.markup)})
+    record |= _filled({"corrections": msgspec.json.decode(to_json(document.corrections))})
     special = {
         "columns": {name: value for name, value in columns if name in _KEYS},
         "article": _filled({name: _plain(getattr(document, name)) for name in _ARTICLE}),
@@ -133,6 +138,7 @@ def _document(record: Record) -> Document:
         id=str(record.get("id", "")),
         clusters=tuple(sorted(clusters, key=lambda cluster: text_order(cluster.mentions[0]))),
         columns={k: v for k, v in record.items() if k not in _KEYS} | record.get("columns", {}),
+        corrections=from_json(msgspec.json.encode(record.get("corrections", []))),
         **parts,
     )
     _check_consistent(document)
