@@ -31,8 +31,10 @@ def annotated_without_markup(annotate: Callable[[Document], Document], document:
         return start, max(start, begins[last] + end - places[last])
 
     prose = "".join(document.text[begin:end] for begin, end in kept)
-    plain = _moved(replace(document, markup=()), lambda begin, end: (inward(begin), inward(end)), prose)
-    result: Document = _moved(annotate(replace(plain, text=prose)), outward, document.text)
+    plain = _moved(
+        replace(document, markup=()), lambda begin, end: (inward(begin), inward(end)), document.text, prose
+    )
+    result: Document = _moved(annotate(replace(plain, text=prose)), outward, prose, document.text)
     given = {name: getattr(document, name) for name in ("text", "markup", "paragraphs", "corrections")}
     return replace(result, **given)
 
@@ -45,19 +47,20 @@ def _between(spans: tuple[Span, ...], length: int) -> list[Span]:
     return [*gaps, (position, length)]
 
 
-def _moved(value: Any, move: _Move, text: str) -> Any:
-    """Return the value with each span in it moved into `text`. Any pair of whole numbers is a span."""
+def _moved(value: Any, move: _Move, source: str, text: str) -> Any:
+    """Return the value with its spans moved from `source` into `text`. Any pair of integers is a span."""
     if isinstance(value, tuple):
         is_span = len(value) == 2 and type(value[0]) is int and type(value[1]) is int
-        return move(*value) if is_span else tuple(_moved(part, move, text) for part in value)
+        return move(*value) if is_span else tuple(_moved(part, move, source, text) for part in value)
     if not (names := _field_names(value.__class__)):
         return value
-    changes = {name: _moved(getattr(value, name), move, text) for name in names}
+    changes = {name: _moved(getattr(value, name), move, source, text) for name in names}
     if "begin" in names:
         changes["begin"], changes["end"] = move(value.begin, value.end)
         if "text" in names:
             changes["text"] = text[changes["begin"] : changes["end"]]
-    elif "span" in names and "words" in names:
+    elif "span" in names and "words" in names and value.words == source[slice(*value.span)]:
+        # A correction that no longer fits its text keeps its words, and so is still noticed.
         changes["words"] = text[slice(*changes["span"])]
     return replace(value, **changes)
 

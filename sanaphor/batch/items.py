@@ -10,7 +10,7 @@ from sanaphor.document import Document
 
 
 def as_document(item: object) -> Document:
-    """Return the document of a string, of a pair of a text and its metadata, or of another library's document.
+    """Return the document of a string, of a text with its metadata, or of another library's document.
 
     The metadata become the document's columns, and their "id" its id. Raises TypeError for anything else.
     """

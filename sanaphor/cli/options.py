@@ -18,7 +18,11 @@ Replace = Annotated[bool, Option("--replace", help="Overwrite stored documents t
 NoStarter = Annotated[bool, Option("--no-starter", help="Start a new store empty, without the starter KB.")]
 Kb = Annotated[
     Path | None,
-    Option("--kb", metavar="DIR", help="Use this store's KB in place of the starter KB, and store nothing."),
+    Option(
+        "--kb",
+        metavar="DIR",
+        help="Use this store's KB in place of the starter KB. A new --store starts from it.",
+    ),
 ]
 
 
@@ -31,7 +35,9 @@ class Reading:
     """How the inputs are read. Each field is a keyword of `sanaphor.read`."""
 
     format: Annotated[str | None, _option("FORMAT", "Read one of: {readable}.", "--from")] = None
-    encoding: Annotated[str, _option("NAME", "The encoding of the input.")] = "utf-8"
+    encoding: Annotated[
+        str | None, _option("NAME", "The input's encoding; by default what it declares, or else UTF-8.")
+    ] = None
     base: Annotated[
         str | None, _option("IRI", "What the IRIs of documents start with, in place of urn:sanaphor:doc:")
     ] = None

@@ -1,21 +1,29 @@
 """Turns the paths that a user gives into a list of files, each with its format and a name of its own."""
 
-import logging
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from sanaphor.compression import compression_suffix, uncompressed_name
-from sanaphor.formats.contract import Format
+from sanaphor.formats.contract import Format, Report
 from sanaphor.formats.registry import READABLE, format_of, input_format
 from sanaphor.store.folder import is_store
 
 STANDARD_STREAM = Path("-")
 RUN_FILE = "sanaphor-run.json"
 """The file that marks a folder of shards."""
-_log = logging.getLogger(__name__)
+# Documents that we cannot read, and the format to save each in.
+_SAVE_AS = {
+    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages", ".wpd"), ".docx"),
+    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), ".xlsx"),
+    **dict.fromkeys((".ppt", ".pptx", ".odp", ".epub"), ".pdf"),
+    **dict.fromkeys((".msg", ".emlx"), ".eml"),
+    **dict.fromkeys((".pst", ".ost"), ".mbox"),
+}
+# Hidden files, and the lock file that Word or Excel keeps beside an open document.
+_HIDDEN = (".", "~$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +32,12 @@ class Source:
     name: str
     """The last parts of the path, from which its documents get their IRIs. Standard input has none."""
     format: Format
+    in_folder: bool = False
+    """Whether it was found in a folder, and not named by the user."""
+
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size if self.path != STANDARD_STREAM and self.path.is_file() else 0
 
     @property
     def stem(self) -> str:
@@ -40,40 +54,62 @@ def companion_path(path: Path, pattern: str) -> Path:
     return compressed if compressed.is_file() else plain
 
 
-def find_sources(paths: Iterable[Path], format: str | None = None) -> list[Source]:
+def find_sources(
+    paths: Iterable[Path], format: str | None, warn: Report, leave_out: Callable[[Path, str], object]
+) -> list[Source]:
     """List the files, and the files under the folders, each once and under a name of its own.
 
+    `leave_out` is told of each subfolder and document that cannot be read, and `warn` of other skipped files.
     Raises FileNotFoundError for a path that is missing, and for a folder with nothing to read.
     """
     found: dict[Path, Path] = {}
     depths: dict[Path, int] = {}
+    named = set()
     for path in paths:
         if path != STANDARD_STREAM and not path.exists():
             raise FileNotFoundError(f"{path}: no such file or folder; check the path, or pipe text to '-'")
-        files = list(_walk(path, format)) if path.is_dir() else [path]
+        if not (format or path.is_dir()) and path.suffix.lower() in _SAVE_AS:
+            raise ValueError(f"{path}: {why_unreadable(path)}")
+        files = list(_walk(path, format, warn, leave_out)) if path.is_dir() else [path]
         if not files:
             raise FileNotFoundError(f"{path}: the folder holds no file to read; check the path, or --from")
         for file in files:
-            absolute = Path(os.path.normpath(file.absolute()))
+            absolute = Path(os.path.abspath(file))  # noqa: PTH100 (links are not followed)
             found.setdefault(absolute, file)
-            depths.setdefault(absolute, len(file.relative_to(path).parts) + 1)
+            depths.setdefault(absolute, len(file.parts) - len(path.parts) + 1)
+            if file is path:
+                named.add(absolute)
     names = _distinct_names(depths)
     return [
         Source(
             file,
             names[key] * (file != STANDARD_STREAM),
             _recognized(file, format) or input_format(file, format),
+            key not in named,
         )
         for key, file in found.items()
     ]
 
 
+def why_unreadable(path: PurePath) -> str:
+    """Say why a file whose extension names no format is not read."""
+    if better := _SAVE_AS.get(path.suffix.lower()):
+        return f"{path.suffix} files cannot be read; save it as {better}"
+    return "its extension names no known format"
+
+
 def _recognized(path: Path, format: str | None) -> Format | None:
     """Return the format that the file's content shows, unless the user has named one."""
-    return next((f for f in READABLE if not format and f.recognizes and f.recognizes(path)), None)
+    try:
+        return next((f for f in READABLE if not format and f.recognizes and f.recognizes(path)), None)
+    except OSError:
+        # The error is reported when the file is read.
+        return None
 
 
-def _walk(folder: Path, format: str | None) -> Iterator[Path]:
+def _walk(
+    folder: Path, format: str | None, warn: Report, leave_out: Callable[[Path, str], object]
+) -> Iterator[Path]:
     paths = sorted(folder.iterdir(), key=lambda path: path.name)
     if (folder / RUN_FILE).is_file():
         paths = [path for path in paths if path.name.endswith(".nq.gz")]
@@ -84,19 +120,24 @@ def _walk(folder: Path, format: str | None) -> Iterator[Path]:
     ignorers = {entry for entry in owners.values() if entry.ignores}
     for path in paths:
         is_ignored = any(owners.get(path) is not f and any(map(path.match, f.ignores)) for f in ignorers)
-        if path.name.startswith(".") or path in companions or is_ignored:
+        if path.name.startswith(_HIDDEN) or path in companions or is_ignored:
             continue
         if path.is_dir():
             # Links to folders are not followed, since they can form a loop.
-            if not path.is_symlink() and not is_store(path):
-                yield from _walk(path, format)
+            try:
+                if not path.is_symlink() and not is_store(path):
+                    yield from _walk(path, format, warn, leave_out)
+            except PermissionError:
+                leave_out(path, "the folder may not be read; check its permissions")
         elif not path.is_file():
             # A pipe or a device might never end.
-            _log.warning("%s: skipped, since it is no ordinary file", path)
-        elif format or format_of(path) or _recognized(path, format):
+            warn(f"{path}: skipped, since it is no ordinary file")
+        elif format or path in owners or _recognized(path, format):
             yield path
+        elif path.suffix.lower() in _SAVE_AS:
+            leave_out(path, why_unreadable(path))
         else:
-            _log.warning("%s: skipped, since its extension names no known format", path)
+            warn(f"{path}: skipped, since {why_unreadable(path)}")
 
 
 def _distinct_names(depths: dict[Path, int]) -> dict[Path, str]:

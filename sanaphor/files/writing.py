@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from io import BufferedIOBase
 from os import PathLike
 from pathlib import Path
+from typing import IO, Any
 
 from sanaphor.compression import compression_suffix, through_codec, uncompressed_name
 from sanaphor.document import Document
@@ -20,7 +21,7 @@ PARTIAL_FILES = ".sanaphor-*.partial"
 
 def write(
     documents: Document | Iterable[Document],
-    path: str | PathLike[str],
+    path: str | PathLike[str] | IO[str] | IO[bytes],
     *,
     format: str | None = None,
     nif: NifVersion = "2.1",
@@ -28,6 +29,7 @@ def write(
 ) -> None:
     """Write one document or many, in the format named or else by the file's extension.
 
+    `path` may be an open stream of text or bytes. It stays open, and by default gets Turtle.
     For brat, `path` is a folder or one document's .ann file. With `words`, NIF and JSON hold all tokens.
     On any error the file stays as it was. Raises ValueError if the format cannot hold the documents.
 
@@ -35,8 +37,11 @@ def write(
     >>> [document.text for document in sanaphor.read("ada.txt")]
     ['Ada King sang. Ada King left.']
     """
-    path = Path(path)
     documents = [documents] if isinstance(documents, Document) else documents
+    if not isinstance(path, str | PathLike):
+        _send(writer_for(None, format or _format_in_name(path), nif=nif, words=words)(documents), path)
+        return
+    path = Path(path)
     entry = output_format_of(path, format)
     check_output(path, format=format)
     if not (entry and entry.write_files):
@@ -53,6 +58,25 @@ def write(
         if place not in kept:
             place.parent.mkdir(exist_ok=True)
             _save([file.content], place)
+
+
+def _format_in_name(stream: object) -> str | None:
+    """Return the format of an open file's extension, if it has one."""
+    name = getattr(stream, "name", None)
+    entry = output_format_of(Path(name)) if isinstance(name, str) and name else None
+    return entry.name if entry else None
+
+
+def _send(chunks: Iterable[str | bytes], stream: IO[Any]) -> None:
+    # Temporary files and sockets' files are of no class of `io`, but only text streams have an encoding.
+    if not hasattr(stream, "encoding"):
+        stream.writelines(as_bytes(chunks))
+    elif (raw := getattr(stream, "buffer", None)) is not None:
+        # Past the text layer, which would change the line ends, and might not be UTF-8.
+        stream.flush()
+        raw.writelines(as_bytes(chunks))
+    else:
+        stream.writelines(chunk if isinstance(chunk, str) else chunk.decode() for chunk in chunks)
 
 
 def check_output(path: Path, inputs: Iterable[Path] = (), format: str | None = None) -> None:

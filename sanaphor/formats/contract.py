@@ -11,8 +11,14 @@ from sanaphor.document import Document
 
 Companion = Callable[[str], str | None]
 """Takes one of `Format.companions`, and returns the text of that file, or None if it is missing."""
-Attachment = Callable[[str, bytes], Iterator[Document]]
-"""Takes the name and the content of a file inside this one, and reads it by its extension."""
+Attachment = Callable[..., Iterator[Document]]
+"""Takes the name, bytes and perhaps encoding of a file inside this one, and reads it by its extension."""
+Report = Callable[[str], object]
+"""Takes the description of a problem."""
+
+LARGEST_FILE = 4 * 10**9
+LARGEST_TEXT_FILE = 20 * 10**6
+"""For a file that is one text. No character takes more than four bytes, so this holds the longest allowed."""
 
 
 class UnparsedPage(Protocol):
@@ -55,11 +61,28 @@ class Format:
     """Writes several files. Takes the documents, and the file name that the user gave: None for a folder."""
     by_name_only: bool = False
     """If true, no extension or media type selects it, and the web page does not offer it."""
+    largest: int = LARGEST_FILE
+    """A file or pipe with more bytes is refused."""
+    declared_encoding: Callable[[bytes], str | None] | None = None
+    """Returns the encoding that a file says it has."""
+    survey: Callable[[Any], Iterator[tuple[Any, Any]]] | None = None
+    """Yields keys and values for a file's content. `read` gets each key's least value in all the inputs."""
 
     def parse(self, content: object, **options: object) -> Iterator[Any]:
         """Call `read` with the content, and with those options that it has a parameter for."""
         assert self.read
         return self.read(content, **options_of(self.read, **options))
+
+
+def leave_out_or_raise(problem: str, leave_out: Report | None) -> None:
+    """Report a bad part of a file, such as a row, to `leave_out`. If that is None, raise ValueError."""
+    if leave_out is None:
+        raise ValueError(problem) from None
+    leave_out(problem)
+
+
+def ignore(problem: str) -> None:
+    """Take a warning that nobody asked for. It is the default of a reader's `warn`."""
 
 
 _signature = cache(signature)

@@ -44,7 +44,8 @@ def read(text: str) -> Iterator[Document]:
 def _parsed(text: str) -> object:
     check_json(text)
     try:
-        return json.loads(text)
+        # CoreNLP leaves control characters in its strings as they are.
+        return json.loads(text, strict=False)
     except ValueError as error:
         raise ValueError(f"this is not CoreNLP's JSON ({error}); {_ADVICE}") from None
 

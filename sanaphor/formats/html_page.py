@@ -6,7 +6,7 @@ A page of the English Wikipedia, such as Parsoid gives, is read as that article.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
@@ -28,10 +28,13 @@ _SKIPPED_TAGS = frozenset(
     template textarea title video""".split()
 )
 _SKIPPED_ROLES = frozenset("banner complementary contentinfo navigation search".split())
-_SKIPPED_CLASSES = frozenset(
+# Other sites use these names for their prose and for the frame around it.
+_WIKI_FURNITURE = frozenset(
     """ambox catlinks hatnote infobox metadata mw-editsection mw-ref navbox noprint printfooter refbegin
     reference references reflist sidebar toc vector-dropdown""".split()
 )
+# The mark of a footnote, and the "¶" after a heading.
+_MARKS = frozenset((("sup", "reference"), ("a", "footnote-reference"), ("a", "headerlink")))
 _NOT_PROSE_TAGS = frozenset("figure figcaption h1 pre table".split())
 _NOT_PROSE_CLASSES = frozenset("IPA gallery geo-default mw-empty-elt mwe-math-element thumb".split())
 _LEVELS = {f"h{level}": level for level in range(2, 7)}
@@ -44,12 +47,55 @@ _LONGEST_BASE = 1_000
 _PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 # The parser compares each attribute of a tag with all the others.
 _CROWDED_TAG = re.compile(r"""<\w++(?:\s++[^\s<>=]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+)){1000}""")
+_DECLARATION = re.compile(rb"""<(?:meta|\?xml)\b[^<>]*?(?:charset|encoding)\s*=\s*["']?([\w:.-]+)""", re.I)
+_LAST_DECLARATION = 8_192
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
-def read(text: str) -> Iterator[Document]:
-    """Yield the page as one document, with a blank line between its blocks. Nothing is fetched."""
+def read(text: str, article: str | None = None) -> Iterator[Document]:
+    """Yield the page as one document, with a blank line between its blocks. Nothing is fetched.
+
+    With the title of an `article`, the page is taken for that article of Wikipedia.
+    """
+    if (root := _parsed(text)) is None:
+        yield Document("")
+        return
+    article = _article_title(root) or article
+    page = _TextBuilder(_base(root))
+    is_wiki = bool(article) or _is_wiki(root)
+    _walk(
+        _content(root),
+        page,
+        lambda e: (is_wiki and _is_wiki_furniture(e)) or bool(article and _is_not_prose(e)),
+    )
+    if article:
+        yield prose_of(page.article(article))
+        return
+    title = " ".join((root.findtext("head/title") or "").split())
+    links = tuple(Hyperlink(link.begin, link.end, URIRef(dbpedia_iri(link.title))) for link in page.links)
+    yield Document("".join(page.parts), hyperlinks=links, columns={"title": title} if title else {})
+
+
+def mail_text(text: str) -> str:
+    """Return the text of a mail in HTML, with "> " before each line that it quotes."""
+    page = _TextBuilder("", quote_mark="> ")
+    if (root := _parsed(text)) is not None:
+        _walk(root, page, lambda _: False)
+    return "".join(page.parts)
+
+
+def declared_encoding(content: bytes) -> str | None:
+    """Return the encoding that the page's `meta` element or XML declaration names, as a browser takes it."""
+    import webencodings
+
+    found = _DECLARATION.search(content, 0, _LAST_DECLARATION)
+    encoding = found and webencodings.lookup(found[1].decode())
+    # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+    return encoding.codec_info.name if encoding and not encoding.name.startswith("utf-16") else None
+
+
+def _parsed(text: str) -> Element | None:
     from lxml import etree
 
     if _CROWDED_TAG.search(text):
@@ -58,28 +104,39 @@ def read(text: str) -> Iterator[Document]:
     root = etree.fromstring(_PAGE_END.sub("", text).encode() or b" ", parser)
     if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
         raise ValueError("its elements are nested too deeply to be read whole; close its tags")
-    if root is None:
-        yield Document("")
-        return
-    page, article = _TextBuilder(_base(root)), _article_title(root)
-    walk = etree.iterwalk(content := _content(root), events=("start", "end"))
+    return root
+
+
+def _walk(content: Element, page: _TextBuilder, is_left_out: Callable[[Element], bool]) -> None:
+    from lxml import etree
+
+    walk = etree.iterwalk(content, events=("start", "end"))
     skipped = None
     for event, element in walk:
         if event == "end":
             if element is not skipped:
                 page.close(element)
             page.add(element.tail if element is not content else "")
-        elif element is not content and (_is_skipped(element) or (article and _is_not_prose(element))):
+        elif (
+            element is not content
+            and element.tag != "body"
+            and (_is_skipped(element) or is_left_out(element))
+        ):
             skipped = element
             walk.skip_subtree()
         else:
             page.open(element)
-    if article:
-        yield prose_of(page.article(article))
-        return
-    title = " ".join((root.findtext("head/title") or "").split())
-    links = tuple(Hyperlink(link.begin, link.end, URIRef(dbpedia_iri(link.title))) for link in page.links)
-    yield Document("".join(page.parts), hyperlinks=links, columns={"title": title} if title else {})
+
+
+def _is_wiki(root: Element) -> bool:
+    """Whether MediaWiki made the page."""
+    return bool(
+        root.xpath("//meta[starts-with(@content, 'MediaWiki')] | //*[contains(@class, 'mw-parser-output')]")
+    )
+
+
+def _is_wiki_furniture(element: Element) -> bool:
+    return not _WIKI_FURNITURE.isdisjoint(element.get("class", "").split())
 
 
 def _article_title(root: Element) -> str | None:
@@ -131,23 +188,24 @@ def _is_skipped(element: Element) -> bool:
         or get("hidden") is not None
         or get("role") in _SKIPPED_ROLES
         or _HIDDEN.search(get("style", "")) is not None
-        or (element.tag not in ("html", "body") and not _SKIPPED_CLASSES.isdisjoint(get("class", "").split()))
+        or any((element.tag, name) in _MARKS for name in get("class", "").split())
     )
 
 
 class _TextBuilder:
-    def __init__(self, base: str) -> None:
+    def __init__(self, base: str, quote_mark: str = "") -> None:
         self.parts: list[str] = []
         self.links: list[Link] = []
         self._marked: list[tuple[str, int, int]] = []
         # Where the open elements begin, once they have any text.
         self._begins: dict[Element, int | None] = {}
-        self._base = base
-        self._length = self._preformatted = 0
+        self._base, self._quote_mark = base, quote_mark
+        self._length = self._preformatted = self._quoted = 0
         self._gap = ""
 
     def open(self, element: Element) -> None:
         self._preformatted += element.tag == "pre"
+        self._quoted += element.tag == "blockquote"
         if element.tag in _BLOCKS:
             self._gap = "\n\n"
         elif element.tag == "br":
@@ -158,6 +216,7 @@ class _TextBuilder:
 
     def close(self, element: Element) -> None:
         self._preformatted -= element.tag == "pre"
+        self._quoted -= element.tag == "blockquote"
         if element.tag in _BLOCKS:
             self._gap = "\n\n"
         if (begin := self._begins.pop(element, None)) is None:
@@ -190,6 +249,7 @@ class _TextBuilder:
             self._gap = self._gap or text[0]
         if words := text.strip():
             gap = self._gap if self.parts else ""
+            gap += self._quote_mark * self._quoted * ("\n" in gap or not self.parts)
             for element in reversed(self._begins):
                 if self._begins[element] is not None:
                     break
@@ -207,4 +267,13 @@ class _TextBuilder:
         return None
 
 
-FORMATS = [Format("html", ("html", "htm", "xhtml"), read, html.page, media_types=("text/html",))]
+FORMATS = [
+    Format(
+        "html",
+        ("html", "htm", "xhtml"),
+        read,
+        html.page,
+        media_types=("text/html",),
+        declared_encoding=declared_encoding,
+    )
+]

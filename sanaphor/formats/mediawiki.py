@@ -16,13 +16,16 @@ from sanaphor.wikipedia.titles import article_title, capitalised, split_qualifie
 from sanaphor.wikipedia.unclosed_markup import check_markup
 
 
-def read_wikitext(text: str, stem: str = "") -> Iterator[Document]:
-    """Read one article. Its title is the file's name, or else the first name in bold."""
+def read_wikitext(text: str, stem: str = "", title: str = "") -> Iterator[Document]:
+    """Read one article. Unless `title` is given, that is the file's name, or else the first name in bold."""
     from sanaphor.wikipedia.wikitext import parse_article
 
     if redirect_target(text):
         raise NoArticle("it is a redirect, and no article")
     check_markup(text)
+    if title:
+        yield prose_of(parse_article(title, text))
+        return
     article = parse_article(article_title(stem) or "", text)
     # A file's name may have hyphens for spaces, and no capitals: "royal-cinema.wiki".
     if split_qualifier(article.title)[0].lower() not in article.text.lower():

@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 import pyoxigraph as ox
 
 from sanaphor.rdf.terms import abbreviated, with_index_type
+from sanaphor.views.cells import as_text, is_formula
 from sanaphor.views.printable import one_line
 from sanaphor.vocabulary import PREFIXES
 
 if TYPE_CHECKING:
     from rich.table import Table
 
-_FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?([eE][-+]?\d+)?\Z)[-+=@\t\r]")
+_TSV_LITERAL = re.compile(r'(?<![^\t\n])"([-+=@][^"\t\n]*+)')
 
 
 def answer_text(answer: ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples, format: str) -> Iterator[str]:
@@ -33,7 +34,14 @@ def answer_text(answer: ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples, f
         yield from _csv(answer)
     else:
         syntax = ox.QueryResultsFormat.JSON if format == "json" else ox.QueryResultsFormat.TSV
-        yield (answer.serialize(format=syntax) or b"").decode().removesuffix("\n") + "\n"
+        text = (answer.serialize(format=syntax) or b"").decode().removesuffix("\n") + "\n"
+        yield text if format == "json" else _TSV_LITERAL.sub(_without_formula, text)
+
+
+def _without_formula(literal: re.Match[str]) -> str:
+    """Escape a formula's first character. It means the same in SPARQL, and no spreadsheet runs it."""
+    value = literal[1]
+    return f'"\\u{ord(value[0]):04X}{value[1:]}' if is_formula(value) else literal[0]
 
 
 def answer_table(solutions: ox.QuerySolutions) -> Table:
@@ -62,8 +70,7 @@ def _csv(solutions: ox.QuerySolutions) -> Iterator[str]:
     header = [variable.value for variable in solutions.variables]
     for row in chain([header], (map(_plain, solution) for solution in solutions)):
         line = StringIO()
-        # A spreadsheet would run such a cell as a formula; after an apostrophe it is text.
-        csv.writer(line).writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in row)
+        csv.writer(line).writerow(map(as_text, row))
         yield line.getvalue()
 
 

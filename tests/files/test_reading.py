@@ -36,7 +36,7 @@ def test_a_byte_order_mark_is_no_part_of_the_text():
     assert next(read(put("a.txt", "\ufeffAda"))).text == "Ada"
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-32"])
 def test_another_encoding_must_be_named(encoding):
     path = put("a.txt", "Zoë sang.".encode(encoding))
     with pytest.raises(ValueError, match=r"a\.txt: .*--encoding"):
@@ -88,7 +88,7 @@ def test_an_id_follows_its_files_name_and_a_repeated_id_loses_nothing():
 
 def test_an_empty_file_of_annotations_gets_a_warning(caplog):
     assert names(put("a.conll", "")) == []
-    assert "a.conll is empty" in caplog.text
+    assert "a.conll: it is empty" in caplog.text
 
 
 def test_two_files_that_claim_one_iri_are_refused():
@@ -126,8 +126,9 @@ def test_rows_with_no_text_get_a_warning(caplog):
     assert "a.csv: there is no text in 1 of its 2 documents" in caplog.text
 
 
-def test_a_huge_file_is_refused_unread(tmp_path):
-    with (tmp_path / "huge.txt").open("wb") as sparse:
+@pytest.mark.parametrize(("name", "limit"), [("huge.txt", "20 MB"), ("huge.jsonl", "4 GB")])
+def test_a_huge_file_is_refused_unread(tmp_path, name, limit):
+    with (tmp_path / name).open("wb") as sparse:
         sparse.truncate(5 * 10**9)
-    with pytest.raises(ValueError, match=r"huge\.txt: it has more than 4 GB"):
-        list(read(tmp_path / "huge.txt"))
+    with pytest.raises(ValueError, match=f"{name}: it has more than {limit}"):
+        list(read(tmp_path / name))

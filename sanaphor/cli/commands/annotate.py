@@ -1,11 +1,12 @@
 from __future__ import annotations
 
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from typer import Option
 
@@ -15,10 +16,13 @@ from sanaphor.cli.shards import shard_folder, shard_summary
 
 if TYPE_CHECKING:
     from sanaphor.api import Sanaphor
+    from sanaphor.batch.worklist import Worklist
     from sanaphor.document import Document
     from sanaphor.files.reading import Inputs, Piece
 
-# A run of shards records the versions that these settings lead to, so their paths may change between runs.
+_Item = TypeVar("_Item")
+
+# A run records the versions that these settings lead to, so their paths may change between runs.
 _KNOWN_BY_VERSION = ("rules", "add_rules", "model", "frontend", "endpoint")
 
 
@@ -55,76 +59,109 @@ def annotate(
     """Find who is who in texts: clusters, links and types.
 
     With no -o and no --store, a terminal gets a coloured view and a pipe gets Turtle. A Wikipedia dump goes
-    to a folder of shards, and a run that was stopped resumes there.
+    to a folder of shards, and a run that was stopped resumes there. Files that the store holds already are
+    skipped. A bad file in a folder is named and left out, and the exit status is then 3.
     """
     from dataclasses import asdict
 
     from sanaphor.batch.job import outcomes
     from sanaphor.batch.worker import versions_of
+    from sanaphor.batch.worklist import Stamps, Worklist
+    from sanaphor.cli.inputs import exit_if_partly_done, filled
     from sanaphor.cli.workers import open_workers
     from sanaphor.document import Document
     from sanaphor.files.reading import Inputs
-    from sanaphor.views.progress import tracked
 
     if jobs and scheduler:
         raise ValueError("give --jobs or --scheduler, not both: a cluster has its own workers")
     output, to = writing.output, writing.to
     read_with: dict[str, Any] = vars(reading) | {"title": title, "titles_from_id": bool(titles_from)}
-    documents = Inputs(inputs, **read_with)
+    documents = Inputs(inputs, **read_with, strict=False, expects_english=True)
     folder = shard_folder(documents, output, to, store)
-    destination = None if folder else Destination(writing, documents.files)
-    sizes = None if documents.has_dump else _checked_sizes(documents)
-    with open_workers(store, kb, not no_starter, vars(settings), jobs, scheduler) as (nlp, executor, work):
+    is_written = not folder and bool(output or to or not (store or sys.stdout.isatty()))
+    destination = Destination(writing, documents.files) if is_written else None
+    documents.drain_pipes()
+    with ExitStack() as stack:
+        workers = open_workers(store, kb, not no_starter, vars(settings), jobs, scheduler)
+        nlp, executor, work = stack.enter_context(workers)
         work = partial(_with_words, work) if words else work
+        versions = versions_of(nlp) if folder or store else None
+        others = {name: value for name, value in vars(settings).items() if name not in _KNOWN_BY_VERSION}
+        pieces: Iterable[Piece]
+        if documents.has_dump:
+            pieces, worklist = stack.enter_context(_pieces(documents, bool(folder or output or store))), None
+        else:
+            made_with = _release(), versions, others, words, settings.endpoint
+            # A linker of the user's has no version, so its results may have changed.
+            skip = not destination and ":" not in (settings.linker or "")
+            check = partial(_check, nlp if store and not replace else None)
+            empty = Worklist(documents, check, Stamps(nlp.store, made_with) if store else None, skip=skip)
+            pieces = worklist = stack.enter_context(filled(empty, documents))
         if folder:
             from sanaphor.batch.shards import write_shards
 
-            versions = versions_of(nlp)
-            others = {name: value for name, value in vars(settings).items() if name not in _KNOWN_BY_VERSION}
             run = {
                 "inputs": [(file.name, file.stat().st_size) for file in documents.files],
                 "versions": versions and asdict(versions),
                 "options": read_with | others | {"words": words},
             }
-            with _pieces(documents, True) as pieces:
-                tally = write_shards(
-                    folder, pieces, executor, work, settings=run, size=shard_size, nif=writing.nif
-                )
-            note(shard_summary(tally, folder))
-            return
-        with _pieces(documents, sizes is None and bool(output or store)) as pieces:
-            if store and not replace and sizes is not None:
-                for document in documents:
-                    nlp.store.check_replaceable(document)
-            results: Iterator[Document] = (
-                outcome for outcome in outcomes(executor, work, pieces) if isinstance(outcome, Document)
+            pieces = _tracked(pieces, worklist)
+            tally = write_shards(
+                folder, pieces, executor, work, settings=run, size=shard_size, nif=writing.nif
             )
-            results = _stored(nlp, results, replace) if store else results
-            if destination and (output or to or not (store or sys.stdout.isatty())):
-                try:
-                    destination.send(results, "Annotating", sizes)
-                except BrokenPipeError as error:
-                    if not store:
-                        raise
-                    raise OSError("the pipe closed, so nothing is stored; write with -o FILE") from error
-            elif store:
-                for _ in results if sizes is None else tracked(results, "Annotating", sizes):
-                    pass
+            summary = shard_summary(tally, folder)
+        else:
+            results = (result for result in outcomes(executor, work, pieces) if isinstance(result, Document))
+            if store:
+                _send_and_store(_stored(nlp, results, replace, worklist), destination, worklist)
+            elif destination:
+                destination.send(results, "Annotating", worklist.sizes if worklist else None)
             else:
                 _show(results)
-    if store:
-        note(f"Stored {'the articles' if sizes is None else counted(len(sizes), 'document')} in {store}.")
+            summary = _store_summary(worklist, store) if store else ""
+    if summary:
+        note(summary)
+    exit_if_partly_done(documents)
 
 
-def _checked_sizes(documents: Inputs) -> list[int]:
-    """Check every input before any is annotated, which costs little, and return the lengths of the texts."""
+def _release() -> str:
+    from importlib.metadata import version
+
+    return version("sanaphor")
+
+
+def _check(keeper: Sanaphor | None, document: Document) -> None:
+    """Raise the ValueError that annotating the document, or storing it in `keeper`, would raise later."""
     from sanaphor.pipeline import check_text
 
-    sizes = []
-    for document in documents:
-        check_text(document)
-        sizes.append(len(document.text))
-    return sizes
+    check_text(document)
+    if keeper:
+        keeper.store.check_replaceable(document)
+
+
+def _tracked(items: Iterable[_Item], worklist: Worklist | None) -> Iterable[_Item]:
+    from sanaphor.views.progress import tracked
+
+    return tracked(items, "Annotating", worklist.sizes) if worklist else items
+
+
+def _send_and_store(
+    results: Iterator[Document], destination: Destination | None, worklist: Worklist | None
+) -> None:
+    try:
+        if destination:
+            destination.send(results, "Annotating", worklist.sizes if worklist else None)
+        else:
+            deque(_tracked(results, worklist), maxlen=0)
+    except BrokenPipeError as error:
+        raise OSError("the pipe closed, so nothing is stored; write with -o FILE") from error
+
+
+def _store_summary(worklist: Worklist | None, store: Path) -> str:
+    if not worklist:
+        return f"Stored the articles in {store}."
+    skipped = f" Skipped {worklist.unchanged:,} that it held already." * bool(worklist.unchanged)
+    return f"Stored {counted(len(worklist.sizes), 'document')} in {store}.{skipped}"
 
 
 @contextmanager
@@ -144,9 +181,13 @@ def _with_words(annotate: Callable[[Document], Document], document: Document) ->
     return with_words(annotate(document))
 
 
-def _stored(nlp: Sanaphor, results: Iterable[Document], replace: bool) -> Iterator[Document]:
+def _stored(
+    nlp: Sanaphor, results: Iterable[Document], replace: bool, worklist: Worklist | None
+) -> Iterator[Document]:
     for result in results:
         nlp.add(result, replace=replace)
+        if worklist:
+            worklist.mark_stored(result)
         yield result
 
 

@@ -2,16 +2,13 @@
 
 import csv
 import json
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from io import StringIO
 from tempfile import TemporaryFile
 
 from sanaphor.document import Document
-from sanaphor.rdf.iris import document_iri
-
-_HEADER = "document id begin end mention kind sentence cluster label entity confidence types".split()
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+from sanaphor.formats.tables.plain import MENTION_COLUMNS, own_columns, rows_of
+from sanaphor.views.cells import as_text
 
 
 def write(documents: Iterable[Document]) -> Iterator[str]:
@@ -19,25 +16,18 @@ def write(documents: Iterable[Document]) -> Iterator[str]:
     names: dict[str, None] = {}
     with TemporaryFile("w+", encoding="ascii") as waiting:
         for document in documents:
-            names |= dict.fromkeys(document.columns)
-            print(json.dumps([_rows(document), dict(document.columns)], default=str), file=waiting)
-        yield _csv_text([[*_HEADER, *(f"column_{name}" if name in _HEADER else name for name in names)]])
+            columns = own_columns(document)
+            names |= dict.fromkeys(columns)
+            print(json.dumps([_rows(document), columns]), file=waiting)
+        yield _csv_text([[*MENTION_COLUMNS, *names]])
         waiting.seek(0)
         for rows, columns in map(json.loads, waiting):
             yield _csv_text([*row, *map(columns.get, names)] for row in rows)
 
 
-def _rows(document: Document) -> list[tuple[object, ...]]:
-    iri, starts = document_iri(document), [sentence.begin for sentence in document.sentences]
-    rows: list[tuple[object, ...]] = [
-        (
-            *(iri, document.id, m.begin, m.end, m.text, m.kind, bisect_right(starts, m.begin) or None),
-            *(number, cluster.label, m.entity, m.confidence, " ".join(m.types)),
-        )
-        for number, cluster in enumerate(document.clusters, 1)
-        for m in cluster.mentions
-    ]
-    return sorted(rows, key=lambda row: row[2:4])
+def _rows(document: Document) -> list[list[object]]:
+    joined = (r | {"types": " ".join(r["types"]), "roles": "; ".join(r["roles"])} for r in rows_of(document))
+    return [[row[name] for name in MENTION_COLUMNS] for row in joined]
 
 
 def _csv_text(rows: Iterable[list[object]]) -> str:
@@ -48,6 +38,5 @@ def _csv_text(rows: Iterable[list[object]]) -> str:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        # The apostrophe keeps a spreadsheet from running the cell as a formula.
-        return f"'{value}" if value.startswith(_FORMULA_STARTS) else value
+        return as_text(value)
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value

@@ -76,7 +76,7 @@ def own_columns(document: Document) -> dict[str, Any]:
 
 
 def document_dict(document: Document) -> dict[str, Any]:
-    """Return the document's JSON object, in which each mention also has its cluster's and sentence's number."""
+    """Return the document's JSON object, with the numbers of each mention's cluster and sentence."""
     record, starts = _plain(to_record(document)), [sentence.begin for sentence in document.sentences]
     for number, cluster in enumerate(record["clusters"], 1):
         for mention in cluster["mentions"]:
@@ -85,5 +85,5 @@ def document_dict(document: Document) -> dict[str, Any]:
 
 
 def _plain(record: dict[str, Any]) -> dict[str, Any]:
-    """Return the record with str for each IRI and enum. Parquet has no type for an empty dict, so that is None."""
+    """Return the record with str for each IRI and enum, and None for an empty dict, which Parquet refuses."""
     return dict(json.loads(json.dumps(record, default=str), object_hook=lambda part: part or None) or {})
