@@ -1,0 +1,82 @@
+"""Tie each turn, letter and quotation to its speaker's mention, and say what that settles about pronouns."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sanaphor.analysis.speech.attribution import Said, attribute
+from sanaphor.analysis.speech.constraints import Passage, Voice, passage_constraints
+from sanaphor.analysis.speech.label_mentions import with_label_mentions
+from sanaphor.analysis.speech.parsed_text import ParsedText, subject_form
+from sanaphor.analysis.speech.voices import conversation
+from sanaphor.document import Document, Mention, Span, Speech, SpeechKind
+
+_KEPT_LIKELIHOOD = 0.51
+
+
+def with_speakers(document: Document) -> Document:
+    """Set each `Speech.speaker`, and add the constraints on "I" and "you". It needs a parse and mentions."""
+    if not document.tokens:
+        return document
+    document = with_label_mentions(document)
+    parsed = ParsedText(document)
+    whole = 0, len(document.text)
+    passages, constraints = conversation(
+        parsed, [s for s in document.speech if s.kind is not SpeechKind.QUOTATION]
+    )
+    narration = Passage(whole, None, Voice())
+    voice_at = {passage.span: passage.voice for passage in (narration, *passages)}
+    for outer, siblings in _quotations_by_outer(document.speech, whole).items():
+        quoted = _quoted_passages(parsed, attribute(parsed, siblings, outer), voice_at.get(outer))
+        voice_at |= {passage.span: passage.voice for passage in quoted}
+        passages += quoted
+    speaker_of = {passage.span: passage.speaker for passage in passages}
+    passages.sort(key=lambda passage: (passage.span[0], -passage.span[1]))
+    constraints += passage_constraints(parsed, [narration, *passages])
+    speech = (
+        replace(s, speaker=m.span) if (m := speaker_of.get((s.begin, s.end))) else s for s in document.speech
+    )
+    document = _with_sure_mentions(document, parsed, [mention for mention in speaker_of.values() if mention])
+    return replace(document, speech=tuple(speech), constraints=(*document.constraints, *constraints))
+
+
+def _quotations_by_outer(speech: Sequence[Speech], whole: Span) -> dict[Span, list[Speech]]:
+    """Group the quotations by the turn, letter or quotation that each lies directly in."""
+    groups, around = defaultdict(list), [whole]
+    for part in speech:
+        while around[-1][1] < part.end:
+            around.pop()
+        if part.kind is SpeechKind.QUOTATION:
+            groups[around[-1]].append(part)
+        around.append((part.begin, part.end))
+    return groups
+
+
+def _quoted_passages(parsed: ParsedText, quotations: Sequence[Said], reporter: Voice | None) -> list[Passage]:
+    passages, voices = [], {}
+    for said in quotations:
+        speaker, span = said.speaker, (said.speech.begin, said.speech.end)
+        # "I" is not the firm in `"I am sorry," the firm said`.
+        person = (
+            speaker
+            if speaker
+            and (parsed.is_one_person(speaker) or not (speaker.category or parsed.is_plural(speaker)))
+            else None
+        )
+        key = person.span if person else span if not speaker else speaker.span
+        voice = voices.setdefault(key, Voice(person))
+        if reporter and person and subject_form(person) != "i":
+            voice.others.append(reporter)
+        listener = Voice(said.listener) if said.listener and parsed.is_one_person(said.listener) else None
+        passages.append(Passage(span, SpeechKind.QUOTATION, voice, speaker, listener))
+    return passages
+
+
+def _with_sure_mentions(document: Document, parsed: ParsedText, speakers: Sequence[Mention]) -> Document:
+    """Make each speaker a mention that stays, even if the model doubted it or never drew it."""
+    doubtful = {m.span: replace(m, likelihood=_KEPT_LIKELIHOOD) for m in speakers if m.likelihood <= 0.5}
+    if not doubtful:
+        return document
+    kept = ([doubtful.get(m.span, m) for m in cluster.mentions] for cluster in document.clusters)
+    new = ([mention] for span, mention in doubtful.items() if span not in parsed.at_span)
+    return document.grouped([*kept, *new])

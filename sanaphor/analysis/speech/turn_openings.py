@@ -1,0 +1,129 @@
+"""The ways in which transcripts, chat logs and scripts open a turn. `turns` decides which are real."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from sanaphor.analysis.speech.labels import LabelKind, label_kind
+from sanaphor.analysis.speech.lines import Line
+from sanaphor.document import Span
+
+
+class Style(Enum):
+    STAMPED = auto()
+    """With a time, or in IRC's angle brackets, as programs export it."""
+    COLON = auto()
+    RUN_IN = auto()
+    """With a colon, in the middle of a line."""
+    QUESTION_OR_ANSWER = auto()
+    EXAMINER = auto()
+    """ "BY MR. LANE:", which says who asks the next questions."""
+    LOOSE = auto()
+    """With a full stop, a dash or square brackets, all of which prose has too."""
+    OWN_LINE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    begin: int
+    end: int
+    """Where the speaker's words may begin."""
+    label: Span
+    text: str
+    kind: LabelKind
+    style: Style
+
+
+_CLOCK = r"\d{1,2}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,3})?(?:\s?[APap]\.?[Mm]\b\.?)?"
+_DATE = (
+    r"(?:\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}|Today|Yesterday|[A-Z][a-z]{2,8} \d{1,2}(?:st|nd|rd|th)?(?:, \d{4})?)"
+)
+_TIME = rf"[\[(]?(?:{_DATE}(?:,? at |,? |T))?{_CLOCK}(?: ?(?:-->|-|–) ?{_CLOCK})?[\])]?"
+_LABEL = r"(?P<label>[^\s:()\[\]<>*,\"“](?:[^:()\[\]<>*,\"“\t]{0,48}?[^\s:()\[\]<>*,\"“])??(?:, [A-Z][a-z]+(?= ?[:(\[\d]| {2}))??)"
+_ASIDE = r"(?: ?\([^()]{1,60}\)| ?\[[^\[\]]{1,60}\]){0,2}"
+_POST = r"(?:, [^:.?!]{2,70}?)?"
+# Line numbers of a deposition, a list's bullets and the captioner's ">>" come before all else.
+_MARGIN = r"(?:\d{1,2}[ \t]{1,20}(?=[A-Z])|[-•*] |>> ?)?(?:\*\*)?"
+_COLON = r"(?:\*\*)? ?:(?:\*\*)?(?:\s|$|(?=[A-Z][a-z' ]))"
+_PATTERNS = [
+    (style, re.compile(pattern))
+    for style, pattern in (
+        (Style.STAMPED, rf"(?:{_TIME} {{0,3}})?<[ @+]?(?P<label>[^\s<>/@]{{1,30}})>\s"),
+        (Style.STAMPED, rf"{_TIME}\s{{1,4}}From {{1,2}}{_LABEL}(?: {{1,2}}[Tt]o [^:]{{1,70}})?{_COLON}"),
+        (Style.STAMPED, rf"{_MARGIN}{_TIME}(?: ?[-–|:])?\s{{0,8}}(?:\*\*)?{_LABEL}{_ASIDE}(?:{_COLON}|$)"),
+        (
+            Style.STAMPED,
+            rf"{_MARGIN}\[?{_LABEL}\]?(?:\*\*)?{_ASIDE}(?:,| [-–—|•])?\s{{1,8}}{_TIME}(?:{_COLON}|$)",
+        ),
+        (Style.STAMPED, rf"{_MARGIN}{_LABEL} ?(?=[\[(]){_TIME}(?<=[\])]):?\s"),
+        (
+            Style.EXAMINER,
+            rf"{_MARGIN}(?:[A-Z -]{{0,20}}EXAMINATION |QUESTIONS )?(?:BY|By(?=.*:$)) {_LABEL}:?$",
+        ),
+        (
+            Style.QUESTION_OR_ANSWER,
+            rf"{_MARGIN}(?P<label>[QA])(?:\d{{0,4}}[.:)](?:\*\*)?\s|\t| {{2}}| (?=[A-Z]))",
+        ),
+        (Style.COLON, rf"{_MARGIN}{_LABEL}{_ASIDE}{_POST}{_ASIDE}{_COLON}(?:\s?{_TIME}(?<=[\])]))?"),
+        (
+            Style.LOOSE,
+            r"(?P<label>(?:(?:Mrs?|Ms|Dr|MRS?|MS|DR)\. |[A-Z][a-z]+ )?[A-Z][A-Z' -]{1,30}[A-Z])"
+            rf"{_ASIDE}\.(?:\s|$)",
+        ),
+        (Style.LOOSE, rf"\[{_LABEL}\]:?\s"),
+        (Style.LOOSE, rf"{_LABEL} [-–—] "),
+        (Style.OWN_LINE, rf"(?:\*\*)?{_LABEL}(?:\*\*)?{_ASIDE}(?<![.?!])$"),
+    )
+]
+_TIME_ALONE = re.compile(rf"(?:\d{{1,5}}\s+)?{_TIME}")
+_RUN_IN = re.compile(
+    r"(?<=[.?!…] )(?<!\b[MD][RrSs]\. )(?<!\bM[Rr][Ss]\. )(?P<label>(?:[MD][RrSs]{1,2}\. )?[A-Z][\w'’-]{0,20}(?: [A-Z\d][\w'’-]{0,20}){0,2}): "
+)
+_MAY_OPEN = re.compile(r"[:<\[–—]| - |[A-Z]{2}\.|\).|^(?:\d+\s+)?\**[QA](?:\b|\d)")
+_LONGEST_OPENING = 160
+_LONGEST_LINE_OF_ITS_OWN = 60
+
+
+def find_openings(lines: Sequence[Line]) -> Iterator[Opening]:
+    for index, line in enumerate(lines):
+        if opening := _opening(line):
+            yield _with_time_beside(opening, lines, index) if opening.style is Style.OWN_LINE else opening
+        if opening and opening.style in (Style.COLON, Style.QUESTION_OR_ANSWER):
+            for match in _RUN_IN.finditer(line.text, opening.end - line.begin):
+                if run_in := _from_match(line, match, Style.RUN_IN):
+                    yield run_in
+
+
+def is_time(line: str) -> bool:
+    """Whether a line holds only a time stamp."""
+    return bool(_TIME_ALONE.fullmatch(line))
+
+
+def _opening(line: Line) -> Opening | None:
+    start = line.text[:_LONGEST_OPENING]
+    if len(start) > _LONGEST_LINE_OF_ITS_OWN and not _MAY_OPEN.search(start):
+        return None
+    for style, pattern in _PATTERNS:
+        if (match := pattern.match(start)) and (opening := _from_match(line, match, style)):
+            return opening
+    return None
+
+
+def _from_match(line: Line, match: re.Match[str], style: Style) -> Opening | None:
+    if not (kind := label_kind(match["label"])):
+        return None
+    begin, end = line.begin + match.start(), line.begin + match.end()
+    return Opening(begin, end, line.span_of(match, "label"), match["label"], kind, style)
+
+
+def _with_time_beside(opening: Opening, lines: Sequence[Line], index: int) -> Opening:
+    """A name on a line of its own is stamped if its time stands on the next line, or on the one before."""
+    before, after = lines[max(index - 1, 0)], lines[min(index + 1, len(lines) - 1)]
+    if opening.kind is not LabelKind.PERSON and opening.kind is not LabelKind.ROLE:
+        return opening
+    if is_time(after.text) and after.begin - opening.end <= len("\r\n  "):
+        return Opening(opening.begin, after.end, opening.label, opening.text, opening.kind, Style.STAMPED)
+    if is_time(before.text):
+        return Opening(before.begin, opening.end, opening.label, opening.text, opening.kind, Style.STAMPED)
+    return opening
