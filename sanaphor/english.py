@@ -5,7 +5,10 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sanaphor.document import Gender, Token
+from sanaphor.document import Document, Gender, Kind, Mention, Token
+from sanaphor.names.first_names import folded
+from sanaphor.names.gendered_words import GENDER_OF_WORD
+from sanaphor.names.person import TITLES, PersonName, parse_name
 
 
 class Pronoun(NamedTuple):
@@ -28,9 +31,6 @@ PRONOUNS = {
     )
     for form in forms.split()
 }
-_GENDERED_TITLES = dict.fromkeys(("Mr", "Sir", "Lord"), Gender.MALE) | dict.fromkeys(
-    ("Mrs", "Ms", "Miss", "Lady", "Dame", "Madame"), Gender.FEMALE
-)
 _TITLES = re.compile(
     r"(?:(?:Mr|Dr|Prof|Professor|Rev|Reverend|Vice|President|Prime Minister|Chancellor|Senator|Sen|Sir"
     r"|Governor|Mayor|Judge|Justice|General|Gen|Admiral|Colonel|Major|Captain|Lieutenant|Sergeant|Bishop"
@@ -66,9 +66,32 @@ def bare(phrase: str) -> str:
     return _ARTICLE_OR_POSSESSIVE.sub("", plain(phrase))
 
 
+def personal_pronoun(mention: Mention) -> Pronoun | None:
+    return PRONOUNS.get(mention.text.lower()) if mention.kind is Kind.PRONOUN else None
+
+
 def titled_gender(phrase: str) -> Gender | None:
     """Return the gender that an opening title gives: "Mrs. Bennet" is a woman."""
-    return _GENDERED_TITLES.get("".join(phrase.split(maxsplit=1)[:1]).rstrip("."))
+    return parse_name(phrase).titled_gender
+
+
+def stated_gender(document: Document, mention: Mention) -> Gender | None:
+    """Return the gender that a mention states: by a pronoun, a title, or a noun such as "sister"."""
+    if pronoun := personal_pronoun(mention):
+        return pronoun.gender
+    if mention.category != "person" or mention.coordinated or mention.head is None:
+        return None
+    head = document.tokens[mention.head]
+    by_noun = GENDER_OF_WORD.get(document.word(mention.head).lower()) if head.tag == "NN" else None
+    return by_noun or (personal_name(document, mention).titled_gender if mention.name else None)
+
+
+def personal_name(document: Document, mention: Mention) -> PersonName:
+    """Parse the name in a mention, with a title that the front end left just outside it."""
+    begin, end = mention.name or mention.span
+    name = document.text[begin:end]
+    before = "".join(document.text[max(mention.begin, begin - 30) : begin].split()[-1:])
+    return parse_name(f"{before} {name}" if folded(before) in TITLES and before[-1] != "," else name)
 
 
 def untitled(name: str) -> str:

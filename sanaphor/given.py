@@ -11,7 +11,9 @@ def as_given(document: Document, recluster: bool) -> Document:
     In a document that we did not annotate, every mention counts as given. `recluster` drops the given
     clusters, and of their mentions keeps those that came with a link.
     """
-    recomputed = (LinkSource.LINKER, LinkSource.HYPERLINK) if document.hyperlinks else (LinkSource.LINKER,)
+    recomputed = [LinkSource.LINKER, *[LinkSource.HYPERLINK] * bool(document.hyperlinks)]
+    # A correction is applied anew, so that one which was undone leaves nothing behind.
+    recomputed += [LinkSource.CORRECTION] * bool(document.versions)
     groups: dict[object, list[Mention]] = {}
     for number, cluster in enumerate(document.clusters):
         for mention in cluster.mentions:
@@ -27,10 +29,13 @@ def as_given(document: Document, recluster: bool) -> Document:
                 )
             if recluster:
                 mention = replace(mention, given_cluster=None)
+            mention = replace(mention, cluster_confidence=None, roles=(), antecedents=(), persons=())
             groups.setdefault(mention.given_cluster or mention.span, []).append(mention)
     if document.versions and not document.token_source:
         document = replace(document, tokens=())
-    return replace(document.grouped(groups.values()), decisions=(), main_concept=None)
+    return replace(
+        document.grouped(groups.values()), decisions=(), main_concept=None, speech=(), constraints=()
+    )
 
 
 def only_given(document: Document, *, add_missed_names: bool) -> Document:
@@ -42,8 +47,24 @@ def only_given(document: Document, *, add_missed_names: bool) -> Document:
         key = _name_or_date(mention)
         if key is not None and key not in taken and mention.likelihood > 0.5 and not mention.given:
             missed.setdefault(key, mention)
-    kept = (cluster.mentions for cluster in document.clusters if cluster.mentions[0].given)
-    return document.grouped([*kept, *([mention] for mention in missed.values())])
+    corrected = corrected_spans(document)
+    kept = (c.mentions for c in document.clusters if c.mentions[0].given or c.mentions[0].span in corrected)
+    return document.grouped(
+        [*kept, *([mention] for mention in missed.values() if mention.span not in corrected)]
+    )
+
+
+def corrected_spans(document: Document) -> set[Span]:
+    """Return the spans of the mentions whose cluster or link a user has corrected."""
+    spans = {span for c in document.constraints if c.is_correction for span in (c.a, c.b)}
+    return spans | {
+        m.span for c in document.clusters for m in c.mentions if m.link_source is LinkSource.CORRECTION
+    }
+
+
+def spans_in_use(document: Document) -> set[Span]:
+    """Return the spans of the mentions that stay even if they are alone: speakers, and corrected ones."""
+    return corrected_spans(document) | {speech.speaker for speech in document.speech if speech.speaker}
 
 
 def _name_or_date(mention: Mention) -> Span | int | None:

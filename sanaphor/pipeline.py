@@ -7,9 +7,16 @@ from threading import Lock
 
 from rdflib import URIRef
 
+from sanaphor.analysis.clustering.confidence import with_cluster_confidences
+from sanaphor.analysis.clustering.decoder import with_clusters
+from sanaphor.analysis.clustering.plurals import with_plural_members
 from sanaphor.analysis.frontend import FrontEnd
+from sanaphor.analysis.references.appositions import with_appositions
+from sanaphor.analysis.references.defined_terms import with_defined_terms
+from sanaphor.analysis.references.persons import with_persons
 from sanaphor.document import Cluster, Document, Mention, Versions
 from sanaphor.given import as_given
+from sanaphor.knowledge.genders import with_known_genders
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.kb.protocol import KnowledgeBase
 from sanaphor.knowledge.linkers import Linker
@@ -79,22 +86,37 @@ class Pipeline:
         return self._prepare(as_given(document, self._settings.recluster))
 
     def _prepare(self, document: Document) -> Document:
+        document = self.before_clustering(document)
+        if document.corrections or not _has_given_clusters(document):
+            document = with_clusters(document)
+        return self.linked(document)
+
+    def before_clustering(self, document: Document) -> Document:
+        """Find the mentions and their antecedents, and what the wording settles about them."""
         check_text(document)
-        preset, lookup = self._preset, self._lookup
-        has_clusters = any(mention.given_cluster is not None for mention in document.mentions)
-        settings = self._settings
+        preset, lookup, settings = self._preset, self._lookup, self._settings
         document = replace(document, model_folder=settings.model, min_confidence=settings.min_confidence)
         reading = self._front_end.read(document)
         found = preset.correct_spans(with_hyperlinks(reading.document, lookup), lookup)
+        has_clusters = _has_given_clusters(document)
         document = preset.keep_given_clusters(found) if has_clusters else reading.resolve(found)
-        document = preset.drop_unused_mentions(document)
+        document = with_defined_terms(with_appositions(document))
+        document = with_known_genders(with_persons(document), lookup)
+        if has_clusters:
+            document = preset.keep_given_clusters(document)
+        # An article's main concept may claim any span that was found.
+        return replace(document, spare_mentions=tuple(found.mentions)) if document.title.strip() else document
+
+    def linked(self, document: Document) -> Document:
+        """Link the mentions of a clustered document, and make the profile of an article's main concept."""
+        document = self._preset.drop_unused_mentions(document)
         if not document.title.strip():
-            return self._link(lookup.with_facts(document))
-        # The main concept may claim any span that was found, so those in no cluster are kept aside.
-        clustered = {mention.span for mention in document.mentions}
-        spare = tuple(mention for mention in found.mentions if mention.span not in clustered)
-        document = replace(document, facts=lookup.with_facts(found).facts, spare_mentions=spare)
-        return with_profile(self._link(document), lookup)
+            return self._link(self._lookup.with_facts(document))
+        taken = {s for m in document.mentions for s in (m.span, m.name if m.persons or m.apposed else m.span)}
+        spare = tuple(m for m in document.spare_mentions if taken.isdisjoint((m.span, m.name)))
+        every_span = document.grouped([mention] for mention in (*document.mentions, *spare))
+        document = replace(document, facts=self._lookup.with_facts(every_span).facts, spare_mentions=spare)
+        return with_profile(self._link(document), self._lookup)
 
     def _link(self, document: Document) -> Document:
         if not isinstance(linked := self._preset.link(document), Document):
@@ -104,7 +126,8 @@ class Pipeline:
     def conclude(self, document: Document) -> Document:
         """Run the last stages: the rules, each cluster's entity and types, and the links of roles."""
         document = apply_rules(document, self._rules, self._kb.statements)
-        document = self._preset.link_roles(with_results(document), self._lookup)
+        document = with_cluster_confidences(with_plural_members(document))
+        document = self._preset.link_roles(with_results(self._preset.settle_links(document)), self._lookup)
         versions = Versions(self._front_end.version, self._rules.version, self._kb.version)
         return replace(document, versions=versions, word_vectors=None)
 
@@ -127,6 +150,10 @@ class Pipeline:
     def types(self, text: str, context: str | None = None) -> tuple[URIRef, ...]:
         """Return the classes that `link` gives the phrase."""
         return self.link(text, context).types
+
+
+def _has_given_clusters(document: Document) -> bool:
+    return any(m.given_cluster is not None for cluster in document.clusters for m in cluster.mentions)
 
 
 def _is_part_of_longer_name(use: re.Match[str]) -> bool:

@@ -10,6 +10,7 @@ from sanaphor.document import Document, MainConcept
 from sanaphor.given import only_given
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.linkers import Linker, default, linker_named, paper
+from sanaphor.knowledge.results import with_one_cluster_per_entity
 from sanaphor.knowledge.roles import with_roles
 from sanaphor.knowledge.spans.known_names import correct_spans
 from sanaphor.main_concept.features import DEFAULT_METHOD, PAPER_METHOD
@@ -32,6 +33,7 @@ class Preset:
     drop_unused_mentions: Callable[[Document], Document]
     link: Linker
     find_main_cluster: Callable[[Document, MainConcept], Document]
+    settle_links: Callable[[Document], Document] = _unchanged
     link_roles: Callable[[Document, Lookup], Document] = with_roles
 
 
@@ -41,6 +43,7 @@ _DEFAULT = Preset(
     drop_unused_mentions=partial(without_unused_descriptions, rule_set=load_rules("default")),
     link=default.link,
     find_main_cluster=partial(sieve, method=DEFAULT_METHOD),
+    settle_links=with_one_cluster_per_entity,
 )
 PRESETS = {
     "default": _DEFAULT,
@@ -51,7 +54,9 @@ PRESETS = {
         link=paper.link,
         find_main_cluster=partial(sieve, method=PAPER_METHOD),
     ),
-    "none": replace(_DEFAULT, correct_spans=_unchanged, find_main_cluster=marked_by_name),
+    "none": replace(
+        _DEFAULT, correct_spans=_unchanged, find_main_cluster=marked_by_name, settle_links=_unchanged
+    ),
 }
 """Each preset runs the rules in the folder of its name under `queries/rules/`."""
 

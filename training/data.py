@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from zlib import crc32
 
-from sanaphor.document import Document
+from sanaphor.document import Document, Sentence, Token
 from sanaphor.formats.conll import conll2012, conllu
 
 DATA = Path(os.environ.get("SANAPHOR_DATA", Path(__file__).parents[2] / "shared" / "data"))
@@ -52,3 +52,15 @@ def choosing_documents(scheme: str = "ontogum") -> dict[str, list[Document]]:
         "set aside": [d for name in SET_ASIDE for d in documents(f"gum/{scheme}/train/{name}.*")],
         "noncommercial": list(documents(f"gum/{scheme}/noncommercial/*")),
     }
+
+
+def document_of_words(sentences: list[list[str]]) -> Document:
+    tokens, spans, position = [], [], 0
+    for words in sentences:
+        begin = position
+        for word in words:
+            tokens.append(Token(position, position + len(word)))
+            position += len(word) + 1
+        spans.append(Sentence(begin, position - 1))
+    text = " ".join(word for words in sentences for word in words)
+    return Document(text, sentences=tuple(spans), tokens=tuple(tokens))

@@ -13,7 +13,10 @@ class Reading(Protocol):
         """The input with its sentences and tokens, and with each likely mention in a cluster of its own."""
 
     def resolve(self, document: Document) -> Document:
-        """Cluster the mentions of `document`, which is this reading's document with its spans corrected."""
+        """Give the mentions their antecedents, or put them in clusters.
+
+        `document` is this reading's document with its spans corrected.
+        """
 
 
 class FrontEnd(Protocol):

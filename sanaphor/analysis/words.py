@@ -5,7 +5,9 @@ import re
 from sanaphor.document import Span
 
 # `\w` leaves out combining marks and invisible joiners, which belong to their word.
-_LETTER = r"[\w\u00ad\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u200c\u200d]"
+# An underscore at a word's edge marks emphasis, and is no part of it.
+_MARKS = r"[\u00ad\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u200c\u200d]"
+_LETTER = rf"(?:[^\W_]|(?<=[^\W_])_++(?=[^\W_])|{_MARKS})"
 _CLITIC = rf"['’](?i:s|m|d|ll|re|ve)(?!{_LETTER})"
 _ABBREVIATIONS = (
     "Mr Mrs Ms Messrs Dr Prof Rev Fr Hon Sen Rep Gov Pres Gen Col Lt Maj Capt Sgt Cpl Adm Cmdr St Ste Mt Ft "

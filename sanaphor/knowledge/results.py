@@ -1,97 +1,113 @@
 """Give each cluster its entity, label and types, and hand them to its mentions."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import replace
-from itertools import dropwhile, takewhile
 
 from rdflib import URIRef
 
-from sanaphor.document import Cluster, Document, Entity, Kind, LinkSource, Mention, Span
-from sanaphor.english import plain, untitled
-from sanaphor.knowledge.phrases import name_of
+from sanaphor.document import Cluster, Document, Entity, LinkSource, Mention, Span
+from sanaphor.english import untitled
+from sanaphor.given import spans_in_use
+from sanaphor.knowledge.labels import cluster_labels
+from sanaphor.knowledge.linkers.default import linker_of_model
 from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, Fit, ancestors, coarse_types, fit, most_specific
 from sanaphor.knowledge.types.ranking import ranked_types
 
 _MOST_DESCRIBED_TYPES = 3
-_NAME_REACH = 10
-"""How many words after its noun an apposed name may end."""
-_TRUST_IN_RULES = 0.85
-"""Stands in for the model's probability where a rule, or the input, put a mention in its cluster."""
+
+
+def with_one_cluster_per_entity(document: Document) -> Document:
+    """Where clusters that could not merge have one entity, only the likeliest keeps the linker's link."""
+    claims: dict[URIRef, list[tuple[tuple[float, int], Cluster]]] = defaultdict(list)
+    main = document.main_cluster
+    for cluster in document.clusters:
+        entity, confidence = _entity_of(document, cluster, cluster is main)
+        if entity:
+            claims[entity].append(((confidence + (cluster is main), len(cluster.mentions)), cluster))
+    beaten = {
+        mention.span
+        for rivals in claims.values()
+        for _, cluster in sorted(rivals, key=lambda claim: claim[0], reverse=True)[1:]
+        for mention in cluster.mentions
+        if mention.link_source is LinkSource.LINKER
+    }
+    if not beaten:
+        return document
+    return document.map_mentions(
+        lambda m: replace(m, own_link=None, link_source=None) if m.span in beaten else m
+    )
 
 
 def with_results(document: Document) -> Document:
-    """Keeps the mentions that are given, linked, named or in a cluster of two or more."""
+    """Drop the lone mentions that have no name, link or other use, and give the rest their results."""
     main = document.main_cluster
-    kept = (
+    needed = spans_in_use(document).union(*(cluster.members for cluster in document.clusters))
+    kept = [
         cluster
         for cluster in document.clusters
         if cluster is main
+        or cluster.members
         or len(cluster.mentions) > 1
-        or any(m.given or m.own_link or m.name for m in cluster.mentions)
-    )
+        or any(m.given or m.own_link or m.name or m.span in needed for m in cluster.mentions)
+    ]
+    clusters = [_concluded(document, cluster, cluster is main) for cluster in kept]
+    spans = {mention.span for cluster in clusters for mention in cluster.mentions}
     return replace(
         document,
-        clusters=tuple(_concluded(document, cluster, cluster is main) for cluster in kept),
+        clusters=tuple(
+            Cluster(c.mentions, label, c.entity, c.members)
+            for c, label in zip(clusters, cluster_labels(document, clusters), strict=True)
+        ),
+        speech=tuple(s if s.speaker in spans else replace(s, speaker=None) for s in document.speech),
         spare_mentions=(),
     )
 
 
 def _concluded(document: Document, cluster: Cluster, is_main: bool) -> Cluster:
-    entity, confidence = _voted_entity(cluster)
-    # The title says what the article is about more surely than the linker can.
-    if is_main and document.main_concept:
-        entity, confidence = document.main_concept.entity, 1.0
+    least = document.min_confidence
+    least = linker_of_model(document.model_folder).least_probability if least is None else least
+    entity, confidence = _entity_of(document, cluster, is_main)
+    if confidence < least:
+        entity = None
     known = document.facts.entities.get(entity, Entity()) if entity else Entity()
     types = _types(document, cluster, known)
-    belonging = _belonging(cluster) if entity else {}
+    is_corrected = any(mention.link_source is LinkSource.CORRECTION for mention in cluster.mentions)
 
     def with_result(mention: Mention) -> Mention:
-        if mention.own_link and mention.link_source is not LinkSource.LINKER:
+        page = bisect_right(document.pages, mention.begin, key=lambda span: span[0]) or None
+        if mention.own_link and mention.link_source is not LinkSource.LINKER and not is_corrected:
             given = document.facts.entities.get(mention.own_link, Entity())
             own_types = mention.types or _types(document, cluster, given)
-            return replace(
-                mention, entity=mention.own_link, types=own_types, confidence=mention.confidence or 1.0
-            )
-        if entity is None:
-            return replace(mention, types=types)
+            stated = mention.confidence or 1.0
+            return replace(mention, entity=mention.own_link, types=own_types, confidence=stated, page=page)
         own = mention.own_confidence if mention.own_link == entity else 0.0
-        sureness = max(own, confidence * belonging[mention.span])
+        belonging = 1.0 if mention.cluster_confidence is None else mention.cluster_confidence
+        sureness = round(max(own, confidence * belonging), 2)
+        if entity is None or sureness < least:
+            return replace(mention, entity=None, types=types, confidence=None, page=page)
         name = _name_alone(document, mention, known)
-        return replace(mention, entity=entity, types=types, confidence=round(sureness, 2), name=name)
+        return replace(mention, entity=entity, types=types, confidence=sureness, name=name, page=page)
 
-    label = _label(document, cluster, entity, known)
-    return Cluster(tuple(map(with_result, cluster.mentions)), label, entity)
+    return Cluster(tuple(map(with_result, cluster.mentions)), "", entity, cluster.members)
 
 
-def _voted_entity(cluster: Cluster) -> tuple[URIRef | None, float]:
+def _entity_of(document: Document, cluster: Cluster, is_main: bool) -> tuple[URIRef | None, float]:
+    """Return the cluster's entity and its probability: by a correction, the title, or its links' vote."""
+    if corrected := [mention for mention in cluster.mentions if mention.link_source is LinkSource.CORRECTION]:
+        return corrected[0].own_link, 1.0
+    if is_main and document.main_concept:
+        return document.main_concept.entity, 1.0
     linked = [mention for mention in cluster.mentions if mention.own_link]
     voters = [mention for mention in linked if mention.link_source is not LinkSource.LINKER] or linked
     votes: dict[URIRef | None, float] = defaultdict(float)
     for mention in voters:
         votes[mention.own_link] += mention.own_confidence
-    if not votes:
+    if not any(votes.values()):
         return None, 0.0
     entity = max(votes, key=votes.__getitem__)
     best = max(mention.own_confidence for mention in voters if mention.own_link == entity)
     return entity, best * votes[entity] / sum(votes.values())
-
-
-def _belonging(cluster: Cluster) -> dict[Span, float]:
-    """The probability that each mention is of this cluster."""
-    spans = {mention.span for mention in cluster.mentions}
-    chances: dict[Span, float] = defaultdict(float)
-    for mention in cluster.mentions:
-        inside = [(span, chance) for span, chance in mention.antecedents if span in spans]
-        chances[mention.span] = sum(chance for _, chance in inside)
-        for span, chance in inside:
-            if span == cluster.mentions[0].span:
-                chances[span] = max(chances[span], chance)
-    # A rule that overrules the model goes by a name, or else by little more than elimination.
-    doubted = {m.span for m in cluster.mentions if m.antecedents and not m.name}
-    return {
-        span: min(chance, 1.0) if chance > 0.3 else 0.5 if span in doubted else _TRUST_IN_RULES
-        for span, chance in chances.items()
-    }
 
 
 def _types(document: Document, cluster: Cluster, entity: Entity) -> tuple[URIRef, ...]:
@@ -117,24 +133,3 @@ def _name_alone(document: Document, mention: Mention, entity: Entity) -> Span | 
     name = document.text[slice(*mention.name)]
     title = name.removesuffix(untitled(name))
     return mention.name if entity.label.startswith(title) else (mention.name[0] + len(title), mention.name[1])
-
-
-def _label(document: Document, cluster: Cluster, iri: URIRef | None, entity: Entity) -> str:
-    """The fullest name in the text, preferring one that earned the cluster's link."""
-    if names := [(name_of(document, m), m.own_link == iri) for m in cluster.mentions if m.name]:
-        return max(names, key=lambda name: (name[0] == entity.label, name[1], name[0].count(" ")))[0]
-    described = [mention for mention in cluster.mentions if mention.kind is not Kind.PRONOUN]
-    apposed = (_apposed_name(document, mention) for mention in described)
-    return plain(next(filter(None, apposed), None) or (described or cluster.mentions)[0].text)
-
-
-def _apposed_name(document: Document, mention: Mention) -> str:
-    """Gives "Sarah Jackson" for "his wife, Sarah Jackson"."""
-    if mention.head is None or mention.coordinated:
-        return ""
-    later = takewhile(
-        lambda token: token.end <= mention.end, document.tokens[mention.head + 1 : mention.head + _NAME_REACH]
-    )
-    name = list(takewhile(lambda token: token.pos == "PROPN", dropwhile(lambda t: t.pos == "PUNCT", later)))
-    is_apposed = any(token.relation == "appos" and token.head == mention.head for token in name)
-    return document.text[name[0].begin : name[-1].end] if is_apposed else ""

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from sanaphor.document import Document, Mention
+from sanaphor.english import personal_pronoun
 from sanaphor.main_concept.features import DEFAULT_METHOD, PAPER_METHOD, Features, Method
 from sanaphor.models import load_model
-from sanaphor.reasoning.properties import personal_pronoun
 
 BIAS = "bias"
 METHOD_OF = {"paper": PAPER_METHOD, "default": DEFAULT_METHOD, "given": DEFAULT_METHOD}

@@ -7,10 +7,10 @@ from itertools import chain
 from pathlib import Path
 
 from sanaphor.document import Document, Kind, MainConcept, Mention, Span, text_order
+from sanaphor.english import personal_pronoun
 from sanaphor.main_concept.strings import content_words, head_index, profile_words
 from sanaphor.main_concept.triples import Triples
 from sanaphor.reasoning.graph import WorkingGraph
-from sanaphor.reasoning.properties import personal_pronoun
 from sanaphor.reasoning.rules import terms_in
 from sanaphor.resources import QUERIES
 from sanaphor.vocabulary import SANA

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sanaphor.document import Action, Decision, Document, LinkSource, MainConcept, Mention, Span, text_order
+from sanaphor.english import personal_pronoun
 from sanaphor.main_concept.classifier import Classifier, classifier_name, load_classifier
 from sanaphor.main_concept.features import Features, Method, features, shortlist
 from sanaphor.main_concept.strings import normalized
-from sanaphor.reasoning.properties import personal_pronoun
 
 _MOST_REASONS = 2
 

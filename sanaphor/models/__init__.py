@@ -11,6 +11,7 @@ BUILTIN_MODEL = Path(__file__).parent / "builtin"
 _NETWORK_FILES = ("words.onnx", "antecedents.onnx", "tokenizer.json")
 _OTHER_FILES = (
     "model.json",
+    "clustering.json",
     "linker/weights.json",
     "linker/topics.npz",
     *(f"main_concept/{name}.json" for name in ("default", "given", "paper")),

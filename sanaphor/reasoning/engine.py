@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pyoxigraph as ox
 
-from sanaphor.document import Action, Decision, Document, Kind, Mention
+from sanaphor.document import Action, Decision, Document, Kind, LinkSource, Mention
+from sanaphor.english import personal_name, stated_gender
+from sanaphor.given import corrected_spans, spans_in_use
 from sanaphor.reasoning.graph import WorkingGraph
 from sanaphor.reasoning.partition import Partition
 from sanaphor.reasoning.properties import PROPERTIES
@@ -22,8 +24,10 @@ def without_unused_descriptions(document: Document, rule_set: RuleSet) -> Docume
     properties = [PROPERTIES[term] for term in rule_set.lone_description_terms]
 
     def is_used(m: Mention) -> bool:
-        return m.given or m.kind is not Kind.DESCRIPTION or any(values(document, m) for values in properties)
+        is_kept = m.given or m.link_source or m.kind is not Kind.DESCRIPTION or m.span in needed
+        return bool(is_kept) or any(values(document, m) for values in properties)
 
+    needed = spans_in_use(document)
     kept = (c for c in document.clusters if len(c.mentions) > 1 or is_used(c.mentions[0]))
     return replace(document, clusters=tuple(kept))
 
@@ -36,7 +40,8 @@ def apply_rules(document: Document, rule_set: RuleSet, statements: Statements) -
     number_of = {m.span: number for number, cluster in enumerate(document.clusters) for m in cluster.mentions}
     main = document.main_cluster
     locked = number_of[main.mentions[0].span] if main else None
-    partition = Partition([number_of[mention.span] for mention in mentions], locked)
+    corrected = {number_of[span] for span in corrected_spans(document) if span in number_of}
+    partition = Partition([number_of[mention.span] for mention in mentions], locked, corrected)
     graph = WorkingGraph(document, mentions, rule_set.terms)
     graph.load_kb_facts()
     graph.set_clusters(partition.cluster_of)
@@ -47,7 +52,7 @@ def apply_rules(document: Document, rule_set: RuleSet, statements: Statements) -
         subjects = {quad.object.value for quad in quads if isinstance(quad.object, ox.NamedNode)}
     decisions = tuple(
         Decision(rule.action, rule.name, mentions[a].span, mentions[b].span, evidence)
-        for rule, a, b, evidence in _changes(rule_set, graph, partition)
+        for rule, a, b, evidence in _changes(document, rule_set, graph, partition)
     )
     if not decisions:
         return document
@@ -55,7 +60,9 @@ def apply_rules(document: Document, rule_set: RuleSet, statements: Statements) -
     return replace(document.grouped(groups), decisions=(*document.decisions, *decisions))
 
 
-def _changes(rule_set: RuleSet, graph: WorkingGraph, partition: Partition) -> Iterator[Proposal]:
+def _changes(
+    document: Document, rule_set: RuleSet, graph: WorkingGraph, partition: Partition
+) -> Iterator[Proposal]:
     """Apply the proposals of every rule, and yield those that changed something."""
 
     def phase(action: Action) -> list[Rule]:
@@ -75,14 +82,44 @@ def _changes(rule_set: RuleSet, graph: WorkingGraph, partition: Partition) -> It
     if splits:
         graph.note_splits(partition.former_cluster_of, partition.left_over)
         graph.set_clusters(partition.cluster_of)
+    index_of = {mention.span: index for index, mention in enumerate(document.mentions)}
+    for constraint in document.constraints:
+        if (
+            constraint.is_correction
+            and not constraint.together
+            and {constraint.a, constraint.b} <= index_of.keys()
+        ):
+            partition.keep_apart(index_of[constraint.a], index_of[constraint.b])
     for rule in phase(Action.ATTACH):
         yield from _joins(rule, graph, partition)
     if partition.left_over:
         _place_the_rest(partition)
         graph.set_clusters(partition.cluster_of)
-    partition.set_entities(graph.trusted_entities())
+    for trait in _traits(document, graph):
+        partition.note_trait(*trait)
     for rule in phase(Action.MERGE):
         yield from _joins(rule, graph, partition)
+
+
+def _traits(document: Document, graph: WorkingGraph) -> Iterator[tuple[int, str, str]]:
+    """Yield the mentions that say which entity, person or gender their cluster is."""
+    yield from ((index, "entity", entity) for index, entity in graph.trusted_entities().items())
+    for index, mention in enumerate(document.mentions):
+        if mention.link_source is LinkSource.CORRECTION:
+            yield index, "corrected link", mention.own_link or ""
+        if len(mention.persons) == 1:
+            yield index, "person", mention.persons[0]
+            yield index, "surname", personal_name(document, mention).words[-1]
+        if mention.name and (gender := stated_gender(document, mention)):
+            yield index, "gender", gender
+
+
+def _are_two_things(partition: Partition, a: int, b: int) -> bool:
+    """Two names of people are two people, unless the KB knows one as another name, such as a pen name."""
+    entity, person, surname, gender = (
+        partition.shares_trait(a, b, name) for name in ("entity", "person", "surname", "gender")
+    )
+    return False in (entity, gender) or (person is False and (not entity or bool(surname)))
 
 
 def _joins(rule: Rule, graph: WorkingGraph, partition: Partition) -> Iterator[Proposal]:
@@ -93,8 +130,11 @@ def _joins(rule: Rule, graph: WorkingGraph, partition: Partition) -> Iterator[Pr
         # A left-over mention that has found its part may still bring in one that has not.
         are_placed = a in partition.left_over and partition.is_placed(a) and partition.is_placed(b)
         is_settled = rule.action is Action.ATTACH and are_placed
-        # Our rules must not join two different entities by a chain of merges. A user's rule may.
-        if a in joined or is_settled or (not rule.is_from_user and partition.are_different_entities(a, b)):
+        # Our rules must not join two things by a chain of merges. A user's rule may.
+        is_refused = partition.shares_trait(a, b, "corrected link") is False or (
+            not rule.is_from_user and _are_two_things(partition, a, b)
+        )
+        if a in joined or is_settled or is_refused:
             continue
         if partition.cluster_of[a] == partition.cluster_of[b]:
             joined.add(a)

@@ -1,7 +1,7 @@
 """The working graph: a document's mentions, their clusters and the KB facts about them, in memory."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -10,9 +10,9 @@ import pyoxigraph as ox
 from rdflib import URIRef
 
 from sanaphor.document import Document, Mention, Span
+from sanaphor.english import personal_pronoun
 from sanaphor.rdf.terms import quoted
 from sanaphor.reasoning.properties import PROPERTIES, definite_noun
-from sanaphor.reasoning.speakers import speakers
 from sanaphor.vocabulary import PREFIXES, SANA
 
 _DIGITS = 7
@@ -39,7 +39,7 @@ class WorkingGraph:
         self,
         document: Document,
         mentions: Sequence[Mention],
-        terms: Collection[str],
+        terms: Set[str],
         functions: Mapping[URIRef, Any] | None = None,
     ) -> None:
         self._functions = FUNCTIONS | {ox.NamedNode(iri): run for iri, run in (functions or {}).items()}
@@ -119,8 +119,13 @@ class WorkingGraph:
         for index, mention in enumerate(self._mentions):
             if facts := [f"{term} {v}" for term, values in properties for v in values(document, mention)]:
                 yield f"{mention_node(index)} {' ; '.join(facts)} ."
-        for a, b in speakers(document, self._mentions) if "sana:saidBy" in self._terms else ():
-            yield f"{mention_node(a)} sana:saidBy {mention_node(b)} ."
+        index_of = {mention.span: index for index, mention in enumerate(self._mentions)}
+        for constraint in document.constraints if self._terms & {"sana:tiedTo", "sana:saidBy"} else ():
+            if constraint.together and constraint.a in index_of and constraint.b in index_of:
+                a, b = index_of[constraint.a], index_of[constraint.b]
+                yield f"{mention_node(a)} sana:tiedTo {mention_node(b)} ."
+                if (pronoun := personal_pronoun(self._mentions[a])) and pronoun.subject == "i":
+                    yield f"{mention_node(a)} sana:saidBy {mention_node(b)} ."
 
     def _kb_triples(self) -> Iterator[str]:
         document, facts = self._document, self._document.facts

@@ -1,13 +1,18 @@
 """The clusters while the rules change them. A mention is its index in the order of the text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 
 class Partition:
-    def __init__(self, cluster_of: Sequence[int], locked: int | None = None) -> None:
-        """Take each mention's cluster number. The cluster `locked` will neither lose nor gain a mention."""
-        self._locked = locked
+    def __init__(
+        self, cluster_of: Sequence[int], locked: int | None = None, whole: Collection[int] = ()
+    ) -> None:
+        """Take each mention's cluster number.
+
+        The cluster `locked` will neither lose nor gain a mention, and those in `whole` will lose none.
+        """
+        self._locked, self._whole = locked, {locked, *whole}
         self.cluster_of = list(cluster_of)
         self.members: dict[int, list[int]] = defaultdict(list)
         for mention, cluster in enumerate(cluster_of):
@@ -16,7 +21,7 @@ class Partition:
         """The old cluster of each mention whose cluster was split."""
         self.left_over: set[int] = set()
         self._apart: dict[int, set[int]] = defaultdict(set)
-        self._entities: dict[int, set[str]] = defaultdict(set)
+        self._traits: dict[int, dict[str, set[str]]] = defaultdict(dict)
         self._next_number = len(cluster_of)
 
     def split(self, pairs: Iterable[tuple[int, int]]) -> set[tuple[int, int]]:
@@ -29,7 +34,7 @@ class Partition:
         together = {
             (a, b)
             for a, b in pairs
-            if cluster_of[a] == cluster_of[b] != self._locked and len(self.members[cluster_of[a]]) > 1
+            if cluster_of[a] == cluster_of[b] not in self._whole and len(self.members[cluster_of[a]]) > 1
         }
         leaving = {a for a, b in together if a == b}
         for mention in sorted(leaving):
@@ -53,21 +58,28 @@ class Partition:
         for mention in self.members[small]:
             self.cluster_of[mention] = large
         self.members[large] += self.members.pop(small)
-        self._entities[large] |= self._entities.pop(small, set())
+        for name, values in self._traits.pop(small, {}).items():
+            self._traits[large].setdefault(name, set()).update(values)
         for other in self._apart.pop(small, ()):
             self._apart[other].remove(small)
             self._apart[other].add(large)
             self._apart[large].add(other)
         return True
 
-    def set_entities(self, entity_of: Mapping[int, str]) -> None:
-        """Note the entities that some mentions stand for. Call it once the splits are done."""
-        for mention, entity in entity_of.items():
-            self._entities[self.cluster_of[mention]].add(entity)
+    def keep_apart(self, a: int, b: int) -> None:
+        mine, theirs = self.cluster_of[a], self.cluster_of[b]
+        if mine != theirs:
+            self._apart[mine].add(theirs)
+            self._apart[theirs].add(mine)
 
-    def are_different_entities(self, a: int, b: int) -> bool:
-        mine, theirs = self._entities[self.cluster_of[a]], self._entities[self.cluster_of[b]]
-        return bool(mine and theirs) and mine.isdisjoint(theirs)
+    def note_trait(self, mention: int, name: str, value: str) -> None:
+        """Note something that tells clusters apart, such as an entity. Call it once the splits are done."""
+        self._traits[self.cluster_of[mention]].setdefault(name, set()).add(value)
+
+    def shares_trait(self, a: int, b: int, name: str) -> bool | None:
+        """Return whether two mentions' clusters share a value of a trait, or None if either has none."""
+        mine, theirs = (self._traits[self.cluster_of[mention]].get(name) for mention in (a, b))
+        return not mine.isdisjoint(theirs) if mine and theirs else None
 
     def is_placed(self, mention: int) -> bool:
         """Return whether the mention is in one of the parts of a split, and so no longer left over."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from sanaphor.document import Document, Kind, Mention
-from sanaphor.english import PRONOUNS, Pronoun, bare, plain, titled_gender, untitled
+from sanaphor.english import bare, personal_pronoun, plain, stated_gender, untitled
 from sanaphor.rdf.terms import quoted
 
 Property = Callable[[Document, Mention], Sequence[str]]
@@ -50,17 +50,6 @@ def _as_literal(words: Iterable[str]) -> tuple[str, ...]:
 
 def _own_words(_: Document, mention: Mention) -> tuple[str, ...]:
     return () if mention.kind is Kind.PRONOUN else _words(mention.text)
-
-
-def personal_pronoun(mention: Mention) -> Pronoun | None:
-    return PRONOUNS.get(mention.text.lower()) if mention.kind is Kind.PRONOUN else None
-
-
-def _gender(_: Document, mention: Mention) -> Sequence[str]:
-    """Return the gender that the text gives, by a pronoun or by a title such as "Mrs"."""
-    pronoun, is_person = personal_pronoun(mention), mention.name and mention.category == "person"
-    gender = pronoun.gender if pronoun else titled_gender(mention.text) if is_person else None
-    return (f"sana:{gender.title()}",) if gender else ()
 
 
 def _initials(document: Document, mention: Mention) -> Sequence[str]:
@@ -141,7 +130,8 @@ PROPERTIES: dict[str, Property] = {
     "sana:date": _date,
     "sana:definiteNoun": lambda d, m: (quoted(noun),) if (noun := definite_noun(d, m)) else (),
     "sana:pronoun": lambda _, m: (f'"{p.subject}"',) if (p := personal_pronoun(m)) else (),
-    "sana:gender": _gender,
+    "sana:gender": lambda d, m: (f"sana:{g.title()}",) if (g := stated_gender(d, m)) else (),
+    "sana:person": lambda _, m: (quoted(m.persons[0]),) if len(m.persons) == 1 else (),
     "sana:plural": lambda d, m: _TRUE if m.coordinated or d.tokens[m.head or 0].tag in PLURAL_TAGS else (),
     "sana:listedName": _listed,
     "sana:coordinated": lambda _, m: _TRUE if m.coordinated else (),

@@ -15,7 +15,7 @@ import torch
 from sanaphor.analysis.builtin.graphs import Graphs
 from sanaphor.analysis.builtin.parse import joined, parse_window
 from sanaphor.models import BUILTIN_MODEL
-from training.model import corpora, everyday_corpora
+from training.model import corpora, everyday_examples
 from training.model.changes import NameChanger, with_other_capitals, with_they
 from training.model.description import CATEGORIES, DESCRIPTION, TAGS, WINDOW_PIECES
 from training.model.encoders import new_student
@@ -116,10 +116,10 @@ class Changer:
 
 def examples() -> dict[str, list[Example]]:
     chance, everyone = random.Random(0), list(people())
-    found = corpora.load() | everyday_corpora.load()
+    found = corpora.load() | everyday_examples.load()
     talks = [example for example in found["gum"] if example.segments.speaker_of.max() > 1]
     found["transcripts"] = [as_typed_transcript(talk, everyone, chance) for talk in talks * 4]
-    found["spliced"] = [everyday_corpora.spliced(found["openings"], chance) for _ in range(4000)]
+    found["spliced"] = [everyday_examples.spliced(found["openings"], chance) for _ in range(4000)]
     return {
         name: [replace(example, weight=_GOLD_WEIGHTS.get(name, 1.0)) for example in found[name]]
         for name in SCHEDULE.shares

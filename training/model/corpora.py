@@ -8,10 +8,10 @@ import numpy as np
 
 from sanaphor.analysis.builtin.segments import segment
 from sanaphor.document import Document
-from training.data import DATA, documents, text_of
+from training.data import DATA, document_of_words, documents, text_of
 from training.model import gum
 from training.model.description import CATEGORIES
-from training.model.example import Coverage, Example, document_of_words, syntax_labels, word_clusters
+from training.model.example import Coverage, Example, syntax_labels, word_clusters
 from training.overlap import ReportOnly
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from torch import Tensor
 
 from sanaphor.analysis.builtin.segments import Segments, segment
-from sanaphor.document import Document, Sentence, Token, WordSpan
+from sanaphor.document import Document, WordSpan
 from training.model.description import POS, RELATIONS, TAGS
 
 ARGUMENTS = frozenset(("nsubj", "nsubj:pass", "obj", "iobj", "obl", "nmod", "nmod:poss", "vocative"))
@@ -75,15 +75,3 @@ def syntax_labels(document: Document) -> np.ndarray:
         (index(POS, t.pos), index(TAGS, t.tag), index(RELATIONS, t.relation), t.head) for t in document.tokens
     ]
     return np.array(rows).T
-
-
-def document_of_words(sentences: list[list[str]]) -> Document:
-    tokens, spans, position = [], [], 0
-    for words in sentences:
-        begin = position
-        for word in words:
-            tokens.append(Token(position, position + len(word)))
-            position += len(word) + 1
-        spans.append(Sentence(begin, position - 1))
-    text = " ".join(word for words in sentences for word in words)
-    return Document(text, sentences=tuple(spans), tokens=tuple(tokens))

@@ -37,8 +37,8 @@ def export(network: Network, tokenizer_file: Path, folder: Path) -> None:
     )
     # The shipped ones serve until they are trained again on this network.
     for part in BUILTIN_MODEL.iterdir():
-        if part.is_dir() and not (folder / part.name).exists():
-            shutil.copytree(part, folder / part.name)
+        if not (folder / part.name).exists():
+            (shutil.copytree if part.is_dir() else shutil.copyfile)(part, folder / part.name)
 
 
 class _Graph:

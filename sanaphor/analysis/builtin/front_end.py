@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from sanaphor.analysis.builtin.clusters import cluster
+from sanaphor.analysis.builtin.antecedents import with_antecedents
 from sanaphor.analysis.builtin.graphs import Graphs
 from sanaphor.analysis.builtin.mentions import Mentions
 from sanaphor.analysis.builtin.pairs import Pairs, Passage
@@ -80,7 +80,8 @@ class _Reading:
 
     def resolve(self, document: Document) -> Document:
         mentions = document.mentions
-        return document.grouped(cluster(mentions, *self._score(mentions))) if mentions else document
+        scored = with_antecedents(mentions, *self._score(mentions)) if mentions else ()
+        return document.grouped([mention] for mention in scored)
 
     def _score(self, mentions: list[Mention]) -> tuple[Ints, Floats]:
         segments, parse, model = self._segments, self._parse, self._graphs.model

@@ -1,44 +1,36 @@
-"""From the scores of antecedents to clusters."""
+"""From the network's scores of pairs to one span for each mention, with its likely antecedents."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sanaphor.analysis.builtin.windows import Flags, Floats, Ints
-from sanaphor.document import Mention
+from sanaphor.document import Kind, Mention
 
-_KEPT_ANTECEDENTS = 5
+_MOST_ANTECEDENTS = 16
 _NEGLIGIBLE = 0.01
+_NEGLIGIBLE_FOR_PRONOUN = 0.0002
+"""Gender may rule out a pronoun's likely antecedents, and leave an unlikely one."""
 
 
-def cluster(mentions: Sequence[Mention], antecedents: Ints, scores: Floats) -> list[list[Mention]]:
-    """Group mentions, which are in the order of the text. A doubtful one that joins no other is dropped."""
+def with_antecedents(mentions: Sequence[Mention], antecedents: Ints, scores: Floats) -> Iterator[Mention]:
+    """Yield the mentions that are kept, in the order of the text, each with its `antecedents`."""
     possible = antecedents >= 0
     kept = _consistent(mentions, antecedents, _probabilities(scores, possible))
     probabilities = _probabilities(scores, possible & kept[antecedents])
-    best = np.argsort(-probabilities, axis=1, kind="stable")[:, :_KEPT_ANTECEDENTS]
+    best = np.argsort(-probabilities, axis=1, kind="stable")[:, :_MOST_ANTECEDENTS]
     choices = np.take_along_axis(antecedents, best, axis=1).tolist()
     chances = np.take_along_axis(probabilities, best, axis=1).tolist()
-    alone = (1 - probabilities.sum(axis=1)).tolist()
-    groups: dict[int, list[Mention]] = defaultdict(list)
-    group_of: dict[int, int] = {}
+    spans = [mention.span for mention in mentions]
     for index in np.flatnonzero(kept).tolist():
-        mention, group_of[index] = mentions[index], index
-        if chances[index][0] > _NEGLIGIBLE:
-            likely = [
-                pair for pair in zip(choices[index], chances[index], strict=True) if pair[1] > _NEGLIGIBLE
-            ]
-            votes: dict[int, float] = defaultdict(float)
-            for antecedent, chance in likely:
-                votes[group_of[antecedent]] += chance
-            winner = max(votes, key=votes.__getitem__)
-            if votes[winner] > alone[index]:
-                group_of[index] = winner
-            mention = replace(mention, antecedents=tuple((mentions[j].span, chance) for j, chance in likely))
-        groups[group_of[index]].append(mention)
-    return [group for group in groups.values() if len(group) > 1 or group[0].likelihood > 0.5]
+        mention = mentions[index]
+        least = _NEGLIGIBLE_FOR_PRONOUN if mention.kind is Kind.PRONOUN else _NEGLIGIBLE
+        if chances[index][0] > least:
+            pairs = zip(choices[index], chances[index], strict=True)
+            mention = replace(mention, antecedents=tuple([(spans[j], p) for j, p in pairs if p > least]))
+        yield mention
 
 
 def _probabilities(scores: Floats, possible: Flags) -> Floats:

@@ -1,0 +1,1 @@
+"""From mentions and their likely antecedents to clusters, with a confidence for each mention."""

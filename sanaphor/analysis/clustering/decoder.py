@@ -1,0 +1,148 @@
+"""Build clusters person by person, and not pair by pair.
+
+The names of one person, and the mentions that a constraint ties, are joined first. Then each other mention
+chooses a whole cluster, in the order of the text. It sees all that the cluster holds, so one bad antecedent
+cannot chain two people together.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import exp
+
+from sanaphor.analysis.clustering.features import ChoiceFeatures, Features, anaphor_kind
+from sanaphor.analysis.clustering.groups import Group, Groups, can_join
+from sanaphor.analysis.clustering.weights import ClusteringWeights, clustering_weights, weighted_sum
+from sanaphor.document import Constraint, Document, Mention
+from sanaphor.given import spans_in_use
+
+Observer = Callable[[Mention, str, list[list[Mention]], list[Features]], None]
+"""Is told of each choice, for training: the mention, its kind, and each option's mentions and features."""
+
+_KEPT_ANTECEDENTS = 5
+_NEGLIGIBLE = 0.01
+
+
+def with_clusters(
+    document: Document, weights: ClusteringWeights | None = None, observer: Observer | None = None
+) -> Document:
+    """Cluster the mentions by their antecedents and the document's constraints.
+
+    Mentions that share a cluster already stay together. A doubtful mention that joins no other is dropped.
+    """
+    decoder = _Decoder(document, weights or clustering_weights(document.model_folder), observer)
+    mentions = list(map(decoder.placed, range(len(decoder.mentions))))
+    groups = ([mentions[index] for index in group.members] for group in dict.fromkeys(decoder.groups.of))
+    needed = spans_in_use(document)
+    kept = (
+        group for group in groups if len(group) > 1 or group[0].likelihood > 0.5 or group[0].span in needed
+    )
+    return replace(document.grouped(kept), constraints=tuple(decoder.kept_constraints))
+
+
+class _Decoder:
+    def __init__(self, document: Document, weights: ClusteringWeights, observer: Observer | None) -> None:
+        self.mentions, self._weights, self._observer = document.mentions, weights, observer
+        self._index_of = {mention.span: index for index, mention in enumerate(self.mentions)}
+        self.groups = Groups(document, self.mentions)
+        self._features = ChoiceFeatures(document, self.mentions)
+        self._settled: set[int] = set()
+        self._first_name_of: dict[str, int] = {}
+        self.kept_constraints: list[Constraint] = []
+        for constraint in document.constraints:
+            if constraint.is_correction:
+                self._obey(constraint)
+        for cluster in document.clusters:
+            first, *others = (self._index_of[mention.span] for mention in cluster.mentions)
+            for other in others:
+                self._join(first, other)
+        self._join_names()
+        for constraint in sorted(document.constraints, key=lambda constraint: not constraint.together):
+            if not constraint.is_correction:
+                self._obey(constraint)
+        self._part_possessors(document)
+
+    def _join(self, a: int, b: int) -> bool:
+        if can := can_join(self.groups.of[a], self.groups.of[b]):
+            self.groups.join(self.groups.of[a], self.groups.of[b])
+        return can
+
+    def _obey(self, constraint: Constraint) -> None:
+        """Apply a constraint, unless it contradicts the earlier ones. A correction always holds."""
+        a, b = self._index_of.get(constraint.a), self._index_of.get(constraint.b)
+        if a is None or b is None:
+            return
+        if not constraint.together:
+            self.groups.keep_apart(a, b)
+        elif constraint.is_correction:
+            self.groups.join(self.groups.of[a], self.groups.of[b])
+        elif self._join(a, b):
+            self._settled.add(a)
+        if (self.groups.of[a] is self.groups.of[b]) == constraint.together:
+            self.kept_constraints.append(constraint)
+
+    def _join_names(self) -> None:
+        for index, mention in enumerate(self.mentions):
+            if len(mention.persons) == 1:
+                first = self._first_name_of.setdefault(mention.persons[0], index)
+                if first != index and self._join(first, index):
+                    reason = f"both are names of {mention.persons[0]}"
+                    self.kept_constraints.append(
+                        Constraint(mention.span, self.mentions[first].span, True, reason)
+                    )
+
+    def _part_possessors(self, document: Document) -> None:
+        """Nobody is their own wife or lawyer."""
+        at_head = {mention.head: index for index, mention in enumerate(self.mentions)}
+        for index, mention in enumerate(self.mentions):
+            token = document.tokens[mention.head or 0]
+            owned = at_head.get(token.head) if token.relation == "nmod:poss" else None
+            if owned is not None and self.mentions[owned].category == "person":
+                self.groups.keep_apart(index, owned)
+
+    def placed(self, index: int) -> Mention:
+        """Put a mention in its cluster, and return it with its antecedents' revised probabilities."""
+        mention, own = self.mentions[index], self.groups.of[index]
+        if index in self._settled:
+            mention = replace(mention, antecedents=())
+        elif mention.antecedents or len(own.persons) > 1:
+            antecedents = [(self._index_of.get(span), span, chance) for span, chance in mention.antecedents]
+            options = [(self.groups.of[j], span, chance) for j, span, chance in antecedents if j is not None]
+            network = self._network_chances(own, [(group, chance) for group, _, chance in options])
+            chances = self._revised(index, own, network)
+            revised = (
+                (span, chance * chances[group] / network[group])
+                for group, span, chance in options
+                if group in chances
+            )
+            likely = sorted((pair for pair in revised if pair[1] > _NEGLIGIBLE), key=lambda pair: -pair[1])
+            mention = replace(mention, antecedents=tuple(likely[:_KEPT_ANTECEDENTS]))
+            own = self.groups.join(own, max(chances, key=chances.__getitem__))
+        own.latest, own.passed = index, own.passed + 1
+        return mention
+
+    def _network_chances(self, own: Group, options: Sequence[tuple[Group, float]]) -> dict[Group, float]:
+        """Add up the network's probabilities for each group that the mention could join, or stay in."""
+        chances: dict[Group, float] = defaultdict(float)
+        chances[own] = max(1 - sum(chance for _, chance in options), 1e-4)
+        for group, chance in options:
+            chances[group] += chance
+        possible = {group: chance for group, chance in chances.items() if can_join(own, group)}
+        if len(own.persons) < 2:
+            return possible
+        # A name that several people share must mean one of them.
+        bearers = (
+            self.groups.of[self._first_name_of[p]] for p in sorted(own.persons) if p in self._first_name_of
+        )
+        return {group: possible.get(group, 1e-4) for group in bearers if can_join(own, group)} or possible
+
+    def _revised(self, index: int, own: Group, network: dict[Group, float]) -> dict[Group, float]:
+        odds = list(network.values())
+        if len(network) > 1 and (kind := anaphor_kind(self.mentions[index])):
+            rows = self._features.rows(index, own, network)
+            odds = [exp(weighted_sum(row, self._weights.choices[kind])) for row in rows]
+            if self._observer:
+                options = [[self.mentions[m] for m in group.members if m != index] for group in network]
+                self._observer(self.mentions[index], kind, options, rows)
+        total = sum(odds)
+        return {group: value / total for group, value in zip(network, odds, strict=True)}

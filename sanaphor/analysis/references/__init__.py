@@ -1,0 +1,1 @@
+"""What the wording settles about mentions: appositions, defined terms, and whose name is whose."""

@@ -1,0 +1,133 @@
+"""Fit the weights of clustering and of its confidences: `python -m training.clustering`.
+
+They learn from the parts of the training data that the network never saw, since it is too sure of the rest.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from scipy.optimize import minimize
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from sanaphor.analysis.clustering.confidence import confidence_features
+from sanaphor.analysis.clustering.decoder import with_clusters
+from sanaphor.analysis.clustering.features import ANAPHOR_KINDS, Features
+from sanaphor.analysis.clustering.weights import ClusteringWeights
+from sanaphor.document import Document, Kind, Mention
+from sanaphor.ingest.starter import open_starter
+from sanaphor.knowledge.kb.local import LocalKB
+from sanaphor.models import BUILTIN_MODEL
+from sanaphor.pipeline import Pipeline, Settings
+from training.data import SET_ASIDE, is_set_aside
+from training.everyday_corpora import gicoref, meantime, tne
+from training.gold_chains import GoldChains, gum
+
+Choice = tuple[list[Features], list[bool]]
+"""The features of each option, and whether it is right."""
+
+_ROUNDS = 2
+_PULL_TO_NETWORK = {"he or she": 0.2, "they": 1.0, "name": 3.0, "shared name": 1.0, "description": 10.0}
+"""How strongly the weights are held to just following the network. The corpora differ most on nouns."""
+
+
+def set_aside_keys() -> list[Document]:
+    keys = [key for key in (*tne("train"), *gicoref(), *meantime()) if is_set_aside(key.id)]
+    return keys + gum(*(f"train/{name}.*" for name in SET_ASIDE))
+
+
+def choices(
+    keys: Sequence[Document], documents: Sequence[Document], weights: ClusteringWeights
+) -> dict[str, list[Choice]]:
+    """Cluster with the weights so far, and label each choice that comes up on the way."""
+    found: dict[str, list[Choice]] = defaultdict(list)
+    for key, document in zip(keys, documents, strict=True):
+        gold = GoldChains(key, document)
+
+        def note(
+            mention: Mention, kind: str, options: list[list[Mention]], rows: list[Features], gold=gold
+        ) -> None:
+            if (chain := gold.chain(mention)) is None:
+                return
+            right = [gold.chain_of_most(option) == chain for option in options]
+            # The corpora leave some pronouns alone that have an antecedent, so those teach nothing.
+            if not any(right) and mention.kind is not Kind.PRONOUN:
+                right = ["stays" in row for row in rows]
+            if any(right) and not all(right):
+                found[kind].append((rows, right))
+
+        with_clusters(document, weights, note)
+    return found
+
+
+def fitted(examples: Sequence[Choice], pull: float) -> dict[str, float]:
+    """Maximise the probability of the right options of each choice."""
+    vectorizer = DictVectorizer(sparse=False)
+    rows = vectorizer.fit_transform([row for options, _ in examples for row in options])
+    right = np.array([flag for _, flags in examples for flag in flags])
+    sizes = [len(flags) for _, flags in examples]
+    starts = np.cumsum([0, *sizes[:-1]])
+    prior = np.array([float(name == "network") for name in vectorizer.feature_names_])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(np.clip(rows @ weights, -60, 60))
+        of_all, of_right = np.add.reduceat(odds, starts), np.add.reduceat(odds * right, starts)
+        slopes = odds / np.repeat(of_all, sizes) - odds * right / np.repeat(of_right, sizes)
+        away = weights - prior
+        return np.log(of_all / of_right).sum() + pull * away @ away / 2, rows.T @ slopes + pull * away
+
+    best = minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    return dict(zip(vectorizer.feature_names_, best.round(3).tolist(), strict=True))
+
+
+def confidence_weights(keys: Sequence[Document], responses: Sequence[Document]) -> dict[str, float]:
+    rows, labels = [], []
+    for key, response in zip(keys, responses, strict=True):
+        gold, owners = GoldChains(key, response), {}
+        for cluster, mention, features in confidence_features(response):
+            if id(cluster) not in owners:
+                named = [m for m in cluster.mentions if m.name]
+                owners[id(cluster)] = gold.chain_of_most(named or [cluster.mentions[0]])
+            chain, owner = gold.chain(mention), owners[id(cluster)]
+            is_left_alone = (
+                chain is not None and mention.kind is Kind.PRONOUN and len(key.clusters[chain].mentions) == 1
+            )
+            if None not in (chain, owner) and not is_left_alone:
+                rows.append(features)
+                labels.append(chain == owner)
+    vectorizer = DictVectorizer()
+    model = LogisticRegression(fit_intercept=False, max_iter=500).fit(vectorizer.fit_transform(rows), labels)
+    return dict(zip(vectorizer.feature_names_, model.coef_[0].round(3).tolist(), strict=True))
+
+
+def train(pipeline: Pipeline, keys: Sequence[Document], documents: Sequence[Document]) -> ClusteringWeights:
+    weights = ClusteringWeights({kind: {"network": 1.0} for kind in ANAPHOR_KINDS}, {})
+    for _ in range(_ROUNDS):
+        found = choices(keys, documents, weights)
+        weights = ClusteringWeights({k: fitted(found[k], _PULL_TO_NETWORK[k]) for k in ANAPHOR_KINDS}, {})
+    print({kind: len(examples) for kind, examples in found.items()})
+    responses = [
+        pipeline.conclude(pipeline.linked(with_clusters(document, weights))) for document in documents
+    ]
+    return ClusteringWeights(weights.choices, confidence_weights(keys, responses))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--model", type=Path, default=BUILTIN_MODEL, help="the model's folder, which is changed"
+    )
+    model = parser.parse_args().model
+    pipeline, keys = Pipeline(Settings(model=model), LocalKB(open_starter())), set_aside_keys()
+    weights = train(pipeline, keys, [pipeline.before_clustering(Document(key.text)) for key in keys])
+    (model / "clustering.json").write_bytes(
+        msgspec.json.format(msgspec.json.encode(weights), indent=1) + b"\n"
+    )
+
+
+if __name__ == "__main__":
+    main()
