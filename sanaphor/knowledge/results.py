@@ -10,7 +10,7 @@ from sanaphor.document import Cluster, Document, Entity, LinkSource, Mention, Sp
 from sanaphor.english import untitled
 from sanaphor.given import spans_in_use
 from sanaphor.knowledge.labels import cluster_labels
-from sanaphor.knowledge.linkers.default import linker_of_model
+from sanaphor.knowledge.linkers.default import least_confidence
 from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, Fit, ancestors, coarse_types, fit, most_specific
 from sanaphor.knowledge.types.ranking import ranked_types
 
@@ -65,8 +65,7 @@ def with_results(document: Document) -> Document:
 
 
 def _concluded(document: Document, cluster: Cluster, is_main: bool) -> Cluster:
-    least = document.min_confidence
-    least = linker_of_model(document.model_folder).least_probability if least is None else least
+    least = least_confidence(document)
     entity, confidence = _entity_of(document, cluster, is_main)
     if confidence < least:
         entity = None
