@@ -4,8 +4,10 @@ They learn from the parts of the training data that the network never saw, since
 """
 
 import argparse
+import random
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -24,20 +26,50 @@ from sanaphor.knowledge.kb.local import LocalKB
 from sanaphor.models import BUILTIN_MODEL
 from sanaphor.pipeline import Pipeline, Settings
 from training.data import SET_ASIDE, is_set_aside
-from training.everyday_corpora import gicoref, meantime, tne
+from training.everyday_corpora import clustered, gicoref, meantime, tne
+from sanaphor.word_index import WordIndex
+from training.model.changes import NameChanger
+from training.people import people
 from training.gold_chains import GoldChains, gum
 
 Choice = tuple[list[Features], list[bool]]
 """The features of each option, and whether it is right."""
 
 _ROUNDS = 2
-_PULL_TO_NETWORK = {"he or she": 0.2, "they": 1.0, "name": 3.0, "shared name": 1.0, "description": 10.0}
+_CHANGED_COPIES, _LONGEST_CHANGED = 2, 400
+_HE_OR_SHE = re.compile(r"\b(?:[Ss]?[Hh]e|him)\b")
+_PULL_TO_NETWORK = {"he or she": 1.0, "they": 5.0, "name": 3.0, "shared name": 1.0, "description": 20.0}
 """How strongly the weights are held to just following the network. The corpora differ most on nouns."""
 
 
 def set_aside_keys() -> list[Document]:
     keys = [key for key in (*tne("train"), *gicoref(), *meantime()) if is_set_aside(key.id)]
     return keys + gum(*(f"train/{name}.*" for name in SET_ASIDE))
+
+
+def with_people_changed(keys: Sequence[Document], documents: Sequence[Document]) -> Iterator[Document]:
+    """Yield the texts in which people compete for a pronoun again, with other names and genders."""
+    changer, chance = NameChanger(people()), random.Random(0)
+    for key, document in zip(keys, documents, strict=True):
+        tokens, index = document.tokens, WordIndex.of_tokens(document.tokens)
+        named = [mention for mention in document.mentions if mention.persons and mention.name]
+        if (
+            len({m.persons for m in named}) < 2
+            or not _HE_OR_SHE.search(key.text)
+            or len(tokens) > _LONGEST_CHANGED
+        ):
+            continue
+        chains = {
+            index.first_and_last(m.span): n for n, chain in enumerate(key.clusters) for m in chain.mentions
+        }
+        names = [index.first_and_last(mention.name) for mention in named]
+        for _ in range(_CHANGED_COPIES):
+            words = changer.changed(document.words, [token.tag for token in tokens], names, chains, chance)
+            text, spans = "", []
+            for word, token, before in zip(words, tokens, (0, *index.ends), strict=False):
+                text += key.text[before : token.begin] + word
+                spans.append((len(text) - len(word), len(text)))
+            yield clustered(Document(text), {(spans[a][0], spans[b][1]): n for (a, b), n in chains.items()})
 
 
 def choices(
@@ -54,8 +86,8 @@ def choices(
             if (chain := gold.chain(mention)) is None:
                 return
             right = [gold.chain_of_most(option) == chain for option in options]
-            # The corpora leave some pronouns alone that have an antecedent, so those teach nothing.
-            if not any(right) and mention.kind is not Kind.PRONOUN:
+            # The corpora leave some "he" and "she" alone that have an antecedent, and those teach nothing.
+            if not any(right) and (kind != "he or she" or gold.size(chain) > 1):
                 right = ["stays" in row for row in rows]
             if any(right) and not all(right):
                 found[kind].append((rows, right))
@@ -93,9 +125,7 @@ def confidence_weights(keys: Sequence[Document], responses: Sequence[Document]) 
                 named = [m for m in cluster.mentions if m.name]
                 owners[id(cluster)] = gold.chain_of_most(named or [cluster.mentions[0]])
             chain, owner = gold.chain(mention), owners[id(cluster)]
-            is_left_alone = (
-                chain is not None and mention.kind is Kind.PRONOUN and len(key.clusters[chain].mentions) == 1
-            )
+            is_left_alone = chain is not None and mention.kind is Kind.PRONOUN and gold.size(chain) == 1
             if None not in (chain, owner) and not is_left_alone:
                 rows.append(features)
                 labels.append(chain == owner)
@@ -104,7 +134,10 @@ def confidence_weights(keys: Sequence[Document], responses: Sequence[Document]) 
     return dict(zip(vectorizer.feature_names_, model.coef_[0].round(3).tolist(), strict=True))
 
 
-def train(pipeline: Pipeline, keys: Sequence[Document], documents: Sequence[Document]) -> ClusteringWeights:
+def train(pipeline: Pipeline, keys: list[Document]) -> ClusteringWeights:
+    documents = [pipeline.before_clustering(Document(key.text)) for key in keys]
+    changed = list(with_people_changed(keys, documents))
+    keys, documents = keys + changed, documents + [pipeline.before_clustering(Document(key.text)) for key in changed]
     weights = ClusteringWeights({kind: {"network": 1.0} for kind in ANAPHOR_KINDS}, {})
     for _ in range(_ROUNDS):
         found = choices(keys, documents, weights)
@@ -123,7 +156,7 @@ def main() -> None:
     )
     model = parser.parse_args().model
     pipeline, keys = Pipeline(Settings(model=model), LocalKB(open_starter())), set_aside_keys()
-    weights = train(pipeline, keys, [pipeline.before_clustering(Document(key.text)) for key in keys])
+    weights = train(pipeline, keys)
     (model / "clustering.json").write_bytes(
         msgspec.json.format(msgspec.json.encode(weights), indent=1) + b"\n"
     )

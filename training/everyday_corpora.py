@@ -18,7 +18,7 @@ _PASSAGE_CHARACTERS = 1500
 
 def tne(part: str) -> Iterator[Document]:
     for row in json_lines(f"tne/{part}.jsonl.gz"):
-        yield _clustered(
+        yield clustered(
             Document(row["text"], id=row["id"]), {(b, e): chain for b, e, chain in row["mentions"]}
         )
 
@@ -52,10 +52,10 @@ def meantime() -> Iterator[Document]:
             first, last = (token_at.get((mention["sent_id"], mention["tokens_number"][i])) for i in (0, -1))
             if first and last:
                 chains[first.begin, last.end] = mention["coref_chain"]
-        yield _clustered(document, chains)
+        yield clustered(document, chains)
 
 
-def _clustered(document: Document, chains: dict[Span, object]) -> Document:
+def clustered(document: Document, chains: dict[Span, object]) -> Document:
     groups = defaultdict(list)
     for (begin, end), chain in chains.items():
         groups[chain].append(Mention(begin, end, document.text[begin:end]))
@@ -84,7 +84,7 @@ def _from_rows(name: str, text: str) -> Document:
         for sentence, rows in zip(document.sentences, sentences, strict=True)
     )
     lines = tuple((sentence.begin, sentence.end) for sentence in document.sentences)
-    return _clustered(replace(document, id=name, sentences=tuple(spoken), paragraphs=lines), chains)
+    return clustered(replace(document, id=name, sentences=tuple(spoken), paragraphs=lines), chains)
 
 
 def passages() -> Iterator[Document]:

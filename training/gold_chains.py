@@ -40,6 +40,9 @@ class GoldChains:
         heads = [*(self._words.touched(mention.name) if mention.name else ()), mention.head]
         return next((self._at_head[head] for head in heads if head in self._at_head), None)
 
+    def size(self, chain: int) -> int:
+        return len(self._key.clusters[chain].mentions)
+
     def chain_of_names(self, mentions: Iterable[Mention]) -> int | None:
         """Return the chain of most names: -1 if the corpus marks none of them, and None if there are none."""
         chains = Counter(self.chain(mention) for mention in mentions if mention.name)

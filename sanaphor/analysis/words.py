@@ -14,7 +14,7 @@ _ABBREVIATIONS = (
     "Jr Sr Esq Inc Ltd Corp Co Bros Dept Univ Ave Blvd Rd Jan Feb Aug Sept Sep Oct Nov Dec "
     "Fig Vol Ph.D vs etc al approx ca cf pp vol"
 )
-_SENTENCE_OPENERS = "The|A|An|He|She|It|They|We|In|On|At|This|That|These|There|His|Her|Its|But|After|When|As"
+SENTENCE_OPENERS = "The|A|An|He|She|It|They|We|In|On|At|This|That|These|There|His|Her|Its|But|After|When|As"
 _BOUND_PREFIXES = "anti|co|counter|de|e|ex|inter|mid|multi|neo|non|post|pre|pro|re|semi|sub|un|vice"
 
 # Every look-ahead is bounded, so that the time stays linear on text with no spaces.
@@ -25,7 +25,7 @@ _WORD = re.compile(
     | [\w.+-]{{1,64}}+@[\w-]{{1,64}}+(?:\.[\w-]{{1,64}}+)+
     | (?:{"|".join(map(re.escape, _ABBREVIATIONS.split()))})\.
     | (?:[A-Za-z]\.){{2,8}}(?:[A-Z]\b)?
-    | No\.(?=\s?\d) | [cv]\.(?=\s) | [A-HJ-Z]\.(?=\s{{1,9}}+(?!(?:{_SENTENCE_OPENERS})\b)\w)
+    | No\.(?=\s?\d) | [cv]\.(?=\s) | [A-HJ-Z]\.(?=\s{{1,9}}+(?!(?:{SENTENCE_OPENERS})\b)\w)
     | \d++(?:[.,:/]\d++)+
     | [A-Za-z]{{1,8}}(?=(?i:n['’]t)\b) | (?i:n['’]t)\b | (?i:can)(?=not\b)
     | (?<=\S){_CLITIC}

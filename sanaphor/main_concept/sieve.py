@@ -9,6 +9,7 @@ from sanaphor.document import Action, Decision, Document, LinkSource, MainConcep
 from sanaphor.english import personal_pronoun
 from sanaphor.main_concept.classifier import Classifier, classifier_name, load_classifier
 from sanaphor.main_concept.features import Features, Method, features, shortlist
+from sanaphor.main_concept.one_entity import as_one_entity
 from sanaphor.main_concept.strings import normalized
 
 _MOST_REASONS = 2
@@ -49,6 +50,10 @@ def with_main_cluster(
 ) -> Document:
     """Move the accepted mentions into a new cluster. The rest of each old cluster stays together."""
     accepted = accepted_mentions(concept, classifier, mentions, rows)
+    if accepted and classifier.method.has_our_additions:
+        by_span = {scored.mention.span: scored for scored in accepted}
+        mended = as_one_entity(document, concept, [scored.mention for scored in accepted])
+        accepted = [by_span.get(m.span) or ScoredMention(m, {}, math.inf) for m in mended]
     if not accepted:
         return marked_by_name(document, concept)
     main = {scored.mention.span: scored for scored in accepted}
@@ -110,7 +115,7 @@ def _decisions(
 def _evidence(classifier: Classifier, scored: ScoredMention) -> str:
     terms = classifier.terms(scored.mention, scored.features)
     strongest = sorted(terms, key=lambda name: (-terms[name], name))[:_MOST_REASONS]
-    return f"it is the main concept ({'; '.join(strongest)})"
+    return f"it is the main concept ({'; '.join(strongest) if scored.features else 'by its name'})"
 
 
 def marked_by_name(document: Document, concept: MainConcept) -> Document:

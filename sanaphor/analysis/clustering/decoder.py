@@ -45,7 +45,7 @@ class _Decoder:
         self.mentions, self._weights, self._observer = document.mentions, weights, observer
         self._index_of = {mention.span: index for index, mention in enumerate(self.mentions)}
         self.groups = Groups(document, self.mentions)
-        self._features = ChoiceFeatures(document, self.mentions)
+        self._features = ChoiceFeatures(document, self.mentions, self.groups)
         self._settled: set[int] = set()
         self._first_name_of: dict[str, int] = {}
         self.kept_constraints: list[Constraint] = []

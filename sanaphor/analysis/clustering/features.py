@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from math import log
 
-from sanaphor.analysis.clustering.groups import Group
+from sanaphor.analysis.clustering.groups import Group, Groups
 from sanaphor.document import Document, Gender, Kind, Mention
 from sanaphor.english import personal_pronoun
 
@@ -14,6 +14,7 @@ ANAPHOR_KINDS = ("he or she", "they", "name", "shared name", "description")
 _LEAST_PROBABILITY = 1e-4
 _SUBJECTS = ("nsubj", "nsubj:pass")
 _ARGUMENTS = (*_SUBJECTS, "obj", "iobj", "obl")
+_MOST_STEPS_UP = 4
 _CLEAR_LOG_ODDS = 1.5
 
 
@@ -27,18 +28,34 @@ def anaphor_kind(mention: Mention) -> str | None:
 
 
 class ChoiceFeatures:
-    def __init__(self, document: Document, mentions: Sequence[Mention]) -> None:
+    def __init__(self, document: Document, mentions: Sequence[Mention], groups: Groups) -> None:
+        self._groups, self._tokens = groups, document.tokens
         begins = [sentence.begin for sentence in document.sentences]
         self._mentions = mentions
         self._sentence = [bisect_right(begins, mention.begin) for mention in mentions]
         self._heads = [document.tokens[mention.head or 0] for mention in mentions]
+        self._subject_of = {head.head: i for i, head in enumerate(self._heads) if head.relation in _SUBJECTS}
+        at_head = {mention.head: index for index, mention in enumerate(mentions)}
+        # In "the officer, who said...", the officer is the subject.
+        for verb, token in enumerate(document.tokens):
+            if token.relation == "acl:relcl" and token.head in at_head:
+                self._subject_of.setdefault(verb, at_head[token.head])
+
+    def _outer_subject(self, index: int) -> Group | None:
+        """Return the group of the nearest subject above the mention: "Ada" in "Ada said that she left"."""
+        word = self._heads[index].head
+        for _ in range(_MOST_STEPS_UP):
+            if (subject := self._subject_of.get(word, index)) != index:
+                return self._groups.of[subject]
+            word = self._tokens[word or 0].head
+        return None
 
     def rows(self, index: int, own: Group, chances: Mapping[Group, float]) -> list[Features]:
         """Return the features of each choice. Choosing the mention's `own` group leaves it where it is."""
         others = [group for group in chances if group is not own]
         recent = [g for g in others if _is_one_person(g) and self._distance(index, g) <= 1]
         has_fitting_rival = any(_is_one_person(g) and _gender_fit(own, g) > -_CLEAR_LOG_ODDS for g in others)
-        rows = []
+        rows, outer_subject = [], self._outer_subject(index)
         for group, chance in chances.items():
             row = {"network": log(max(chance, _LEAST_PROBABILITY))}
             if group is own:
@@ -46,6 +63,7 @@ class ChoiceFeatures:
                 row["stays, with two people in view"] = len(recent) > 1
             else:
                 row |= self._of_group(index, own, group)
+                row["is the subject above it"] = group is outer_subject
                 fit = _gender_fit(own, group)
                 row["gender fits"] = max(fit, 0) / 5
                 row["gender clashes, and another fits" if has_fitting_rival else "gender clashes"] = (
@@ -77,6 +95,7 @@ class ChoiceFeatures:
             "mentions so far": log(1 + group.passed),
             "sentences since": log(1 + min(self._distance(index, group), 20)),
             "was last a subject": group.passed > 0 and latest.relation in _SUBJECTS,
+            "was last a possessor": group.passed > 0 and latest.relation == "nmod:poss",
             "was last a pronoun": group.passed > 0 and self._mentions[group.latest].kind is Kind.PRONOUN,
             "is the subject of the same verb": group.passed > 0 and shares_verb and not is_reflexive,
         }

@@ -55,7 +55,9 @@ def _appositions(document: Document) -> Iterator[tuple[Mention, Mention]]:
 def _fit(document: Document, first: Mention, second: Mention) -> bool:
     """Whether one is a description and the other a name, of one single thing."""
     is_plural = any(document.tokens[m.head or 0].tag == "NNS" for m in (first, second))
-    if is_plural or (first.head or 0) >= (second.head or 0) or first.category != second.category:
+    # "A bidder" passes for a person until its name shows a company.
+    are_agents = {first.category, second.category} == {"person", "organization"} and first.end >= second.end
+    if is_plural or (first.head or 0) >= (second.head or 0) or (first.category != second.category and not are_agents):
         return False
     if _is_description(document, first) == _is_description(document, second):
         return False
@@ -71,7 +73,7 @@ def _looks_apposed(document: Document, first: Mention, second: Mention, start: i
     if second.category != "person" or not is_closed or document.word(start - 1) != ",":
         return False
     if first.end >= second.end:
-        return relation == "appos" and first.end - second.end <= 1
+        return relation in ("appos", "flat") and first.end - second.end <= 1
     return (
         relation not in ("conj", "vocative", "list") and document.tokens[first.head or 0].relation != "conj"
     )
@@ -113,6 +115,7 @@ def _whole(document: Document, first: Mention, second: Mention) -> Mention | Non
         kind=Kind.NAME,
         name=named.name,
         apposed=description,
+        category=named.category,
         own_link=named.own_link if not outer.given else outer.own_link,
         link_source=named.link_source if not outer.given else outer.link_source,
         likelihood=max(first.likelihood, second.likelihood),
