@@ -14,6 +14,7 @@ from sanaphor.analysis.frontend import FrontEnd
 from sanaphor.analysis.references.appositions import with_appositions
 from sanaphor.analysis.references.defined_terms import with_defined_terms
 from sanaphor.analysis.references.persons import with_persons
+from sanaphor.corrected import with_corrections, without_refused_links
 from sanaphor.document import Cluster, Document, Mention, Versions
 from sanaphor.given import as_given
 from sanaphor.knowledge.genders import with_known_genders
@@ -23,7 +24,7 @@ from sanaphor.knowledge.linkers import Linker
 from sanaphor.knowledge.results import with_results
 from sanaphor.knowledge.spans.hyperlinks import with_hyperlinks
 from sanaphor.main_concept.profile import with_profile
-from sanaphor.presets import front_end_named, preset_for
+from sanaphor.presets import PRESETS, front_end_named, preset_for
 from sanaphor.reasoning.engine import apply_rules
 from sanaphor.reasoning.rules import load_rules
 
@@ -74,6 +75,17 @@ class Pipeline:
             self._loaded = self._loaded or front_end_named(self._settings.frontend, self._settings.model)
             return self._loaded
 
+    @property
+    def versions(self) -> Versions:
+        """What each result records. Settings that could change a result change the versions too."""
+        settings, model = self._settings, self._front_end.version
+        if settings.linker and self._preset.link is not PRESETS[settings.rules].link:
+            link = self._preset.link
+            model += f"+linker-{link.__module__}:{getattr(link, '__name__', type(link).__name__)}"
+        if settings.min_confidence is not None:
+            model += f"+least-{settings.min_confidence}"
+        return Versions(model, self._rules.version + "+added" * bool(settings.add_rules), self._kb.version)
+
     def annotate(self, document: Document) -> Document:
         """Run every stage. Raises ValueError for a text of more than `LONGEST_TEXT` characters."""
         document = self.prepare(document)
@@ -100,7 +112,7 @@ class Pipeline:
         found = preset.correct_spans(with_hyperlinks(reading.document, lookup), lookup)
         has_clusters = _has_given_clusters(document)
         document = preset.keep_given_clusters(found) if has_clusters else reading.resolve(found)
-        document = with_defined_terms(with_appositions(document))
+        document = with_corrections(with_defined_terms(with_appositions(document)))
         document = with_known_genders(with_persons(document), lookup)
         if has_clusters:
             document = preset.keep_given_clusters(document)
@@ -121,15 +133,14 @@ class Pipeline:
     def _link(self, document: Document) -> Document:
         if not isinstance(linked := self._preset.link(document), Document):
             raise ValueError(f"the linker returned {type(linked).__name__}; make it return the Document")
-        return linked
+        return without_refused_links(linked)
 
     def conclude(self, document: Document) -> Document:
         """Run the last stages: the rules, each cluster's entity and types, and the links of roles."""
         document = apply_rules(document, self._rules, self._kb.statements)
         document = with_cluster_confidences(with_plural_members(document))
         document = self._preset.link_roles(with_results(self._preset.settle_links(document)), self._lookup)
-        versions = Versions(self._front_end.version, self._rules.version, self._kb.version)
-        return replace(document, versions=versions, word_vectors=None)
+        return replace(document, versions=self.versions, word_vectors=None)
 
     def link(self, text: str, context: str | None = None) -> Mention:
         """Link and type a phrase where it first occurs in `context`, or else as the heading of `context`.

@@ -7,7 +7,7 @@ import pytest
 import sanaphor
 
 PUBLIC = {name: getattr(sanaphor, name) for name in sanaphor.__all__} | {
-    f"Sanaphor.{name}": member for name, member in vars(sanaphor.Sanaphor).items() if name[0] != "_"
+    f"Sanaphor.{name}": getattr(sanaphor.Sanaphor, name) for name in dir(sanaphor.Sanaphor) if name[0] != "_"
 }
 
 

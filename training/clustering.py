@@ -25,12 +25,12 @@ from sanaphor.ingest.starter import open_starter
 from sanaphor.knowledge.kb.local import LocalKB
 from sanaphor.models import BUILTIN_MODEL
 from sanaphor.pipeline import Pipeline, Settings
+from sanaphor.word_index import WordIndex
 from training.data import SET_ASIDE, is_set_aside
 from training.everyday_corpora import clustered, gicoref, meantime, tne
-from sanaphor.word_index import WordIndex
+from training.gold_chains import GoldChains, gum
 from training.model.changes import NameChanger
 from training.people import people
-from training.gold_chains import GoldChains, gum
 
 Choice = tuple[list[Features], list[bool]]
 """The features of each option, and whether it is right."""
@@ -86,8 +86,9 @@ def choices(
             if (chain := gold.chain(mention)) is None:
                 return
             right = [gold.chain_of_most(option) == chain for option in options]
-            # The corpora leave some "he" and "she" alone that have an antecedent, and those teach nothing.
-            if not any(right) and (kind != "he or she" or gold.size(chain) > 1):
+            # The corpora leave some pronouns alone, or cut their chains. Such a choice teaches nothing.
+            opens_chain = gold.is_first(mention, chain)
+            if not any(right) and opens_chain and (kind != "he or she" or gold.size(chain) > 1):
                 right = ["stays" in row for row in rows]
             if any(right) and not all(right):
                 found[kind].append((rows, right))
@@ -137,7 +138,10 @@ def confidence_weights(keys: Sequence[Document], responses: Sequence[Document]) 
 def train(pipeline: Pipeline, keys: list[Document]) -> ClusteringWeights:
     documents = [pipeline.before_clustering(Document(key.text)) for key in keys]
     changed = list(with_people_changed(keys, documents))
-    keys, documents = keys + changed, documents + [pipeline.before_clustering(Document(key.text)) for key in changed]
+    keys, documents = (
+        keys + changed,
+        documents + [pipeline.before_clustering(Document(key.text)) for key in changed],
+    )
     weights = ClusteringWeights({kind: {"network": 1.0} for kind in ANAPHOR_KINDS}, {})
     for _ in range(_ROUNDS):
         found = choices(keys, documents, weights)

@@ -40,6 +40,9 @@ class GoldChains:
         heads = [*(self._words.touched(mention.name) if mention.name else ()), mention.head]
         return next((self._at_head[head] for head in heads if head in self._at_head), None)
 
+    def is_first(self, mention: Mention, chain: int) -> bool:
+        return self._key.clusters[chain].mentions[0].end > mention.begin
+
     def size(self, chain: int) -> int:
         return len(self._key.clusters[chain].mentions)
 

@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from sanaphor.document import Span
 from sanaphor.analysis.words import SENTENCE_OPENERS
+from sanaphor.document import Span
 from sanaphor.names.first_names import female_log_odds, folded, is_first_name
 
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 _LIST_ITEM = re.compile(r"\s*(?:[-*•#]+|\d{1,3}[.)])\s")
-_NEVER_LAST = frozenset("the a an of and or to by with from in at for that Mr Mrs Ms Dr Mr. Mrs. Ms. Dr.".split())
-_NAME_IN_SENTENCE = re.compile(rf"(?!(?:{SENTENCE_OPENERS}|Please|Thanks?|Sent)\b)[A-Z][a-z]+(?:['’]s)? [a-z]+(?:ed|s|e|d)\b")
+_NEVER_LAST = frozenset(
+    "the a an of and or to by with from in at for that Mr Mrs Ms Dr Mr. Mrs. Ms. Dr.".split()
+)
+_NAME_IN_SENTENCE = re.compile(
+    rf"(?!(?:{SENTENCE_OPENERS}|Please|Thanks?|Sent)\b)[A-Z][a-z]+(?:['’]s)? [a-z]+(?:ed|s|e|d)\b"
+)
 _WRAP_WIDTHS = range(30, 133)
 # Proportional fonts and hand wrapping leave lines short of the widest.
 _FULL_LINE = 0.85
@@ -59,6 +63,10 @@ def _is_cut_short(line: str, following: str) -> bool:
         return True
     if not opening or not (last.istitle() and last.isalpha()) or following.startswith(last):
         return False
-    is_full_name_already = len(words := line.split()) > 1 and is_first_name(folded(words[-2])) and words[-2].istitle()
+    is_full_name_already = (
+        len(words := line.split()) > 1 and is_first_name(folded(words[-2])) and words[-2].istitle()
+    )
     # Words such as "Paris" are first names too, and are told by being given to boys and girls alike.
-    return is_first_name(folded(last)) and abs(female_log_odds(folded(last))) >= 3 and not is_full_name_already
+    return (
+        is_first_name(folded(last)) and abs(female_log_odds(folded(last))) >= 3 and not is_full_name_already
+    )

@@ -1,5 +1,6 @@
 """Run the rules on a document, in three phases: split, attach and merge."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ Statements = Callable[[Collection[str], Collection[str]], list[ox.Quad]]
 Proposal = tuple[Rule, int, int, str]
 
 _FACT_HOPS = 2
+_MOST_PARTS = 8
 
 
 def without_unused_descriptions(document: Document, rule_set: RuleSet) -> Document:
@@ -92,7 +94,7 @@ def _changes(
             partition.keep_apart(index_of[constraint.a], index_of[constraint.b])
     for rule in phase(Action.ATTACH):
         yield from _joins(rule, graph, partition)
-    if partition.left_over:
+    if partition.former_cluster_of:
         _place_the_rest(partition)
         graph.set_clusters(partition.cluster_of)
     for trait in _traits(document, graph):
@@ -146,15 +148,19 @@ def _joins(rule: Rule, graph: WorkingGraph, partition: Partition) -> Iterator[Pr
 
 
 def _place_the_rest(partition: Partition) -> None:
-    """Put each mention that is still left over with the one before it, or else with the first placed one."""
-    latest: dict[int, int] = {}
+    """Put each mention of a split cluster with the one before it, or else with a part that may have it."""
+    parts: dict[int, list[int]] = defaultdict(list)
     mentions = sorted(partition.former_cluster_of.items())
     for mention, former in mentions:
-        if partition.is_placed(mention):
-            latest.setdefault(former, mention)
+        if partition.is_placed(mention) and mention not in partition.left_over:
+            parts[former].append(mention)
+    latest = {former: anchors[0] for former, anchors in parts.items()}
     for mention, former in mentions:
         if not partition.is_placed(mention):
             partition.join(mention, latest[former])
+        elif mention not in partition.left_over:
+            for other in (latest[former], *parts[former][:_MOST_PARTS]):
+                partition.join(mention, other)
         latest[former] = mention
 
 

@@ -89,7 +89,10 @@ class Partition:
         members = sorted(self.members[cluster])
         parts: list[list[int]] = []
         for mention in (mention for mention in members if mention in apart_from):
-            part = next((part for part in parts if apart_from[mention].isdisjoint(part)), None)
+            # Mentions share a part only if they are split from the same one.
+            rivals = apart_from[mention]
+            fitting = (p for p in parts if rivals.isdisjoint(p) and not rivals.isdisjoint(apart_from[p[0]]))
+            part = next(fitting, None)
             if part is None:
                 parts.append([mention])
             else:

@@ -115,7 +115,7 @@ def test_after_a_split_a_name_goes_with_the_pronoun_that_the_model_gave_it(small
     ("source", "rule"),
     [
         ("[Tessa Quill]1 won. It rained for weeks. [Tessa Quill]2 retired.", "same-name"),
-        ("[Tessa Quill]1 won. It rained for weeks. [Quill]2 said little.", "short-name"),
+        ("[Tessa Quill]1 won. It rained for weeks. [Quill]2 said little.", "same-person"),
         ("He chairs [the Royal Kite Society]1. Few have joined [the RKS]2.", "acronym"),
         ("It opened in [May 1990]1. It was hot in [May 1990]2.", "same-date"),
         ("[Air Canada]1 grew fast. [The airline]2 hired staff.", "subsuming-description"),

@@ -12,6 +12,7 @@ from sanaphor.document import Document, Kind, Mention, WordSpan
 from sanaphor.english import POSSESSIVE_MARKS, PRONOUNS, narrows, with_article_and_possessive
 from sanaphor.models import ModelDescription
 
+_MOST_TITLES = 4
 _NAME_POS = ("PROPN", "ADJ", "VERB")
 
 
@@ -122,7 +123,9 @@ class Mentions:
         tokens, words = self._tokens, self._segments.words
         if self._categories[head] == "time" and not self._is_named_time(head):
             return None
-        name = self._name_at.get(head) or self._name_after_title(head, last)
+        name = (
+            self._name_after_role(head, last) or self._name_at.get(head) or self._name_after_title(head, last)
+        )
         if name is None:
             if tokens[head].pos != "PROPN":
                 return None
@@ -135,7 +138,7 @@ class Mentions:
         start, stop = max(name[0], first), min(name[1], last)
         start += start < stop and words[start] == "the"
         stop -= start < stop and words[stop] in POSSESSIVE_MARKS and tokens[stop].pos == "PART"
-        if tokens[head].pos == "ADJ" or (start == stop and tokens[start].pos != "PROPN"):
+        if (tokens[head].pos == "ADJ" and head >= start) or (start == stop and tokens[start].pos != "PROPN"):
             return None
         has_capital = any(word != word.lower() for word in words[start : stop + 1])
         return (
@@ -147,8 +150,22 @@ class Mentions:
         later = self._segments.words[head + 1 : name[1] + 1]
         return self._tokens[head].pos != "PRON" and POSSESSIVE_MARKS.isdisjoint(later)
 
+    def _name_after_role(self, head: int, last: int) -> WordSpan | None:
+        """Return the person's name that follows the head and its titles: "prize winner Dr Ada King"."""
+        own = self._name_at.get(head, (head, head))
+        for word in (
+            range(own[1] + 1, min(last, own[1] + _MOST_TITLES) + 1)
+            if self._categories[head] == "person"
+            else ()
+        ):
+            if (name := self._name_at.get(word)) and self._categories[word] == "person":
+                return name
+            if self._tokens[word].pos not in ("NOUN", "PROPN", "ADJ"):
+                break
+        return None
+
     def _name_after_title(self, head: int, last: int) -> WordSpan | None:
-        """The title may head the phrase: "President Mubarak", "the poet Ada King"."""
+        """A noun may head the phrase of a name: "the planet Mercury"."""
         if head == last or self._tokens[head].pos not in ("NOUN", "PROPN"):
             return None
         following = self._tokens[head + 1]

@@ -57,7 +57,11 @@ def _fit(document: Document, first: Mention, second: Mention) -> bool:
     is_plural = any(document.tokens[m.head or 0].tag == "NNS" for m in (first, second))
     # "A bidder" passes for a person until its name shows a company.
     are_agents = {first.category, second.category} == {"person", "organization"} and first.end >= second.end
-    if is_plural or (first.head or 0) >= (second.head or 0) or (first.category != second.category and not are_agents):
+    if (
+        is_plural
+        or (first.head or 0) >= (second.head or 0)
+        or (first.category != second.category and not are_agents)
+    ):
         return False
     if _is_description(document, first) == _is_description(document, second):
         return False

@@ -72,9 +72,11 @@ def _personal_names(document: Document, mentions: Sequence[Mention]) -> dict[Spa
     """Parse the names that the front end mostly takes for a person's, and the short forms of those."""
     text, votes, parsed = document.text, Counter[tuple[str, ...]](), {}
     for mention in mentions:
-        if mention.is_defined or _ARTICLE.search(text, mention.begin, (mention.name or mention.span)[0]):
-            continue
         name = personal_name(document, mention)
+        # "The Claimant" and "the Iron Lady" are no personal names, though "the Reverend Ada King" is.
+        has_article = _ARTICLE.search(text, mention.begin, (mention.name or mention.span)[0])
+        if mention.is_defined or (has_article and not (name.title and name.is_full)):
+            continue
         if name.words and document.tokens[mention.head or 0].tag != "NNPS":
             parsed[mention.span] = name, mention.category == "person"
             votes[name.words] += 1 if mention.category == "person" else -1
