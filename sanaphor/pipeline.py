@@ -14,6 +14,8 @@ from sanaphor.analysis.frontend import FrontEnd
 from sanaphor.analysis.references.appositions import with_appositions
 from sanaphor.analysis.references.defined_terms import with_defined_terms
 from sanaphor.analysis.references.persons import with_persons
+from sanaphor.analysis.speech.speakers import with_speakers
+from sanaphor.analysis.speech.structure import with_speech
 from sanaphor.corrected import with_corrections, without_refused_links
 from sanaphor.document import Cluster, Document, Mention, Versions
 from sanaphor.given import as_given
@@ -24,6 +26,7 @@ from sanaphor.knowledge.linkers import Linker
 from sanaphor.knowledge.results import with_results
 from sanaphor.knowledge.spans.hyperlinks import with_hyperlinks
 from sanaphor.main_concept.profile import with_profile
+from sanaphor.markup import annotated_without_markup
 from sanaphor.presets import PRESETS, front_end_named, preset_for
 from sanaphor.reasoning.engine import apply_rules
 from sanaphor.reasoning.rules import load_rules
@@ -88,6 +91,10 @@ class Pipeline:
 
     def annotate(self, document: Document) -> Document:
         """Run every stage. Raises ValueError for a text of more than `LONGEST_TEXT` characters."""
+        check_text(document)
+        return annotated_without_markup(self._annotate, document)
+
+    def _annotate(self, document: Document) -> Document:
         document = self.prepare(document)
         if document.main_concept:
             document = self._preset.find_main_cluster(document, document.main_concept)
@@ -105,14 +112,13 @@ class Pipeline:
 
     def before_clustering(self, document: Document) -> Document:
         """Find the mentions and their antecedents, and what the wording settles about them."""
-        check_text(document)
         preset, lookup, settings = self._preset, self._lookup, self._settings
         document = replace(document, model_folder=settings.model, min_confidence=settings.min_confidence)
-        reading = self._front_end.read(document)
+        reading = self._front_end.read(with_speech(document))
         found = preset.correct_spans(with_hyperlinks(reading.document, lookup), lookup)
         has_clusters = _has_given_clusters(document)
         document = preset.keep_given_clusters(found) if has_clusters else reading.resolve(found)
-        document = with_corrections(with_defined_terms(with_appositions(document)))
+        document = with_corrections(with_speakers(with_defined_terms(with_appositions(document))))
         document = with_known_genders(with_persons(document), lookup)
         if has_clusters:
             document = preset.keep_given_clusters(document)
@@ -155,7 +161,8 @@ class Pipeline:
         found = min(uses, key=_is_part_of_longer_name, default=None)
         whole, begin = (found.string, found.start()) if found else (f"{phrase}\n\n{context or ''}", 0)
         given = Mention(begin, begin + len(phrase), phrase, given=True)
-        document = self.conclude(self._prepare(Document(whole, clusters=(Cluster((given,)),))))
+        check_text(document := Document(whole, clusters=(Cluster((given,)),)))
+        document = self.conclude(self._prepare(document))
         return next(mention for mention in document.mentions if mention.span == given.span)
 
     def types(self, text: str, context: str | None = None) -> tuple[URIRef, ...]:

@@ -38,8 +38,10 @@ Choice = tuple[list[Features], list[bool]]
 _ROUNDS = 2
 _CHANGED_COPIES, _LONGEST_CHANGED = 2, 400
 _HE_OR_SHE = re.compile(r"\b(?:[Ss]?[Hh]e|him)\b")
-_PULL_TO_NETWORK = {"he or she": 1.0, "they": 5.0, "name": 3.0, "shared name": 1.0, "description": 20.0}
-"""How strongly the weights are held to just following the network. The corpora differ most on nouns."""
+_PRIOR = {"network": 1.0, "gender clashes, and another fits": -5.0}
+"""The weights with no data: follow the network, and take the first names' log odds at their word."""
+_PULL_TO_PRIOR = {"he or she": 1.0, "they": 5.0, "name": 3.0, "shared name": 1.0, "description": 20.0}
+"""How strongly the weights are held to the prior. The corpora differ most on nouns."""
 
 
 def set_aside_keys() -> list[Document]:
@@ -48,7 +50,7 @@ def set_aside_keys() -> list[Document]:
 
 
 def with_people_changed(keys: Sequence[Document], documents: Sequence[Document]) -> Iterator[Document]:
-    """Yield the texts in which people compete for a pronoun again, with other names and genders."""
+    """Yield the texts in which people compete for a pronoun again, with other names and genders and no id."""
     changer, chance = NameChanger(people()), random.Random(0)
     for key, document in zip(keys, documents, strict=True):
         tokens, index = document.tokens, WordIndex.of_tokens(document.tokens)
@@ -81,7 +83,12 @@ def choices(
         gold = GoldChains(key, document)
 
         def note(
-            mention: Mention, kind: str, options: list[list[Mention]], rows: list[Features], gold=gold
+            mention: Mention,
+            kind: str,
+            options: list[list[Mention]],
+            rows: list[Features],
+            gold=gold,
+            key=key,
         ) -> None:
             if (chain := gold.chain(mention)) is None:
                 return
@@ -90,11 +97,19 @@ def choices(
             opens_chain = gold.is_first(mention, chain)
             if not any(right) and opens_chain and (kind != "he or she" or gold.size(chain) > 1):
                 right = ["stays" in row for row in rows]
-            if any(right) and not all(right):
+            # Where the corpus cuts a chain, changing a text can leave a name with the wrong gender.
+            is_spoiled = not key.id and any(
+                is_right and _clashes(row) for is_right, row in zip(right, rows, strict=True)
+            )
+            if any(right) and not all(right) and not is_spoiled:
                 found[kind].append((rows, right))
 
         with_clusters(document, weights, note)
     return found
+
+
+def _clashes(row: Features) -> bool:
+    return any(value > 0.3 for name, value in row.items() if name.startswith("gender clashes"))
 
 
 def fitted(examples: Sequence[Choice], pull: float) -> dict[str, float]:
@@ -104,7 +119,7 @@ def fitted(examples: Sequence[Choice], pull: float) -> dict[str, float]:
     right = np.array([flag for _, flags in examples for flag in flags])
     sizes = [len(flags) for _, flags in examples]
     starts = np.cumsum([0, *sizes[:-1]])
-    prior = np.array([float(name == "network") for name in vectorizer.feature_names_])
+    prior = np.array([_PRIOR.get(name, 0.0) for name in vectorizer.feature_names_])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp(np.clip(rows @ weights, -60, 60))
@@ -145,7 +160,7 @@ def train(pipeline: Pipeline, keys: list[Document]) -> ClusteringWeights:
     weights = ClusteringWeights({kind: {"network": 1.0} for kind in ANAPHOR_KINDS}, {})
     for _ in range(_ROUNDS):
         found = choices(keys, documents, weights)
-        weights = ClusteringWeights({k: fitted(found[k], _PULL_TO_NETWORK[k]) for k in ANAPHOR_KINDS}, {})
+        weights = ClusteringWeights({k: fitted(found[k], _PULL_TO_PRIOR[k]) for k in ANAPHOR_KINDS}, {})
     print({kind: len(examples) for kind, examples in found.items()})
     responses = [
         pipeline.conclude(pipeline.linked(with_clusters(document, weights))) for document in documents

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sanaphor.analysis.builtin.segments import segment
 from sanaphor.document import Document
 from training.data import DATA, document_of_words, documents, text_of
 from training.model import gum
 from training.model.description import CATEGORIES
-from training.model.example import Coverage, Example, syntax_labels, word_clusters
+from training.model.example import Coverage, Example, segments_of, syntax_labels, word_clusters
 from training.overlap import ReportOnly
 
 
@@ -19,7 +18,7 @@ def load() -> dict[str, list[Example]]:
     report_only = ReportOnly(DATA)
     return {
         "gum": list(gum.examples()),
-        "ewt": [Example(segment(d), syntax=syntax_labels(d)) for d in documents("ewt/*-train.conllu.gz")],
+        "ewt": [Example(segments_of(d), syntax=syntax_labels(d)) for d in documents("ewt/*-train.conllu.gz")],
         "litbank": list(map(_closed, documents("litbank/conll/*"))),
         "winobias": list(map(_closed, documents("winobias/dev_*"))),
         "docred": list(_docred(report_only)),
@@ -28,7 +27,7 @@ def load() -> dict[str, list[Example]]:
 
 
 def _closed(document: Document) -> Example:
-    return Example(segment(document), clusters=word_clusters(document), coverage=Coverage.CLOSED)
+    return Example(segments_of(document), clusters=word_clusters(document), coverage=Coverage.CLOSED)
 
 
 _DOCRED_CATEGORIES = {
@@ -48,7 +47,7 @@ def _docred(report_only: ReportOnly) -> Iterator[Example]:
                 continue
             starts = np.cumsum([0, *map(len, page["sents"])]).tolist()
             # Its sentences were split by a program.
-            example = Example(segment(document), has_sentences=False)
+            example = Example(segments_of(document), has_sentences=False)
             for number, entity in enumerate(page["vertexSet"]):
                 for name in (name for name in entity if name["type"] != "NUM"):
                     start = starts[name["sent_id"]]
@@ -66,7 +65,7 @@ def _gap(report_only: ReportOnly) -> Iterator[Example]:
         if report_only.shares_sentence(row["Text"]):
             continue
         # Two characters for two, so that the offsets hold.
-        segments = segment(Document(row["Text"].replace("``", ' "').replace("''", '" ')))
+        segments = segments_of(Document(row["Text"].replace("``", ' "').replace("''", '" ')))
         pronoun, a, b = (
             segments.words_of((int(row[f"{key}-offset"]), int(row[f"{key}-offset"]) + len(row[key])))
             for key in ("Pronoun", "A", "B")

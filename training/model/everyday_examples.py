@@ -7,12 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from sanaphor.analysis.builtin.segments import segment
 from sanaphor.document import Document
 from sanaphor.english import PRONOUNS
 from training.data import DATA, is_set_aside
 from training.everyday_corpora import gicoref, mail, meantime, passages, tne
-from training.model.example import Coverage, Example, word_clusters
+from training.model.example import Coverage, Example, segments_of, word_clusters
 from training.overlap import ReportOnly
 
 
@@ -22,7 +21,10 @@ def load() -> dict[str, list[Example]]:
     def examples(documents: Iterable[Document], coverage: Coverage) -> list[Example]:
         return [
             Example(
-                segment(document), has_sentences=False, clusters=word_clusters(document), coverage=coverage
+                segments_of(document),
+                has_sentences=False,
+                clusters=word_clusters(document),
+                coverage=coverage,
             )
             for document in documents
             if not is_set_aside(document.id) and not report_only.shares_sentence(document.text)
@@ -72,7 +74,7 @@ def spliced(stories: list[Example], chance: random.Random) -> Example:
     offsets = np.cumsum([0, *(len(story.segments.words) for story in chosen)]).tolist()
     flags = {
         name: np.concatenate([getattr(story.segments, name) for story in chosen])
-        for name in ("paragraph_starts", "sentence_starts", "speaker_of")
+        for name in ("paragraph_starts", "sentence_starts", "speaker_of", "quotation_of")
     }
     words = [word for story in chosen for word in story.segments.words]
     clusters = {

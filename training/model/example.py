@@ -7,6 +7,7 @@ import numpy as np
 from torch import Tensor
 
 from sanaphor.analysis.builtin.segments import Segments, segment
+from sanaphor.analysis.speech.structure import with_speech
 from sanaphor.document import Document, WordSpan
 from training.model.description import POS, RELATIONS, TAGS
 
@@ -56,6 +57,10 @@ class Example:
             (a - start, b - start): n for (a, b), n in self.clusters.items() if start <= a <= b < stop
         }
         return Example(Segments(**cut), has_sentences=False, clusters=clusters, coverage=self.coverage)
+
+
+def segments_of(document: Document) -> Segments:
+    return segment(with_speech(document))
 
 
 def word_clusters(document: Document) -> dict[WordSpan, int]:

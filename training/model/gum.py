@@ -7,11 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from sanaphor.analysis.builtin.segments import segment
 from sanaphor.document import Document, Token, WordSpan
 from training.data import SET_ASIDE, documents
 from training.model.description import CATEGORIES, POS, RELATIONS, TAGS
-from training.model.example import ARGUMENTS, Coverage, Example, syntax_labels, word_clusters
+from training.model.example import ARGUMENTS, Coverage, Example, segments_of, syntax_labels, word_clusters
 from training.people import Person
 
 _DEFINITE = frozenset("the this that these those my your his her its our their".split())
@@ -21,7 +20,7 @@ def examples() -> Iterator[Example]:
     for onto, full in zip(documents("gum/ontogum/train/*"), documents("gum/full/train/*"), strict=True):
         if onto.id in SET_ASIDE:
             continue
-        segments, clusters = segment(onto), mended_clusters(onto, full)
+        segments, clusters = segments_of(onto), mended_clusters(onto, full)
         categories = {segments.words_of(m.span): (CATEGORIES.index(m.category),) for m in full.mentions}
         redrawn = {_head(onto.tokens, span) for span in clusters if span not in categories}
         singletons = {
@@ -121,6 +120,7 @@ def as_typed_transcript(talk: Example, people: list[Person], chance: random.Rand
             words=words,
             paragraph_starts=starts(segments.paragraph_starts),
             sentence_starts=starts(segments.sentence_starts),
+            quotation_of=np.insert(segments.quotation_of, places, 0),
             speaker_of=np.insert(speakers, places, speakers[places]),
         ),
         syntax=syntax,

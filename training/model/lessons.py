@@ -8,13 +8,13 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from sanaphor.analysis.builtin.segments import Segments, segment
+from sanaphor.analysis.builtin.segments import Segments
 from sanaphor.document import Document
 from sanaphor.wikipedia.article import Article
 from training.model.changes import with_they
 from training.model.description import TAGS
 from training.model.encoders import word_vectors
-from training.model.example import Example
+from training.model.example import Example, segments_of
 from training.model.network import HAS_BF16, Network, WordScores, fast_precision
 
 _OPENINGS, _OPENING_CHARACTERS = 2200, 4500
@@ -37,7 +37,7 @@ def wikipedia_passages(articles: Iterable[Article]) -> dict[str, list[Segments]]
     chance = random.Random(0)
 
     def some(texts: list[str], count: int) -> list[Segments]:
-        return [segment(Document(text)) for text in chance.sample(texts, min(count, len(texts)))]
+        return [segments_of(Document(text)) for text in chance.sample(texts, min(count, len(texts)))]
 
     return {
         "openings": some(openings, _OPENINGS),

@@ -78,7 +78,11 @@ class Reading:
         words, speakers = segments.words[sample.words], segments.speaker_of[sample.words]
         if self.has_pairs:
             pairs = Pairs(
-                Passage(words, self._pos, sentence_of, window_of, speakers), *self._span_words, DESCRIPTION
+                Passage(
+                    words, self._pos, sentence_of, window_of, speakers, segments.quotation_of[sample.words]
+                ),
+                *self._span_words,
+                DESCRIPTION,
             )
             self.antecedents = pairs.antecedents(0, len(self.heads))
             self._features = pairs.features(0, self.antecedents)

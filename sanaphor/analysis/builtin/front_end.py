@@ -91,7 +91,14 @@ class _Reading:
         chances = np.clip([mention.likelihood for mention in mentions], 1e-4, 1 - 1e-4)
         likelihoods = np.log(chances / (1 - chances)).astype(np.float32)
         sentence_of = parse.sentence_starts.cumsum()
-        passage = Passage(segments.words, parse.pos, sentence_of, parse.window_starts, segments.speaker_of)
+        passage = Passage(
+            segments.words,
+            parse.pos,
+            sentence_of,
+            parse.window_starts,
+            segments.speaker_of,
+            segments.quotation_of,
+        )
         pairs = Pairs(passage, firsts, lasts, heads, model)
         all_antecedents = np.full((len(mentions), pairs.most_antecedents), -1)
         all_scores = np.zeros(all_antecedents.shape, np.float32)

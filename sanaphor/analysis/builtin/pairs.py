@@ -26,13 +26,14 @@ FEATURES = len(_SPAN_DISTANCES) + len(_SENTENCE_DISTANCES) + _MATCHES
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """The words of a document, and for each its part of speech, sentence, window and speaker (0 for none)."""
+    """The words of a document, each with its part of speech, sentence, window, speaker and quotation."""
 
     words: Sequence[str]
     pos: Ints
     sentence_of: Ints
     window_of: Ints
     speaker_of: Ints
+    quotation_of: Ints
 
 
 class Pairs:
@@ -50,7 +51,7 @@ class Pairs:
         self._sentence = passage.sentence_of[firsts]
         self._window = passage.window_of[firsts]
         self._speaker = passage.speaker_of[firsts]
-        self._quotation = _quotations(passage)[heads]
+        self._quotation = passage.quotation_of[heads]
         self._describe(passage)
 
     def _describe(self, passage: Passage) -> None:
@@ -159,19 +160,3 @@ def _far_antecedents(lookups: Sequence[tuple[int, ...]], near: int, count: int) 
             nearest = sorted(found, reverse=True)[:count]
             far[span, : len(nearest)] = nearest
     return far
-
-
-def _quotations(passage: Passage) -> Ints:
-    """Number the quotations from 1, and give each word the number of its own, or 0."""
-    numbers = np.zeros(len(passage.words), np.int64)
-    count, opened = 0, None
-    for index, word in enumerate(passage.words):
-        if word not in ('"', "“", "”"):
-            continue
-        # A mark that never closes must not turn the rest of the text inside out.
-        if opened is None or passage.sentence_of[index] - passage.sentence_of[opened] > 10 or word == "“":
-            opened = None if word == "”" else index
-        else:
-            count += 1
-            numbers[opened:index], opened = count, None
-    return numbers

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sanaphor.document import Cluster, Document, Mention, Span
+from sanaphor.document import Cluster, Document, Mention, Span, text_order
 from sanaphor.english import personal_pronoun
 
 _PAIR = re.compile(r"(?i:both|the\s+(?:two|pair|couple|duo))(?:\s+(?:of\s+them|men|women))?(?:['’]s)?")
@@ -34,7 +34,7 @@ def with_plural_members(document: Document) -> Document:
             starts = (bisect_left(begins, sentence_begins[max(sentence - back, 0)]) for back in (0, 1))
             views = (mentions[max(start, place - _MOST_MENTIONS_BACK) : place] for start in starts)
             found = next(filter(None, (_pair_in(document, first, view, cluster_of) for view in views)), [])
-        members[first.span] = tuple(sorted(cluster.mentions[0].span for cluster in found))
+        members[first.span] = tuple(m.span for m in sorted((c.mentions[0] for c in found), key=text_order))
     clusters = (
         replace(cluster, members=of) if (of := members.get(cluster.mentions[0].span)) else cluster
         for cluster in document.clusters
