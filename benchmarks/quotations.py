@@ -1,6 +1,6 @@
 """The share of PolNeAR's quotations that get the right speaker: `python -m benchmarks.quotations [HALF]`.
 
-The articles are sorted by name. The first, third, fifth... are the choosing half, and the others the report half.
+The articles are sorted by name. The first, third, fifth... are for choosing, and the others for the report.
 """
 
 import argparse
@@ -40,7 +40,8 @@ def _attributions(path: Path) -> Iterator[Attribution]:
     for row in rows:
         parts = [part.split(":") for part in row[1].split()] if row[0][0] == "E" else []
         contents, sources = (
-            [spans[name] for role, name in parts if role.startswith(wanted)] for wanted in ("Content", "Source")
+            [spans[name] for role, name in parts if role.startswith(wanted)]
+            for wanted in ("Content", "Source")
         )
         if contents and sources:
             yield Attribution(min(contents), min(sources))
@@ -48,7 +49,9 @@ def _attributions(path: Path) -> Iterator[Attribution]:
 
 def outcome(document: Document, gold: Attribution) -> str:
     """Judge the quotation that opens the content. The source is the mention that shares most of its span."""
-    quotations = (q for q in document.quotations if q.kind == "quotation" and q.begin <= gold.content[0] + 1 < q.end)
+    quotations = (
+        q for q in document.quotations if q.kind == "quotation" and q.begin <= gold.content[0] + 1 < q.end
+    )
     if not (quotation := min(quotations, key=lambda q: q.end - q.begin, default=None)):
         return "not found"
     if not quotation.speaker:
@@ -71,7 +74,9 @@ def main() -> None:
         for text, attributions in articles(half):
             document = nlp.annotate(text)
             counts.append(Counter(outcome(document, gold) for gold in attributions))
-    print(f"PolNeAR, {half} half: {sum(count.total() for count in counts)} quotations in {len(counts)} articles")
+    print(
+        f"PolNeAR, {half} half: {sum(count.total() for count in counts)} quotations in {len(counts)} articles"
+    )
     for name in ("right", "wrong", "no speaker", "not found"):
 
         def share(sample: Sequence[Counter], name: str = name) -> float:

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from itertools import pairwise
 
+from sanaphor.analysis.speech.label_words import GROUPS, HEADINGS, ROLES, SURNAMES_TOO
 from sanaphor.names.first_names import folded, is_first_name
 from sanaphor.names.person import TITLES, may_be_same_person, parse_name
 
@@ -22,39 +23,9 @@ class LabelKind(Enum):
     """Anything else that a chat may call its user: "dev_42", an address, a telephone number."""
 
 
-_ROLES = frozenset(
-    """interviewer interviewee respondent participant moderator facilitator host cohost guest presenter anchor
-    reporter journalist correspondent narrator announcer speaker panelist panellist operator caller agent
-    customer client advisor adviser representative rep assistant user patient doctor nurse therapist
-    counsellor counselor teacher student pupil tutor instructor lecturer researcher candidate recruiter
-    court witness defendant plaintiff claimant prosecutor counsel juror clerk bailiff interpreter deponent
-    examiner videographer dispatcher suspect chairperson analyst member man woman male female boy girl child
-    mother mum mom dad voice person waiter waitress receptionist manager driver me q a qn ans question
-    answer""".split()
-)
-_HEADINGS = frozenset(
-    """note notes nb ps pps subject re fw fwd from to cc bcc sent date time when where what who why how place
-    location venue attendees attendee attending present absent apologies participants speakers guests members
-    agenda item items action actions decision decisions resolved motion vote minutes summary abstract
-    introduction background purpose objective objectives goal goals aim scope method methods result results
-    conclusion conclusions discussion recommendation recommendations findings overview update updates status
-    example examples tip tips hint warning caution error info debug important notice disclaimer reminder
-    source sources photo image video audio caption credit credits figure fig table chart chapter section part
-    article step steps phase stage day week month year page appendix exhibit schedule act scene title author
-    by name address email mail phone tel telephone fax mobile cell web website url contact contacts ref
-    reference references attachment attachments enclosure enclosures encl attn attention importance priority
-    topic topics tags keywords category type description definition definitions problem solution issue cause
-    reason fix pros cons verdict rating review price cost total amount ingredients directions instructions
-    edit related read watch see also more breaking exclusive opinion analysis correction poll report fact
-    myth claim next first second third finally however yes no ok okay so and but or if then now here there
-    this that it i we you he she they my our your one two three please thanks dear hi hello today yesterday
-    tomorrow monday tuesday wednesday thursday friday saturday sunday january february march july september
-    october november december morning afternoon evening night deadline due duration owner version comment
-    comments feedback input output option options rule transcript meeting recording setting int ext cut fade
-    whereas signature signed dated its for of in on at with about all everyone everybody team folks guys
-    colleagues friends sirs staff department office committee council board company group services service
-    support sales ltd limited inc llc plc corp corporation university bank association""".split()
-)
+UNSIGNED = "#"
+"""The voice of a message that names no writer begins with this."""
+
 _PARTICLES = frozenset("van von der den de del della di da dos du la le al el bin ibn ter".split())
 _NAME_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|['’.\u0300-\u036f-])*,?")
 _NUMBER = re.compile(r"[ _#]*\d{1,3}$| [A-Z]$")
@@ -72,34 +43,35 @@ def label_kind(label: str) -> LabelKind | None:
     """
     words = _NUMBER.sub("", label).split()
     keys = [folded(word) for word in words]
+    handle = LabelKind.HANDLE if _HANDLE.fullmatch(label) else None
     if not 0 < len(words) <= _MOST_WORDS:
-        return LabelKind.HANDLE if _HANDLE.fullmatch(label) else None
-    are_capitalised = all(
-        _NAME_WORD.fullmatch(word) and (not word[0].islower() or word.partition("-")[0] in _PARTICLES)
-        for word in words
-    )
-    has_number = any(map(str.isdigit, label))
-    if len(keys) == 1 and keys[0] in _HEADINGS and label != "I":
+        return handle
+    if len(keys) == 1 and len(words[0]) == 1 and label.isupper():
+        return LabelKind.ROLE
+    content = [key for key in keys if len(key) > 1]
+    if keys[-1] in GROUPS or not HEADINGS.isdisjoint(content[:-1] if keys[-1] in SURNAMES_TOO else content):
         return None
-    may_be_name = len(keys) > 1 and not has_number and keys[0] != "the"
-    is_named = may_be_name and (keys[0] in TITLES or is_first_name(keys[0]))
+    are_capitalised, has_number = all(map(_is_word_of_name, words)), any(map(str.isdigit, label))
+    is_named = keys[0] != "the" and not has_number and (keys[0] in TITLES or is_first_name(keys[0]))
     is_office = keys[-1] in TITLES and (keys[0] == "the" or not parse_name(label).words)
-    if (is_office or (keys[-1] in _ROLES and not is_named)) and (are_capitalised or len(words) <= 2):
-        return LabelKind.ROLE if _HEADINGS.isdisjoint(keys) else None
-    if len(keys) > 1 and (keys[0] == "the" or keys[0] in _HEADINGS):
-        return None
-    # "Doris Day" is a person, and "Grace Period" is not known to be none.
-    if not _HEADINGS.isdisjoint(key for key in keys if len(key) > 1 and not (is_named and key in _SURNAMES)):
-        return None
-    if are_capitalised and not has_number:
-        first = (*parse_name(label).words, "")[0]
-        return LabelKind.PERSON if is_named or is_first_name(first) else LabelKind.CAPITALISED
-    if label.islower() and len(keys) <= 2 and not has_number and is_first_name(keys[0]):
+    is_role = is_office or (keys[-1] in ROLES and not (is_named and len(keys) > 1))
+    if is_role and (are_capitalised or len(words) <= 2):
+        return LabelKind.ROLE
+    if has_number or keys[0] == "the":
+        return handle
+    if are_capitalised:
+        has_title = not TITLES.isdisjoint(keys[:-1]) or not ROLES.isdisjoint(keys[:-1])
+        is_person = is_named or has_title or is_first_name((*parse_name(label).words, "")[0])
+        return LabelKind.PERSON if is_person and keys[0] not in SURNAMES_TOO else LabelKind.CAPITALISED
+    if is_named and len(keys) <= 2:
         return LabelKind.PERSON if len(keys) == 1 else LabelKind.HANDLE
-    return LabelKind.HANDLE if _HANDLE.fullmatch(label) else None
+    return handle
 
 
-_SURNAMES = frozenset("day page price read march friday so he week street place more".split())
+def _is_word_of_name(word: str) -> bool:
+    return bool(_NAME_WORD.fullmatch(word)) and (
+        not word[0].islower() or word.partition("-")[0] in _PARTICLES
+    )
 
 
 def initials(name: str) -> str:
@@ -116,21 +88,23 @@ def are_one_name(a: str, b: str) -> bool:
     for short, long in ((a, b), (b, a)):
         if is_initials(short) and folded(short) == initials(long):
             return True
-        if "@" in short and any(
-            len(w) > 2 and w in folded(short.partition("@")[0]) for w in parse_name(long).words
-        ):
-            return True
+        if "@" in short[1:]:
+            user, words = folded(short.partition("@")[0]), parse_name(long.partition("@")[0]).words
+            return folded(short) == folded(long) or (
+                "@" not in long and any(w in user for w in words if w[1:])
+            )
     return may_be_same_person(parse_name(a), parse_name(b))
 
 
-def voices(labels: Sequence[str]) -> list[str]:
+def voices(labels: Sequence[str], *, is_mail: bool = False) -> list[str]:
     """Return a key for each label of a conversation. "REID" and "AR" get the key of "Anna Reid".
 
     A short label stays a voice of its own if it fits several people, or if it answers the fuller one.
+    With `is_mail` that says nothing, since one person may send two messages in a row.
     """
     keys = [folded(label) or label for label in labels]
     label_of = dict(zip(keys, labels, strict=True))
-    neighbours = set(map(frozenset, pairwise(keys)))
+    neighbours = set() if is_mail else set(map(frozenset, pairwise(keys)))
     bearers: dict[str, list[str]] = defaultdict(list)
     voice_of = {}
     for key in sorted(label_of, key=lambda key: (-len(parse_name(label_of[key]).words), -len(key))):

@@ -30,3 +30,8 @@ def stripped(text: str, begin: int, end: int) -> Span:
     part = text[begin:end]
     begin += len(part) - len(part.lstrip())
     return begin, begin + len(part.strip())
+
+
+def first_paragraph(text: str, span: Span) -> Span:
+    blank = BLANK_LINE.search(text, *span)
+    return stripped(text, span[0], blank.start()) if blank else span

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from sanaphor.analysis.speech.lines import BLANK_LINE, stripped
 from sanaphor.document import Span
 
+MARKS = "\"“”„«»`'‘’"
 # An apostrophe between two letters is never a mark.
 _MARK = re.compile(
-    rf"""(?=["“”„«»`'‘’\n\r\u2029])(?:``|''|["“”„«»]|(?<!\w)[`'‘’]|['’](?!\w)|(?P<blank>{BLANK_LINE.pattern}))"""
+    rf"""(?=[{MARKS}\n\r\u2029])(?:``|''|["“”„«»]|(?<!\w)[`'‘’]|['’](?!\w)|(?P<blank>{BLANK_LINE.pattern}))"""
 )
 _ANY_MARK = re.compile(r"""["“„«`‘]|(?<!\w)'""")
 _OPENING, _CLOSING = ("“", "„", "«", "``", "‘", "`"), ("”", "»", "’")
@@ -27,9 +28,12 @@ _DEFINING = re.compile(r"\s{1,3}(?:means|shall|has the meaning|includes)\b")
 _INTRODUCING = re.compile(
     r"""(?:^|[\n\r:.!?"”'’—–]|\b(?:said|says|asked|asks|replied|wrote|cried|shouted|added),?)[\s(\[]{0,9}$"""
 )
+_REPORTING = re.compile(
+    r"\b(?:said|says|told|wrote|call(?:ed|s|ing) (?:it|him|her|them|the)|describ\w+)\b[^.?!]*$"
+)
 _SMALL_WORDS = frozenset("a an the and but or nor of in on at to for by with from as is vs".split())
 _FEWEST_WORDS = 4
-"""A shorter part of a sentence in marks is a scare quote."""
+"""A shorter part of a sentence in marks is a scare quote, unless a speech verb reports it."""
 _DEEPEST = 4
 _REACH = 1500
 
@@ -66,20 +70,20 @@ def _between_marks(text: str, begin: int, end: int) -> Iterator[Span]:
         is_single = mark[0] in _SINGLE
         same = next((n for n in reversed(range(len(opened))) if opened[n].is_single == is_single), None)
         if _opens(text, mark, is_inside=same is not None):
-            if (
-                same is not None
-                and text[max(start - 9, 0) : start].rstrip(" \t>").endswith(("\n", "\r"))
-                and _ends_sentence(text, start)
-            ):
+            if same is not None and _begins_line(text, start) and _ends_sentence(text, start):
                 opened[same].paragraph = start
                 del opened[same + 1 :]
             elif len(opened) < _DEEPEST and not (is_single and _ELISION.match(text, stop)):
                 opened.append(_Open(start, is_single, start))
-        elif same is not None and not (is_single and _is_apostrophe(text, start, opened[same])):
+        elif same is not None and not (is_single and _is_apostrophe(text, start)):
             yield opened[same].begin, stop
             del opened[same:]
     if opened:
         yield from _unclosed(text, opened[0], end)
+
+
+def _begins_line(text: str, offset: int) -> bool:
+    return not offset or text[max(offset - 9, 0) : offset].rstrip(" \t>").endswith(("\n", "\r"))
 
 
 def _ends_sentence(text: str, offset: int) -> bool:
@@ -91,12 +95,10 @@ def _opens(text: str, mark: re.Match[str], *, is_inside: bool) -> bool:
     before, after = text[mark.start() - 1 : mark.start()] or " ", text[mark.end() : mark.end() + 1] or " "
     if mark[0] in _OPENING or mark[0] in _CLOSING:
         # Word processors curl a mark the wrong way after a dash or a space.
-        is_misdrawn = (
-            (after.isspace() and not before.isspace())
-            if mark[0] in _OPENING
-            else (before.isspace() and after.isalpha() and mark[0] != "’")
-        )
-        return (mark[0] in _OPENING) != is_misdrawn
+        if mark[0] in _OPENING:
+            return before.isspace() or not after.isspace()
+        is_first = not is_inside and _begins_line(text, mark.start())
+        return mark[0] != "’" and (is_first or (before.isspace() and after.isalpha()))
     free_before, free_after = before.isspace() or before in '([{"“‘', after.isspace() or after in ".,;:!?)]"
     if text.startswith("...", mark.end()) and free_before:
         return True
@@ -107,18 +109,18 @@ def _opens(text: str, mark: re.Match[str], *, is_inside: bool) -> bool:
     return not is_inside and not before.isalnum()
 
 
-def _is_apostrophe(text: str, offset: int, opened: _Open) -> bool:
+def _is_apostrophe(text: str, offset: int) -> bool:
     """Whether the mark in "the boys' room" or "nothin' much" leaves the quotation open for a later one."""
     if text[offset + 1 : offset + 2].isalnum():
         return True
     if not text[offset - 1].isalpha():
         return False
     following = _NEXT_SINGLE.search(text, offset + 1, offset + _REACH)
-    return bool(following and following["closes"]) and offset > opened.begin
+    return bool(following and following["closes"])
 
 
 def _goes_on(text: str, opened: _Open, paragraph: int, end: int) -> bool:
-    """Whether a quotation runs into this paragraph: it opens with the mark again, or holds the closing one."""
+    """Whether a quotation runs into this paragraph, which then opens with the mark again, or closes it."""
     marks = (m for m in _MARK.finditer(text, paragraph, min(paragraph + _REACH, end)) if not m["blank"])
     following = next((mark for mark in marks if (mark[0] in _SINGLE) == opened.is_single), None)
     if not following:
@@ -141,7 +143,7 @@ def _unclosed(text: str, opened: _Open, limit: int) -> Iterator[Span]:
 
 
 def _is_speech(text: str, begin: int, end: int) -> bool:
-    inside = text[begin : min(end, begin + 400)].strip("\"“”„«»`'‘’ ")
+    inside = text[begin : min(end, begin + 400)].strip(f"{MARKS} ")
     before = text[max(begin - 20, 0) : begin]
     if not (words := _WORD.findall(inside)) or _DEFINING.match(text, end):
         return False
@@ -150,7 +152,9 @@ def _is_speech(text: str, begin: int, end: int) -> bool:
     is_title = all(word[0].isupper() or word[0].isdigit() or word in _SMALL_WORDS for word in words)
     if is_title and words[-1] not in _SMALL_WORDS:
         return is_introduced and (is_closed or before.rstrip().endswith(":"))
+    is_reported = len(words) > 1 and _REPORTING.search(text, max(begin - 80, 0), begin)
     if _NAMING.search(before):
         return len(words) > 2 * _FEWEST_WORDS
     is_sentence = (is_introduced or (before.rstrip().endswith(",") and inside[0].isupper())) and is_closed
-    return len(words) >= _FEWEST_WORDS or is_sentence or (len(words) > 1 and bool(_PERSONAL.search(inside)))
+    is_personal = len(words) > 1 and _PERSONAL.search(inside)
+    return len(words) >= _FEWEST_WORDS or bool(is_sentence or is_personal or is_reported)

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sanaphor.analysis.speech.attribution import Said, attribute
-from sanaphor.analysis.speech.constraints import Passage, Voice, passage_constraints
-from sanaphor.analysis.speech.label_mentions import with_label_mentions
-from sanaphor.analysis.speech.parsed_text import ParsedText, subject_form
-from sanaphor.analysis.speech.voices import conversation
+from sanaphor.analysis.speech.attribution.constraints import passage_constraints
+from sanaphor.analysis.speech.attribution.dialogue import attribute
+from sanaphor.analysis.speech.attribution.label_mentions import with_label_mentions
+from sanaphor.analysis.speech.attribution.narration import Said
+from sanaphor.analysis.speech.attribution.parsed_text import ParsedText, subject_form
+from sanaphor.analysis.speech.attribution.passages import Passage, Voice
+from sanaphor.analysis.speech.attribution.voices import conversation
 from sanaphor.document import Document, Mention, Span, Speech, SpeechKind
 
 _KEPT_LIKELIHOOD = 0.51
@@ -53,22 +55,21 @@ def _quotations_by_outer(speech: Sequence[Speech], whole: Span) -> dict[Span, li
 
 
 def _quoted_passages(parsed: ParsedText, quotations: Sequence[Said], reporter: Voice | None) -> list[Passage]:
-    passages, voices = [], {}
+    passages = []
+    voices: dict[Span, Voice] = {}
     for said in quotations:
-        speaker, span = said.speaker, (said.speech.begin, said.speech.end)
+        speaker = said.speaker
         # "I" is not the firm in `"I am sorry," the firm said`.
-        person = (
-            speaker
-            if speaker
-            and (parsed.is_one_person(speaker) or not (speaker.category or parsed.is_plural(speaker)))
-            else None
+        is_person = speaker and (
+            parsed.is_one_person(speaker) or not (speaker.category or parsed.is_plural(speaker))
         )
-        key = person.span if person else span if not speaker else speaker.span
-        voice = voices.setdefault(key, Voice(person))
-        if reporter and person and subject_form(person) != "i":
+        voice = voices.setdefault(
+            speaker.span if speaker else said.span, Voice(speaker if is_person else None)
+        )
+        if reporter and speaker and is_person and subject_form(speaker) != "i":
             voice.others.append(reporter)
         listener = Voice(said.listener) if said.listener and parsed.is_one_person(said.listener) else None
-        passages.append(Passage(span, SpeechKind.QUOTATION, voice, speaker, listener))
+        passages.append(Passage(said.span, SpeechKind.QUOTATION, voice, speaker, listener))
     return passages
 
 

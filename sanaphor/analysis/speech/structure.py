@@ -3,10 +3,10 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from sanaphor.analysis.speech.letters import find_letters
+from sanaphor.analysis.speech.letters.threads import find_letters
 from sanaphor.analysis.speech.lines import find_lines
 from sanaphor.analysis.speech.quotations import find_quotations
-from sanaphor.analysis.speech.turns import find_turns, given_turns
+from sanaphor.analysis.speech.transcripts.turns import find_turns, given_turns
 from sanaphor.document import Document, Speech, SpeechKind, text_order
 
 

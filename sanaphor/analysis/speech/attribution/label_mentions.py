@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from sanaphor.analysis.speech.attribution.parsed_text import ParsedText
 from sanaphor.analysis.speech.labels import LabelKind, initials, is_initials, label_kind
-from sanaphor.analysis.speech.parsed_text import ParsedText
 from sanaphor.document import Document, Kind, Mention, Span, SpeechKind
 
 _SURE = 0.99

@@ -1,18 +1,21 @@
 """The verbs that report speech, and the mentions that are their subjects and objects."""
 
-from sanaphor.analysis.speech.parsed_text import ParsedText
+from sanaphor.analysis.speech.attribution.parsed_text import ParsedText
 from sanaphor.document import Kind, Mention
 
-_VERBS = """accuse acknowledge add admit advise agree allege announce answer argue ask assert assure bark beg begin
-    bellow blast boast brag call caution charge chant claim comment complain concede conclude confess confide
-    confirm continue contend counter criticise criticize cry declare demand deny describe echo emphasise emphasize
-    enquire exclaim explain gasp groan growl grumble hiss inform inquire insist interject interrupt joke lament
-    laugh maintain mumble murmur muse mutter note object observe offer opine order persist plead pledge point
-    post praise predict proclaim promise propose protest pursue quip quote read reason recall recount refer
-    reflect reiterate rejoin remark remember remind repeat reply report respond resume retort return reveal roar
-    say scream shout shriek sigh slam snap sneer sob speak stammer state stress suggest tell testify think tweet
-    urge vow wail warn whisper wonder write yell dub label brand term characterize characterise dismiss condemn"""
-_IRREGULAR = "said told wrote written spoke began thought went according"
+_VERBS = frozenset(
+    """accuse acknowledge add admit advise agree allege announce answer argue ask assert assure bark beg
+    begin bellow blast boast brag brand call caution chant characterise characterize charge claim comment
+    compare complain concede conclude condemn confess confide confirm contend continue counter criticise
+    criticize cry declare demand deny describe dismiss dub echo email emphasise emphasize enquire exclaim
+    explain gasp groan growl grumble hail hiss inform inquire insist interject interrupt joke label lament
+    laugh liken maintain mumble murmur muse mutter note object observe offer opine order persist plead
+    pledge point post praise predict proclaim promise propose protest pursue quip quote read reason recall
+    recount refer reflect reiterate rejoin remark remember remind repeat reply report respond resume retort
+    return reveal roar say scream shout shriek sigh sing slam snap sneer sob speak stammer state stress
+    suggest tell term testify text think tweet urge vow wail warn whisper wonder write yell""".split()
+)
+_IRREGULAR = "said told wrote written spoke sang began thought went according"
 
 
 def _forms(verb: str) -> tuple[str, ...]:
@@ -23,24 +26,9 @@ def _forms(verb: str) -> tuple[str, ...]:
     return verb, f"{verb}s", f"{verb}es", f"{stem}ed", f"{stem}ing", f"{doubled}ed", f"{doubled}ing"
 
 
-_FORMS = frozenset((*_IRREGULAR.split(), *(form for verb in _VERBS.split() for form in _forms(verb))))
+_FORMS = frozenset((*_IRREGULAR.split(), *(form for verb in _VERBS for form in _forms(verb))))
 _PLAIN = frozenset("said says told wrote asked replied tweeted according".split())
-_TAKE_A_LISTENER = (
-    "tell",
-    "told",
-    "ask",
-    "assur",
-    "remind",
-    "warn",
-    "inform",
-    "promis",
-    "beg",
-    "urg",
-    "advis",
-    "answer",
-    "text",
-)
-_SHARES_SUBJECT = ("conj", "xcomp", "advcl", "parataxis", "acl", "ccomp", "dep")
+_TAKE_A_LISTENER = tuple("tell told ask assur remind warn inform promis beg urg advis answer text".split())
 _RELATIVES = ("who", "which", "that")
 _NOUNS = ("NOUN", "PROPN", "PRON")
 _MOST_STEPS = 6
@@ -56,6 +44,10 @@ def subject_of(parsed: ParsedText, verb: int) -> Mention | None:
     tokens, sentence = parsed.tokens, parsed.sentence(verb)
     if parsed.word(verb) == "according":
         return phrase_from(parsed, verb + 2)
+    # In "a film of Ann saying", the parse often hangs the verb on "film".
+    named = phrase_before(parsed, verb) if tokens[verb].tag == "VBG" else None
+    if named and named.name and parsed.is_one_person(named) and tokens[named.head or 0].relation == "nmod":
+        return named
     for _ in range(_MOST_STEPS):
         token = tokens[verb]
         subjects = [w for w in sentence if tokens[w].head == verb and tokens[w].relation.startswith("nsubj")]

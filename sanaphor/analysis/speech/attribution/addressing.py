@@ -2,21 +2,20 @@
 
 import re
 
-from sanaphor.analysis.speech.parsed_text import ParsedText
+from sanaphor.analysis.speech.attribution.parsed_text import ParsedText
 from sanaphor.document import Mention
 
-_BEFORE_VOCATIVE = re.compile(
-    r"""(?:^|[.?!:"“'‘\n]|\b(?i:and|so|now|well|but|ok|okay|yes|yeah|no|oh|thanks|thank you|sorry|please|right),?)\s*$"""
-)
+_OPENERS = "and|so|now|well|but|ok|okay|yes|yeah|no|oh|thanks|thank you|sorry|please|right"
+_BEFORE_VOCATIVE = re.compile(rf"""(?:^|[.?!:"“'‘\n]|\b(?i:{_OPENERS}),?)\s*$""")
 _GREETED = re.compile(
     r"(?:\b(?i:hi|hello|hey|thanks|thank you|welcome|morning|afternoon|evening|sorry|bye|to you),? |@)$"
 )
 _AFTER_VOCATIVE = re.compile(r"\s?[,:—–]\s*(?!(?:who|whose|which|and|or|the|an?|our|my|his|her)\b)[a-zI]")
 _CLAUSE_ENDS = re.compile(r"""\s?[.?!,;"”]|\s*$|\n""")
-_NAMES_SELF = re.compile(
-    r"""(?:\b[Mm]y name(?: is|['’]s)|\bI(?: am|['’]m)|\bI,|(?:^|[,.!] )[Tt]his is(?= \S+(?: \S+)? (?:speaking|calling)))\s$"""
-)
-_SEVERAL = re.compile(r"(?i:\s(?:guys|all|both|two|three|folks|people|lot|each)\b|selves)")
+_ASKS_YOU = re.compile(r"\W{1,3}(?:\w+ ){0,2}your?\b")
+_NAMES_SELF = re.compile(r"(?:\b[Mm]y name(?: is|['’]s)|\bI(?: am|['’]m))\s$")
+_ON_THE_PHONE = re.compile(r" (?:here|speaking|calling)\b")
+_SEVERAL = re.compile(r"\s(?i:guys|all|both|two|three|folks|people|lot|each)\b")
 _SEVERAL_OF = re.compile(
     r"\b(?i:all|both|any|each|some|many|most|those|one|two|three|none|either|neither|rest) of $"
 )
@@ -30,38 +29,39 @@ _LONG_SPEECH = 300
 
 def is_vocative(parsed: ParsedText, mention: Mention, start: int) -> bool:
     """Whether a name is said to its bearer: "Thanks, Ann." `start` is where the speaker's words begin."""
-    if mention.name != mention.span and not (
-        mention.name and mention.text[:1].isupper() and "," not in mention.text
-    ):
+    is_bare_name = (
+        mention.name and mention.text[:1].isupper() and not mention.apposed and "," not in mention.text
+    )
+    if not is_bare_name or mention.category != "person" or mention.coordinated:
         return False
-    if mention.category != "person" or mention.coordinated:
-        return False
-    text, token = parsed.text, parsed.tokens[mention.head or 0]
+    text, relation = parsed.text, parsed.tokens[mention.head or 0].relation
     before = text[max(mention.begin - 30, start) : mention.begin]
     is_closed = bool(_CLAUSE_ENDS.match(text, mention.end))
     if before.endswith("@") or (is_closed and _GREETED.search(before)):
         return True
     if _BEFORE_VOCATIVE.search(before) and _AFTER_VOCATIVE.match(text, mention.end):
-        return (
-            token.relation == "vocative"
-            or not token.relation.startswith(("nsubj", "conj"))
-            or bool(re.match(r"\W+(?:\w+ )?you", text[mention.end : mention.end + 20]))
-        )
-    is_set_off = is_closed and before.rstrip().endswith(",")
-    if is_set_off and token.relation != "vocative":
-        words = parsed.words_of(mention)
-        follows_noun = parsed.tokens[max(words.start - 2, 0)].pos in ("PROPN", "NOUN")
-        return not follows_noun or (text.startswith("?", mention.end) and token.relation != "conj")
-    return is_set_off
+        return not relation.startswith(("nsubj", "conj")) or bool(_ASKS_YOU.match(text, mention.end))
+    if not is_closed or not before.rstrip().endswith(","):
+        return False
+    # After a noun and a comma, a name is more often in apposition, or in a list.
+    follows_noun = parsed.tokens[max(parsed.words_of(mention).start - 2, 0)].pos in ("PROPN", "NOUN")
+    return (
+        relation == "vocative"
+        or not follows_noun
+        or (text.startswith("?", mention.end) and relation != "conj")
+    )
 
 
 def names_self(parsed: ParsedText, mention: Mention) -> bool:
-    """Whether a name follows "My name is" or "I am"."""
+    """Whether a name is the speaker's own, as in "My name is Ann Lee" or "This is Ann speaking"."""
     if not mention.name or mention.category != "person" or mention.text.endswith(("'s", "’s")):
         return False
-    before = parsed.text[max(mention.begin - 15, 0) : mention.begin]
-    found = _NAMES_SELF.search(before)
-    return bool(found) and (not before.endswith("I, ") or parsed.text.startswith(",", mention.end))
+    text, before = parsed.text, parsed.text[max(mention.begin - 15, 0) : mention.begin]
+    if before.split()[-1:] == ["I,"]:
+        return text.startswith(",", mention.end)
+    if before.lower().endswith("this is "):
+        return bool(_ON_THE_PHONE.match(text, mention.end))
+    return bool(_NAMES_SELF.search(before))
 
 
 def is_plural_you(parsed: ParsedText, you: Mention) -> bool:

@@ -1,0 +1,1 @@
+"""Find letters and the messages of mail threads."""

@@ -1,0 +1,1 @@
+"""Find the turns of transcripts, chat logs and scripts."""
