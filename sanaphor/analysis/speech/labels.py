@@ -28,7 +28,8 @@ UNSIGNED = "#"
 
 _PARTICLES = frozenset("van von der den de del della di da dos du la le al el bin ibn ter".split())
 _NAME_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|['’.\u0300-\u036f-])*,?")
-_NUMBER = re.compile(r"[ _#]*\d{1,3}$| [A-Z]$")
+_NUMBER = re.compile(r"[ _#]*\d{1,3}$| [A-HJ-Z]$")
+_RUN_TOGETHER = re.compile(r"[A-Z][a-z]{2,}(?=[A-Z])")
 _HANDLE = re.compile(r"[@~]? ?[^\W\d][\w.@|^`'’-]*(?: [^\w\s]+)?|\+?\d[\d ()-]{7,20}")
 _MOST_WORDS = 6
 _MOST_NAMESAKES = 20
@@ -61,7 +62,11 @@ def label_kind(label: str) -> LabelKind | None:
         return handle
     if are_capitalised:
         has_title = not TITLES.isdisjoint(keys[:-1]) or not ROLES.isdisjoint(keys[:-1])
-        is_person = is_named or has_title or is_first_name((*parse_name(label).words, "")[0])
+        # A user name may run the words together: "AnnLee".
+        first = (
+            folded(found[0]) if (found := _RUN_TOGETHER.match(label)) else (*parse_name(label).words, "")[0]
+        )
+        is_person = is_named or has_title or is_first_name(first)
         return LabelKind.PERSON if is_person and keys[0] not in SURNAMES_TOO else LabelKind.CAPITALISED
     if is_named and len(keys) <= 2:
         return LabelKind.PERSON if len(keys) == 1 else LabelKind.HANDLE

@@ -1,4 +1,4 @@
-"""The lines of a text, and spans with no white space at their ends."""
+"""The lines and paragraphs of a text, as the detectors of turns and letters see them."""
 
 import re
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from sanaphor.document import Span
 # Chat programs put marks of writing direction before their time stamps.
 _LINE = re.compile(r"[^\s\u200e\u200f\ufeff][^\n\r\v\f\x85\u2028\u2029]*")
 BLANK_LINE = re.compile(r"\n[ \t\r>]*+\n|\r[ \t]*+\r|\u2029")
+FIRST_PERSON = re.compile(r"\b(?:I|i(?=[ '’])|[Mm]y|me)\b")
 
 
 class Line(NamedTuple):

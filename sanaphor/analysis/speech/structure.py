@@ -1,5 +1,6 @@
 """Find the turns, letters and quotations of a text, from the text alone."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -7,6 +8,7 @@ from sanaphor.analysis.speech.letters.threads import find_letters
 from sanaphor.analysis.speech.lines import find_lines
 from sanaphor.analysis.speech.quotations import find_quotations
 from sanaphor.analysis.speech.transcripts.turns import find_turns, given_turns
+from sanaphor.analysis.speech.unmarked_quotations import find_unmarked_quotations
 from sanaphor.document import Document, Speech, SpeechKind, text_order
 
 
@@ -21,9 +23,20 @@ def with_speech(document: Document) -> Document:
     speech = {(part.begin, part.end): part for part in given_turns(document) or _turns_and_letters(text)}
     # No quotation crosses the edge of a turn or a letter.
     for begin, end in pairwise(sorted({0, len(text), *(edge for span in speech for edge in span)})):
-        for span in find_quotations(text, begin, end):
+        for span in (*find_quotations(text, begin, end), *find_unmarked_quotations(text, begin, end)):
             speech.setdefault(span, Speech(*span))
-    return replace(document, speech=tuple(sorted(speech.values(), key=text_order)))
+    return replace(document, speech=tuple(_nested(speech.values())))
+
+
+def _nested(speech: Iterable[Speech]) -> Iterator[Speech]:
+    """Yield the parts in order, but for any that begins inside another and ends outside it."""
+    ends: list[int] = []
+    for part in sorted(speech, key=text_order):
+        while ends and ends[-1] <= part.begin:
+            ends.pop()
+        if not ends or part.end <= ends[-1]:
+            ends.append(part.end)
+            yield part
 
 
 def _turns_and_letters(text: str) -> list[Speech]:

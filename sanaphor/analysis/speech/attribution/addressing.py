@@ -75,7 +75,8 @@ def is_generic_you(parsed: ParsedText, you: Mention, speech_length: int) -> bool
     """Whether "you" plainly means anyone: "you know", or "if you look at the map" in a long explanation."""
     word, tokens = you.head or 0, parsed.tokens
     if you.text.lower() != "you":
-        return False
+        # A letter's "Yours" is a formula.
+        return you.text == "Yours"
     is_asked = word > 0 and tokens[word - 1].pos == "AUX"
     if _FILLER.match(parsed.text, you.end) and not is_asked and parsed.word(word - 1) != "as":
         return True

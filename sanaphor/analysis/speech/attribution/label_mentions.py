@@ -76,8 +76,8 @@ def _label_mention(
         name=span if is_name else None,
         category="person",
         likelihood=_SURE,
-        own_link=drawn and drawn.own_link,
-        link_source=drawn and drawn.link_source,
+        own_link=drawn.own_link if drawn else None,
+        link_source=drawn.link_source if drawn else None,
     )
 
 

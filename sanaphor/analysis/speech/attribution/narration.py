@@ -43,7 +43,10 @@ class Narration:
 
     def _said(self, speech: Speech) -> Said:
         span = speech.begin, speech.end
-        text, words = self.parsed.text[slice(*span)].strip(f"{MARKS} "), self.parsed.index.touched(span)
+        text, words = (
+            self.parsed.text[slice(*span)].lstrip("—").strip(f"{MARKS} "),
+            self.parsed.index.touched(span),
+        )
         first, last = (bisect_right(self._breaks, offset) for offset in (speech.begin, speech.end - 1))
         before = words.start - 1
         follows_word = before in self.words and self.parsed.word(before).isalpha()

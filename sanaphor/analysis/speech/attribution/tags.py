@@ -35,6 +35,11 @@ def _tag_after(narration: Narration, said: Said) -> Tag | None:
         first, ending = first + 1, ending if ending in "?!" else ","
     if not (words := _rest_of_sentence(narration, first)):
         return None
+    # An epigraph has only a dash and a name.
+    if parsed.word(first - 1) in _PAUSES[1:] and (named := phrase_from(parsed, first)) and named.name:
+        after = parsed.text[named.end : named.end + 2].strip(" .")[:1]
+        if after in ("", "\n", "\r", ",", "("):
+            return Tag(first, named, parsed.words_of(named))
     is_lower_case = parsed.text[parsed.tokens[first].begin].islower()
     ends_in_verb, stop = reports_speech(parsed, words[-1]), parsed.word(words.stop)
     if narration.paragraph_of(first) != said.last_paragraph:

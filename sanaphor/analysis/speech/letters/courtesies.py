@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sanaphor.analysis.speech.labels import LabelKind, are_one_name, is_initials, label_kind
-from sanaphor.analysis.speech.lines import Line
+from sanaphor.analysis.speech.lines import FIRST_PERSON, Line
 from sanaphor.document import Span
 
 _HELLO = (
@@ -23,9 +23,9 @@ _CLOSING = (
     r"(?: (?:regards|wishes|thanks|love))?|(?:with )?(?:regards|love|thanks|gratitude)|rgds|br|thx|ta"
     r"|(?:thanks|thank you)(?: again| so much| very much| a lot| in advance|(?: and| &)(?: \w+)? regards)?"
     r"|(?:very )?(?:sincerely|faithfully|truly|respectfully|cordially)(?: yours| submitted)?"
-    r"|yours(?: very)?(?: sincerely| faithfully| truly| ever| respectfully)?"
+    r"|yours(?: very)?(?: \w+ly| ever| always)?"
     r"|your (?:\w+ )?(?:friend|son|daughter|servant)"
-    r"|cheers|warmly|fondly|gratefully|take care|(?:talk|speak|see you) soon|in solidarity|signed)"
+    r"|cheers|hugs|blessings|warmly|fondly|gratefully|take care|(?:talk|speak|see you) soon|in solidarity|signed)"
 )
 _SIGN_OFF = re.compile(
     rf"(?i:{_CLOSING})(?:[,.!]*|(?:[,.!] [-–—]? ?| [-–—] ?|(?<=[a-z]s) )(?P<name>[A-Z].{{0,40}}?)\.?)"
@@ -39,7 +39,6 @@ _LONGEST_SIGNATURE = 12
 _LONGEST_SIGNATURE_LINE = 70
 _LONGEST_NAME = 6
 _LONGEST_NOTE = 1000
-_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
 _NAMES = (LabelKind.PERSON, LabelKind.CAPITALISED)
 _NOBODY = frozenset(("", "there", "you", "sir", "madam", "sir or madam", "sir/madam"))
 
@@ -136,7 +135,8 @@ def _bare_signature(text: str, lines: Sequence[Line], sender: str, reader: str) 
             continue
         name = text[slice(*span)]
         is_person = label_kind(name) is LabelKind.PERSON or is_initials(name)
-        follows_text = index == first or lines[index - 1].text == "--"
+        is_closing = index == first + 1 and lines[first].text.endswith(",")
+        follows_text = index == first or is_closing or lines[index - 1].text == "--"
         # An address need not show its owner's name.
         is_free = (not sender or "@" in sender) and not are_one_name(name, reader)
         if are_one_name(name, sender) or (is_free and is_person and follows_text):
@@ -144,7 +144,7 @@ def _bare_signature(text: str, lines: Sequence[Line], sender: str, reader: str) 
             is_note = (
                 lines[index].begin - lines[0].begin < _LONGEST_NOTE and lines[index - 1].text[-1] in ".?!"
             )
-            says_i = is_note and any(_FIRST_PERSON.search(line.text) for line in lines[:index])
+            says_i = is_note and any(FIRST_PERSON.search(line.text) for line in lines[:index])
             return _signed(text, lines, index, span, is_sure=says_i and label_kind(name) is LabelKind.PERSON)
     return None
 

@@ -6,15 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from sanaphor.analysis.speech.labels import LabelKind
-from sanaphor.analysis.speech.lines import first_paragraph, stripped
+from sanaphor.analysis.speech.lines import FIRST_PERSON, first_paragraph, stripped
 from sanaphor.analysis.speech.transcripts.openings import Opening, Style
 from sanaphor.document import Span
 
-_FIRST_PERSON = re.compile(r"\b(?:I|i(?=[ '’])|[Mm]y|me)\b")
 _TALK = re.compile(
-    rf"{_FIRST_PERSON.pattern}|\b(?i:you|your|we|yes|yeah|okay|ok|thanks|hi|hello|hey|sorry)\b|\?"
+    rf"{FIRST_PERSON.pattern}|\b(?i:you|your|we|yes|yeah|okay|ok|thanks|hi|hello|hey|sorry)\b|\?"
 )
-_LOOK_AHEAD = 600
+_LOOK_AHEAD = 2000
 """How many characters of each turn are read for signs of talk."""
 
 
@@ -72,21 +71,23 @@ def _talking(text: str, openings: Sequence[Opening], end: int, *, is_conversatio
     counts = Counter(opening.text for opening in openings)
     words = list(zip(openings, _first_words(text, openings, end), strict=True))
     talk = {opening.text for opening, span in words if _TALK.search(text, *span)}
-    say_i = {opening.text for opening, span in words if _FIRST_PERSON.search(text, *span)}
+    say_i = {opening.text for opening, span in words if FIRST_PERSON.search(text, *span)}
     people = {o.text for o in openings if o.is_someone or o.style is Style.STAMPED}
     recurring = {label for label, count in counts.items() if count > 1}
     speakers = say_i | (people & (talk | recurring))
-    if speakers:
-        speakers |= talk & recurring or talk - recurring
+    if speakers or len(recurring) > 1:
+        speakers |= talk & recurring or talk
     share = sum(counts[label] for label in speakers) / max(len(openings), 1)
     is_exchange = len(counts) > 1 and (len(speakers) > 1 or bool(people & say_i)) and bool(talk)
     # In "Fee: what you pay" and "Term: how long you stay", nobody is known to be a person.
-    if is_conversation or (is_exchange and share >= 0.5 and (say_i or speakers & people)):
+    if is_conversation or (is_exchange and share >= 0.5 and (say_i or speakers <= people | recurring)):
         return _in_conversation(openings, speakers | people, recurring)
     return [
         opening
-        for opening, span in words
-        if opening.is_someone and not opening.text.islower() and _FIRST_PERSON.search(text, *span)
+        for opening in openings
+        if opening.is_someone
+        and not opening.text.islower()
+        and opening.text in (say_i if len(counts) > 1 else talk)
     ]
 
 
@@ -115,7 +116,7 @@ def _letter_case(label: str) -> tuple[bool, bool]:
 
 def _script(text: str, openings: Sequence[Opening], end: int) -> list[Opening]:
     """Return the openings of a script. Its speakers must talk, and come back or have people's names."""
-    openings = [o for o in openings if o.kind is not LabelKind.HANDLE and not o.text.islower()]
+    openings = [o for o in openings if o.kind is not LabelKind.HANDLE and o.text[1:] and not o.text.islower()]
     counts = Counter(opening.text for opening in openings)
     if sum(o.text.isupper() and counts[o.text] > 1 for o in openings) > len(openings) / 3:
         openings = [opening for opening in openings if opening.text.split()[-1].isupper()]
@@ -126,7 +127,7 @@ def _script(text: str, openings: Sequence[Opening], end: int) -> list[Opening]:
         if span[0] < span[1]
     ]
     talking = sum(bool(_TALK.search(text, *span)) for _, span in words)
-    saying_i = sum(bool(_FIRST_PERSON.search(text, *span)) for _, span in words)
+    saying_i = sum(bool(FIRST_PERSON.search(text, *span)) for _, span in words)
     come_back = sum(counts[opening.text] > 1 for opening, _ in words) >= 0.6 * len(words)
     are_people = all(opening.is_someone for opening, _ in words) and saying_i > len(words) / 2
     is_exchange = len({opening.text for opening, _ in words}) > 1 and saying_i and talking >= 0.4 * len(words)

@@ -20,7 +20,7 @@ class Style(Enum):
     EXAMINER = auto()
     """The line "BY MR. LANE:", which says who asks the next questions."""
     LOOSE = auto()
-    """With a full stop, a dash or square brackets, all of which prose has too."""
+    """With a full stop, a dash, a tab or square brackets, all of which prose has too."""
     OWN_LINE = auto()
 
 
@@ -53,7 +53,8 @@ _LISTED_LABEL = rf"(?P<label>{_WORDS}(?:, [A-Z][a-z]+)??)"
 _CAPITALS = r"(?P<label>(?:(?:Mrs?|Ms|Dr|MRS?|MS|DR)\. |[A-Z][a-z]+ )?[A-Z][A-Z' -]{1,30}[A-Z])"
 _ASIDE = r"(?: ?\([^()]{1,60}\)| ?\[[^\[\]]{1,60}\]){0,2}"
 # The post in "JANE DOE, HOST:" is no clause, as it is in "Jane Doe, the host, said:".
-_POST = r"(?:, (?![^:]*\b(?:said|says|\w+ed|\w+ing|wrote|writes|adds|please)\b[^:]{0,20}:)[^:?!]{2,70}?)?"
+_CLAUSE = r"[^:]*\b(?:said|says|[a-z]+ed|[a-z]+ing|wrote|writes|adds|please|I|you|we)\b[^:]{0,20}:"
+_POST = rf"(?:(?:,| --| [-–—]) (?!{_CLAUSE})[^:?!]{{2,70}}?)?"
 # A deposition's line numbers, a list's bullets, a captioner's ">>" and Markdown's stars come before all else.
 _MARGIN = r"(?:\d{1,2}[ \t]{1,20}(?=[A-Z])|[-•*] |>> ?)?(?:\*\*)?"
 _COLON = r"(?:\*\*)? ?:(?:\*\*)?(?:\s|$|(?=[A-Z][a-z' ]))"
@@ -79,7 +80,7 @@ _PATTERNS = [
         # HAMLET. words
         (Style.LOOSE, rf"{_CAPITALS}(?<!\bGEN|\bCPL|\bSGT|\bCOL|\bSEN|\bREP|\bMRS){_ASIDE}\.(?:\s|$)"),
         (Style.LOOSE, rf"\[{_LABEL}\]:?\s"),
-        (Style.LOOSE, rf"{_LABEL} [-–—] "),
+        (Style.LOOSE, rf"{_LABEL}(?: [-–—] |\t)"),
         (Style.OWN_LINE, rf"\**{_LABEL}\**{_ASIDE}(?<![.?!])$"),
     )
 ]
@@ -89,7 +90,7 @@ _RUN_IN = re.compile(
     r"(?P<label>(?:[MD][RrSs]{1,2}\. )?[A-Z][\w'’-]{0,20}(?: [A-Z\d][\w'’-]{0,20}){0,2}): "
 )
 # This quick test passes over most lines of prose.
-_MAY_OPEN = re.compile(r"[:<\[–—]| - |[A-Z)]{2}\.|^(?:\d+\s+)?\**[QA](?:\b|\d)")
+_MAY_OPEN = re.compile(r"[:<\[–—\t]| - |[A-Z)]{2}\.|^(?:\d+\s+)?\**[QA](?:\b|\d)")
 _LONGEST_OPENING = 160
 _LONGEST_LINE_OF_ITS_OWN = 60
 _LINE_BREAK = len("\r\n  ")

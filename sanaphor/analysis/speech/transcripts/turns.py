@@ -1,16 +1,20 @@
 """Find the turns of a transcript, a chat log or a script, and those that the input gave."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate, groupby
 
 from sanaphor.analysis.speech.labels import voices
-from sanaphor.analysis.speech.lines import BLANK_LINE, Line, find_lines, first_paragraph, stripped
+from sanaphor.analysis.speech.lines import FIRST_PERSON, Line, find_lines, first_paragraph, stripped
 from sanaphor.analysis.speech.transcripts.conversations import real_openings
 from sanaphor.analysis.speech.transcripts.examinations import with_examiners
 from sanaphor.analysis.speech.transcripts.openings import Opening, Style, find_openings, is_time
 from sanaphor.document import Document, Span, Speech, SpeechKind
 
 _LONGEST_HEADING = 200
+_LONGEST_HEADLINE = 120
+_REACH = 1500
+_QUOTED = re.compile(r'["“][^"“”]*["”]?')
 
 
 def given_turns(document: Document) -> list[Speech]:
@@ -35,8 +39,10 @@ def find_turns(text: str, lines: Sequence[Line]) -> list[Speech]:
     stops = [*(opening.begin for opening in openings[1:]), lines[-1].end]
     keys = voices([opening.text for opening in openings])
     spans = [_words(text, opening, stop) for opening, stop in zip(openings, stops, strict=True)]
-    if openings[0].begin - lines[0].begin > _LONGEST_HEADING or len(openings) == 1:
-        spans = _as_excerpts(text, spans, keys, is_named_in_capitals=openings[0].text.isupper())
+    if _is_headline(openings, lines):
+        spans[0] = spans[0][0], lines[0].end
+    elif openings[0].begin - lines[0].begin > _LONGEST_HEADING:
+        spans = _as_excerpts(text, spans, keys, has_narrator=_says_i(text, lines[0].begin, openings[0].begin))
     turns = [
         Speech(*span, SpeechKind.TURN, voice=key, names=(opening.label,))
         for opening, span, key in zip(openings, spans, keys, strict=True)
@@ -59,24 +65,28 @@ def _words(text: str, opening: Opening, stop: int) -> Span:
     return first_paragraph(text, (begin, end)) if is_screenplay else (begin, end)
 
 
-def _as_excerpts(
-    text: str, spans: Sequence[Span], keys: Sequence[str], *, is_named_in_capitals: bool
-) -> list[Span]:
+def _is_headline(openings: Sequence[Opening], lines: Sequence[Line]) -> bool:
+    """Whether an article opens with a line such as "Smith: I will win", which has no full stop."""
+    first = lines[0]
+    if len(lines) < 2 or not openings[0].end < first.end or openings[0].style is not Style.COLON:
+        return False
+    is_followed_by_prose = lines[1].text[0].isupper() and all(o.begin != lines[1].begin for o in openings[:2])
+    return first.text[-1].isalpha() and len(first.text) < _LONGEST_HEADLINE and is_followed_by_prose
+
+
+def _as_excerpts(text: str, spans: Sequence[Span], keys: Sequence[str], *, has_narrator: bool) -> list[Span]:
     """End each exchange with its last paragraph, where an article prints one and then goes on."""
-    if len(spans) == 1:
-        # "Smith: I will win" is a headline, and "SMITH: Good evening." opens a speech.
-        first_line = find_lines(text, *spans[0])[:1]
-        if first_line and first_line[0].text[-1].isalpha() and not is_named_in_capitals:
-            is_wrapped = text[first_line[0].end : first_line[0].end + 9].lstrip()[:1].islower()
-            return [first_paragraph(text, spans[0]) if is_wrapped else first_line[0][:2]]
-        return [spans[0] if is_named_in_capitals else first_paragraph(text, spans[0])]
     last_turn_of = {key: index for index, key in enumerate(keys)}
-    closes = [
-        last == index for index, last in enumerate(accumulate(map(last_turn_of.__getitem__, keys), max))
-    ]
-    inner = [span for span, is_closing in zip(spans, closes, strict=True) if not is_closing]
-    if sum(bool(BLANK_LINE.search(text, *span)) for span in inner) > len(inner) / 5:
-        return list(spans)
-    return [
-        first_paragraph(text, s) if is_closing else s for s, is_closing in zip(spans, closes, strict=True)
-    ]
+    # An exchange closes where none of those who have spoken speaks again.
+    closes = [last == n for n, last in enumerate(accumulate((last_turn_of[key] for key in keys), max))]
+    excerpts = []
+    for span, is_closing in zip(spans, closes, strict=True):
+        paragraph = first_paragraph(text, span) if is_closing else span
+        speaks_on = not has_narrator and _says_i(text, paragraph[1], span[1])
+        excerpts.append(span if speaks_on else paragraph)
+    return excerpts
+
+
+def _says_i(text: str, begin: int, end: int) -> bool:
+    """Whether the start of a stretch of text says "I" outside quotation marks."""
+    return bool(FIRST_PERSON.search(_QUOTED.sub("", text[begin : min(end, begin + _REACH)])))
