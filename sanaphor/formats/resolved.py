@@ -8,6 +8,7 @@ from itertools import accumulate
 from sanaphor.document import Cluster, Document, Kind, Mention
 from sanaphor.english import PRONOUNS, bare, plain
 from sanaphor.formats.contract import Format
+from sanaphor.views.wording import listed
 
 # A reflexive has its antecedent beside it.
 _REPLACED = frozenset("he him his she her hers it its they them their theirs".split())
@@ -81,7 +82,7 @@ def _third_persons(document: Document) -> Iterator[tuple[Mention, str]]:
         if not pronouns:
             continue
         members = [starting_at[span] for span in cluster.members if span in starting_at]
-        if name := _listed(members) or _name(cluster) or _description(cluster):
+        if name := _members_named(members) or _name(cluster) or _description(cluster):
             yield from ((pronoun, name) for pronoun in pronouns if pronoun.kind is not Kind.NAME)
 
 
@@ -115,10 +116,10 @@ def _is_before_had_or_would(pronoun: Mention, text: str) -> bool:
     return text.startswith(("'d", "’d"), pronoun.end)
 
 
-def _listed(members: list[Cluster]) -> str:
+def _members_named(members: list[Cluster]) -> str:
     """Return "Anna, Bo and Tom", or nothing unless each member has a name or a description."""
     names = [_name(member) or _description(member) for member in members]
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 and all(names) else ""
+    return listed(names) if len(names) > 1 and all(names) else ""
 
 
 def _name(cluster: Cluster) -> str:

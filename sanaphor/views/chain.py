@@ -7,25 +7,33 @@ from itertools import count
 from math import log
 from typing import NamedTuple
 
-from sanaphor.document import Action, Cluster, Decision, Span
+from sanaphor.document import Action, Cluster, Constraint, Decision, Span
 
 _COST_OF_A_STEP = 0.3
 """Added to each step's negative log probability, so that a short chain beats a slightly surer one."""
 
 
 class Step(NamedTuple):
-    """A link between two mentions: the model's with a probability, a rule's with a decision, or given."""
+    """A link between two mentions: the model's, a rule's, a constraint's, or else the input's."""
 
     a: Span
     b: Span
     probability: float | None = None
     decision: Decision | None = None
+    constraint: Constraint | None = None
 
 
-def strongest_chain(cluster: Cluster, decisions: Iterable[Decision], start: Span, goal: Span) -> list[Step]:
+def strongest_chain(
+    cluster: Cluster,
+    decisions: Iterable[Decision],
+    constraints: Iterable[Constraint],
+    start: Span,
+    goal: Span,
+) -> list[Step]:
     """Return the likeliest chain from `start` to `goal`, or an empty list if nothing connects them."""
     neighbours: dict[Span, list[tuple[Span, Step]]] = defaultdict(list)
-    for step in _steps(cluster, decisions, (start, goal)):
+    settled = (Step(constraint.a, constraint.b, constraint=constraint) for constraint in constraints)
+    for step in (*settled, *_steps(cluster, decisions, (start, goal))):
         neighbours[step.a].append((step.b, step))
         neighbours[step.b].append((step.a, step))
     reached_by: dict[Span, Step | None] = {}

@@ -7,24 +7,34 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from sanaphor.document import Cluster, Document, text_order
+from sanaphor.document import Cluster, Document, Quotation, Span, SpeechKind, text_order
 from sanaphor.rdf.iris import short_name
 from sanaphor.rdf.terms import abbreviated
 from sanaphor.views.printable import one_line, printable
-from sanaphor.views.wording import label_of
+from sanaphor.views.wording import label_of, listed
 
 # Middle tones, which show on light and dark backgrounds alike.
 _COLOURS = [f"color({number})" for number in (33, 166, 35, 170, 136, 37, 161, 99, 64, 173)]
+_LONGEST_QUOTATION = 70
 
 
 def document_view(document: Document) -> RenderableType:
     """Return the text and its legend. Brackets and numbers show the clusters where there is no colour."""
-    shown = [c for c in document.clusters if len(c.mentions) > 1 or c.entity]
+    quotations = [said for said in document.quotations if said.kind is SpeechKind.QUOTATION]
+    # A speaker or a plural's member needs a number, even if it stands alone.
+    needed = {said.speaker.mentions[0].span for said in quotations if said.speaker}
+    needed.update(span for cluster in document.clusters for span in cluster.members)
+    shown = [
+        c
+        for c in document.clusters
+        if len(c.mentions) > 1 or c.entity or c.members or c.mentions[0].span in needed
+    ]
     title = Text(one_line(short_name(document)), style="bold")
     text = Text.assemble(*_pieces(document.text, shown))
     text.rstrip()
     legend = _legend(shown, document.main_cluster) if shown else Text("No clusters or links.", "dim")
-    return Group(title, text, "", legend, "")
+    speech = (_speakers(quotations, shown), "") if quotations else ()
+    return Group(title, text, "", legend, "", *speech)
 
 
 def _colour(number: int) -> str:
@@ -61,13 +71,30 @@ def _legend(clusters: list[Cluster], main: Cluster | None) -> Table:
     for heading in ("#", "Cluster", "Mentions", "Entity", "Types"):
         is_number = heading in ("#", "Mentions")
         table.add_column(heading, justify="right" if is_number else "left", overflow="fold")
+    numbers = _numbers(clusters)
     for number, cluster in enumerate(clusters, 1):
+        members = listed([str(numbers[span]) for span in cluster.members if span in numbers])
         cells = (
             str(number),
-            label_of(cluster) + " (main concept)" * (cluster is main),
+            label_of(cluster) + " (main concept)" * (cluster is main) + f" ({members})" * bool(members),
             str(len(cluster.mentions)),
             abbreviated(cluster.entity) if cluster.entity else "",
             " ".join(map(abbreviated, cluster.mentions[0].types)),
         )
         table.add_row(*(Text(one_line(cell)) for cell in cells), style=_colour(number))
+    return table
+
+
+def _numbers(clusters: list[Cluster]) -> dict[Span, int]:
+    return {cluster.mentions[0].span: number for number, cluster in enumerate(clusters, 1)}
+
+
+def _speakers(quotations: list[Quotation], clusters: list[Cluster]) -> Table:
+    """List the quotations. A turn or a letter shows its speaker in the text already."""
+    table, numbers = Table("#", "Speaker", "Quotation", box=None, pad_edge=False), _numbers(clusters)
+    for said in quotations:
+        number = numbers[said.speaker.mentions[0].span] if said.speaker else 0
+        words = said.text[:_LONGEST_QUOTATION] + "…" * (len(said.text) > _LONGEST_QUOTATION)
+        cells = (str(number), label_of(said.speaker), words) if said.speaker else ("", "unsure", words)
+        table.add_row(*(Text(one_line(cell)) for cell in cells), style=_colour(number) if number else "dim")
     return table

@@ -2,7 +2,7 @@ from rich.console import Console
 
 from sanaphor.document import Document
 from sanaphor.views.terminal import document_view
-from tests.samples import mention, mubarak
+from tests.samples import conversation, mention, mubarak
 
 
 def shown(document, **options):
@@ -21,6 +21,12 @@ def test_clusters_can_be_told_without_colour():
 def test_the_mentions_of_a_cluster_share_a_colour():
     view = shown(mubarak(), force_terminal=True, color_system="256", no_color=False)
     assert "\x1b[38;5;33mHosni Mubarak\x1b" in view and "\x1b[38;5;33mHe\x1b" in view
+
+
+def test_quotations_are_listed_with_their_speakers_and_plurals_with_their_members():
+    view = " ".join(shown(conversation(), force_terminal=False).split())
+    assert "3 They (1 and 2) 1" in view
+    assert view.endswith('Speaker Quotation 2 Tom Blake "We won."')
 
 
 def test_nested_mentions_nest():

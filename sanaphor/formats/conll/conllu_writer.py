@@ -1,6 +1,7 @@
 """Writes CoNLL-U, with mentions, clusters and links in CorefUD's `Entity=`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
@@ -44,6 +45,18 @@ def _bracketed(document: Document, layout: Layout, entities: list[str]) -> Itera
             yield Bracketed(first, last, f"{entity}-{category}-{head}{link}", entity)
 
 
+def _split_antecedents(document: Document, layout: Layout, entities: list[str]) -> dict[int, list[str]]:
+    """Return the `SplitAnte=` item of each word at which a plural is first mentioned."""
+    entity_at = {c.mentions[0].span: entity for c, entity in zip(document.clusters, entities, strict=True)}
+    links: dict[int, list[str]] = defaultdict(list)
+    for cluster, entity in zip(document.clusters, entities, strict=True):
+        members = [entity_at[span] for span in cluster.members if span in entity_at]
+        if len(members) > 1:
+            word = layout.words.first_and_last(cluster.mentions[0].span)[0]
+            links[word] += (f"{member}<{entity}" for member in members)
+    return {word: [f"SplitAnte={','.join(found)}"] for word, found in links.items()}
+
+
 def _head(tokens: Sequence[Token], words: range) -> int:
     """Return the first word that depends on none of the others, or the last word if there is no syntax."""
     for index in words:
@@ -62,6 +75,7 @@ def _lines(document: Document, layout: Layout, entities: list[str], numbers: Ite
         for mention in cluster.mentions
         if is_kept and mention.given_cluster
     )
+    split_antecedents = _split_antecedents(document, layout, entities)
     paragraph_starts = {layout.words.first_and_last(span)[0] for span in document.paragraphs}
     for sentence, speaker in layout.sentences():
         if speaker:
@@ -72,6 +86,7 @@ def _lines(document: Document, layout: Layout, entities: list[str], numbers: Ite
             yield f"# text = {' '.join(text[tokens[sentence[0]].begin : tokens[sentence[-1]].end].split())}"
         for number, (index, head) in enumerate(zip(sentence, _tree(tokens, sentence), strict=True), 1):
             entity = [f"Entity={''.join(brackets[index])}"] if index in brackets else []
+            entity += split_antecedents.get(index, ())
             for line in (is_kept and tokens[index].columns) or [_bare_row(document, index, number)]:
                 yield (
                     line
@@ -98,7 +113,10 @@ def _filled(
     items = columns[-1].split("|")
     misc = [item for item in items if item != "_" and not item.startswith(_CLUSTERS + _BRIDGES)]
     if columns[0].isdecimal():
-        misc = [*filter(None, (renamed(item) for item in items if item.startswith(_BRIDGES))), *entity, *misc]
+        kept = [link for item in items if item.startswith(_BRIDGES) and (link := renamed(item))]
+        # A word has one `SplitAnte=` at most, and the input's comes first.
+        is_stated = any(item.startswith("SplitAnte=") for item in kept)
+        misc = [*kept, *(entity[:1] if is_stated else entity), *misc]
         columns[3:5] = token.pos or "_", token.tag or "_"
         if head is not None:
             relation = "dep" if token.relation in ("", "root") else token.relation

@@ -15,7 +15,7 @@ from sanaphor.formats.conll import conllu
 from sanaphor.formats.conll.conllu_writer import write
 from sanaphor.vocabulary import DBR
 from tests.formats.examples import clustered, parsed, phrases
-from tests.samples import mubarak
+from tests.samples import conversation, mubarak
 
 
 def tokenised(document, heads=()):
@@ -66,6 +66,14 @@ def test_any_heads_become_trees():
 def test_a_text_with_no_tokens_is_refused():
     with pytest.raises(ValueError, match=r"a\.txt has no tokens"):
         list(write([mubarak()]))
+
+
+def test_udapi_finds_the_members_of_a_plural():
+    document = conversation()
+    tokens = tuple(Token(*found.span()) for found in re.finditer(r"\w+|\S", document.text))
+    theirs = in_udapi(replace(document, tokens=tokens))
+    members = {entity.eid: [member.eid for member in entity.split_ante] for entity in theirs.coref_entities}
+    assert members == {"e1": [], "e2": [], "e3": ["e1", "e2"]}
 
 
 def test_bridges_and_split_antecedents_follow_their_mentions():

@@ -25,7 +25,8 @@ _CLOSING = (
     r"|(?:very )?(?:sincerely|faithfully|truly|respectfully|cordially)(?: yours| submitted)?"
     r"|yours(?: very)?(?: \w+ly| ever| always)?"
     r"|your (?:\w+ )?(?:friend|son|daughter|servant)"
-    r"|cheers|hugs|blessings|warmly|fondly|gratefully|take care|(?:talk|speak|see you) soon|in solidarity|signed)"
+    r"|cheers|hugs|blessings|warmly|fondly|gratefully"
+    r"|take care|(?:talk|speak|see you) soon|in solidarity|signed)"
 )
 _SIGN_OFF = re.compile(
     rf"(?i:{_CLOSING})(?:[,.!]*|(?:[,.!] [-–—]? ?| [-–—] ?|(?<=[a-z]s) )(?P<name>[A-Z].{{0,40}}?)\.?)"
