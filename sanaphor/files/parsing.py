@@ -13,7 +13,7 @@ from sanaphor.document import Document
 from sanaphor.files.contents import Contents
 from sanaphor.files.decoding import decode
 from sanaphor.files.sources import Source, companion_path, why_unreadable
-from sanaphor.formats.contract import Format, Report, leave_out_or_raise
+from sanaphor.formats.contract import Format, Report, leave_out_or_raise, options_of
 from sanaphor.formats.registry import format_of
 from sanaphor.formats.tables.rows import Columns
 from sanaphor.rdf.spans import OnBadSpan
@@ -60,6 +60,9 @@ class Parser:
         stated = declared or self.encoding or (format.declared_encoding and format.declared_encoding(raw))
         return decode(raw, stated or "utf-8")
 
+    def _decode(self, content: bytes, stated: str | None) -> str:
+        return decode(content, stated or self.encoding or "utf-8")
+
     def _parse(
         self,
         source: Source,
@@ -74,7 +77,7 @@ class Parser:
             content,
             stem=stem,
             columns=self.columns,
-            encoding=self.encoding,
+            decode=self._decode,
             on_bad_span=self.on_bad_span,
             warn=warn,
             leave_out=leave_out,
@@ -107,14 +110,15 @@ class Parser:
             return
         yield from (replace(d, id="/".join(filter(None, (name, d.id)))) for d in documents)
 
-    def _surveyed(self, survey: Callable[[Any], Iterator[tuple[Any, Any]]]) -> dict[Any, Any]:
+    def _surveyed(self, survey: Callable[..., Iterator[tuple[Any, Any]]]) -> dict[Any, Any]:
         """Run a format's survey on all its files, once, and keep the least value of each key."""
         if survey not in self._surveys:
             least = self._surveys[survey] = {}
             for source in (source for source in self.sources if source.format.survey is survey):
                 # A file that cannot be read is named when its own turn comes.
                 with suppress(OSError, ValueError):
-                    for key, value in survey(self._content(source.format, self.contents.plain(source.path))):
+                    content = self._content(source.format, self.contents.plain(source.path))
+                    for key, value in survey(content, **options_of(survey, decode=self._decode)):
                         least[key] = min(least.get(key, value), value)
         return self._surveys[survey]
 
@@ -123,7 +127,7 @@ class Parser:
         if not (source.stem and path.is_file()):
             return None
         try:
-            return decode(self.contents.plain(path), self.encoding or "utf-8")
+            return self._decode(self.contents.plain(path), None)
         except ValueError as error:
             raise ValueError(f"{path.name}: {error}") from None
 

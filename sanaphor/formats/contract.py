@@ -13,6 +13,8 @@ Companion = Callable[[str], str | None]
 """Takes one of `Format.companions`, and returns the text of that file, or None if it is missing."""
 Attachment = Callable[..., Iterator[Document]]
 """Takes the name, bytes and perhaps encoding of a file inside this one, and reads it by its extension."""
+Decode = Callable[[bytes, str | None], str]
+"""Takes bytes, and the encoding that they are said to have. With None, it is the one that the user gave."""
 Report = Callable[[str], object]
 """Takes the description of a problem."""
 
@@ -65,7 +67,7 @@ class Format:
     """A file or pipe with more bytes is refused."""
     declared_encoding: Callable[[bytes], str | None] | None = None
     """Returns the encoding that a file says it has."""
-    survey: Callable[[Any], Iterator[tuple[Any, Any]]] | None = None
+    survey: Callable[..., Iterator[tuple[Any, Any]]] | None = None
     """Yields keys and values for a file's content. `read` gets each key's least value in all the inputs."""
 
     def parse(self, content: object, **options: object) -> Iterator[Any]:
@@ -79,6 +81,14 @@ def leave_out_or_raise(problem: str, leave_out: Report | None) -> None:
     if leave_out is None:
         raise ValueError(problem) from None
     leave_out(problem)
+
+
+def start_of_bare_file(path: Path) -> bytes:
+    """Return the first bytes of a file that has no extension, for `Format.recognizes`. Another gives none."""
+    if path.suffix or not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(1024)
 
 
 def ignore(problem: str) -> None:

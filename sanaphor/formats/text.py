@@ -10,12 +10,4 @@ def read(text: str) -> Iterator[Document]:
     yield Document(text)
 
 
-FORMATS = [
-    Format(
-        "text",
-        ("", "txt", "text", "md"),
-        read,
-        media_types=("text/plain", "text/markdown"),
-        largest=LARGEST_TEXT_FILE,
-    )
-]
+FORMATS = [Format("text", ("", "txt", "text"), read, media_types=("text/plain",), largest=LARGEST_TEXT_FILE)]

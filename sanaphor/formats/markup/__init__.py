@@ -1,0 +1,1 @@
+"""Text files with marks of their own between the words: Markdown and subtitles."""

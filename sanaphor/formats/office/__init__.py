@@ -1,0 +1,1 @@
+"""The files of Word and Excel, which are zip archives of XML."""

@@ -1,0 +1,91 @@
+"""Removes what is printed around the prose: headers, footers, and the numbers of pages and lines."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from sanaphor.formats.pdf.lines import Line, Page
+
+_PAGE_NUMBER = re.compile(r"[-–—\[( ]*(?:page )?(?:#(?: ?(?:of|/) ?#)?|[ivx]{1,6})[-–—\]). ]*")
+_MARGIN = 0.2
+"""The share of a page's height, at the top and at the bottom, in which a header or footer can stand."""
+_MOST_ROWS = 5
+_LEAST_NUMBERED_LINES = 5
+
+
+def remove_furniture(pages: list[Page]) -> None:
+    for page in pages:
+        page.lines = _without_line_numbers(page.lines)
+    turned = Counter(_pattern(page.turned) for page in pages)
+    edges = [[list(_edge(page, at_top)) for at_top in (True, False)] for page in pages]
+    places: dict[str, list[tuple[int, float]]] = defaultdict(list)
+    for number, both in enumerate(edges):
+        for line, _ in both[0] + both[1]:
+            places[_pattern(line.text)].append((number, line.y))
+    for number, (page, both) in enumerate(zip(pages, edges, strict=True)):
+        dropped = set()
+        for edge in both:
+            pending = []
+            for line, is_apart in edge:
+                repeats = _repeats(line, places[_pattern(line.text)])
+                is_number = _PAGE_NUMBER.fullmatch(_pattern(line.text))
+                if is_number or repeats > 1 or (number and is_apart and _has_number(line, number + 1)):
+                    pending.append(line)
+                # A line of the prose may recur too, as "A. Yes." does, but not set apart or on most pages.
+                if is_apart or repeats > max(2, len(pages) / 2):
+                    dropped.update(pending)
+        page.lines = [line for line in page.lines if line not in dropped]
+        page.turned = page.turned if turned[_pattern(page.turned)] == 1 else ""
+
+
+def _pattern(text: str) -> str:
+    return re.sub(r"\d+", "#", text.lower())
+
+
+def _repeats(line: Line, places: list[tuple[int, float]]) -> int:
+    """Return on how many pages the line stands at this height. A sample does for a long book."""
+    step = 1 + len(places) // 100
+    return step * len({number for number, y in places[::step] if abs(y - line.y) < line.size})
+
+
+def _has_number(line: Line, number: int) -> bool:
+    """Whether the page's number stands by itself at one end of the line."""
+    words = line.words
+    ends = [(words[0], words[0], words[1]), (words[-1], words[-2], words[-1])] if len(words) > 1 else []
+    return any(end.text == str(number) and b.left - a.right > 1.5 * line.size for end, a, b in ends)
+
+
+def _edge(page: Page, at_top: bool) -> Iterator[tuple[Line, bool]]:
+    """Yield the outermost lines, from the edge inwards, and whether a gap parts each from the next."""
+    lines = sorted(page.lines, key=lambda line: line.y, reverse=not at_top)
+    steps = [step for a, b in pairwise(lines) if (step := abs(b.y - a.y)) > 0.6 * a.size]
+    pitch = median(steps) if len(steps) > 2 else 0
+    for line, following in zip(lines[:_MOST_ROWS], [*lines[1 : _MOST_ROWS + 1], None], strict=False):
+        depth = (line.y if at_top else page.height - line.y) / page.height
+        if depth > _MARGIN:
+            return
+        gap = abs(following.y - line.y) if following else page.height
+        yield line, depth < _MARGIN / 3 or gap > max(1.2 * pitch, 1.6 * line.size)
+
+
+def _without_line_numbers(lines: list[Line]) -> list[Line]:
+    """Drop a column of numbers that rise in even steps, and that all other text keeps clear of."""
+    numbered = sorted((line for line in lines if _starts_with_number(line)), key=lambda line: line.y)
+    if len(numbered) < _LEAST_NUMBERED_LINES:
+        return lines
+    edge = median(line.words[0].right for line in numbered)
+    column = [line for line in numbered if abs(line.words[0].right - edge) < line.words[0].size]
+    steps = Counter(int(b.words[0].text) - int(a.words[0].text) for a, b in pairwise(column))
+    marked = set(column)
+    crossing = sum(line.left < edge for line in lines if line not in marked)
+    if max(steps[1], steps[5], steps[10]) < max(_LEAST_NUMBERED_LINES - 1, 0.7 * len(column), crossing):
+        return lines
+    kept = (Line(line.words[1:]) if line in marked else line for line in lines)
+    return [line for line in kept if line.words]
+
+
+def _starts_with_number(line: Line) -> bool:
+    first, *others = line.words[:2]
+    return first.text.isdecimal() and len(first.text) < 6 and not (others and others[0].is_attached)
