@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sanaphor.evaluation.documents import score_documents as score_documents
     from sanaphor.files.reading import read as read
     from sanaphor.files.writing import write as write
+    from sanaphor.formats.chunks import chunks as chunks
     from sanaphor.formats.resolved import resolved_text as resolved_text
     from sanaphor.formats.tables.plain import mention_rows as mention_rows
     from sanaphor.views.explanation import explain as explain
@@ -22,6 +23,7 @@ _MODULES = {
     "Cluster": "document",
     "Document": "document",
     "Mention": "document",
+    "chunks": "formats.chunks",
     "explain": "views.explanation",
     "score_documents": "evaluation.documents",
     "mention_rows": "formats.tables.plain",

@@ -18,7 +18,8 @@ _OTHER = frozenset(
     och att är som på inte og ikke det til av hon hun
     nie się że jest oraz na je bir ve için ja oli että yang dengan și""".split()
 )
-_WORD = re.compile(r"[^\W\d_]+")
+# No part of an address is a word.
+_WORD = re.compile(r"(?<![\w.@/-])[^\W\d_]++(?![\w@/-]|\.\w)")
 _LAST_LATIN_LETTER = "\u024f"
 _SAMPLE = 5_000
 _LEAST_WORDS = 3

@@ -33,6 +33,17 @@ def read(
     """Read NIF 2.0 or 2.1. Nothing that the text points to is opened: no JSON-LD context, no XML entity."""
     if not text.strip():
         return
+    for document in reader.documents(parsed(text, syntax), on_bad_span):
+        if document.iri and document.iri.startswith(_RELATIVE_BASE):
+            yield replace(
+                document, iri=None, id=document.id or unquote(document.iri.removeprefix(_RELATIVE_BASE))
+            )
+        else:
+            yield document
+
+
+def parsed(text: str, syntax: ox.RdfFormat) -> Iterator[ox.Quad]:
+    """Yield the statements of the text. Raises ValueError if it is malformed or over a limit."""
     if syntax == ox.RdfFormat.RDF_XML:
         text = _normalized_xml(text)
     elif syntax == ox.RdfFormat.JSON_LD:
@@ -40,13 +51,7 @@ def read(
     else:
         nesting.check_turtle(text)
     try:
-        for document in reader.documents(ox.parse(text, syntax, base_iri=_RELATIVE_BASE), on_bad_span):
-            if document.iri and document.iri.startswith(_RELATIVE_BASE):
-                yield replace(
-                    document, iri=None, id=document.id or unquote(document.iri.removeprefix(_RELATIVE_BASE))
-                )
-            else:
-                yield document
+        yield from ox.parse(text, syntax, base_iri=_RELATIVE_BASE)
     except SyntaxError as error:
         if "remote context" in error.msg:
             raise ValueError(
@@ -110,16 +115,24 @@ def _converted(trig: str, syntax: ox.RdfFormat, prefixes: dict[str, str] | None 
         raise ValueError(_TOO_LONG) from None
 
 
-def _format(name: str, extension: str, syntax: ox.RdfFormat, write: Any, *media_types: str) -> Format:
-    return Format(name, (extension,), partial(read, syntax=syntax), write, media_types=media_types)
+def _format(name: str, extension: str, write: Any, *media_types: str) -> Format:
+    return Format(name, (extension,), partial(read, syntax=SYNTAXES[name]), write, media_types=media_types)
 
 
-FORMATS = [
-    _format("turtle", "ttl", ox.RdfFormat.TURTLE, write_turtle, "text/turtle", "application/x-turtle"),
+SYNTAXES = {
+    "turtle": ox.RdfFormat.TURTLE,
     # The Turtle parser reads N-Triples, and also what some tools wrongly put in such files.
-    _format("ntriples", "nt", ox.RdfFormat.TURTLE, write_ntriples, "application/n-triples"),
-    _format("nquads", "nq", ox.RdfFormat.N_QUADS, write_nquads, "application/n-quads"),
-    _format("trig", "trig", ox.RdfFormat.TRIG, write_trig, "application/trig"),
-    _format("jsonld", "jsonld", ox.RdfFormat.JSON_LD, write_jsonld, "application/ld+json"),
-    _format("rdfxml", "rdf", ox.RdfFormat.RDF_XML, write_rdfxml, "application/rdf+xml"),
+    "ntriples": ox.RdfFormat.TURTLE,
+    "nquads": ox.RdfFormat.N_QUADS,
+    "trig": ox.RdfFormat.TRIG,
+    "jsonld": ox.RdfFormat.JSON_LD,
+    "rdfxml": ox.RdfFormat.RDF_XML,
+}
+FORMATS = [
+    _format("turtle", "ttl", write_turtle, "text/turtle", "application/x-turtle"),
+    _format("ntriples", "nt", write_ntriples, "application/n-triples"),
+    _format("nquads", "nq", write_nquads, "application/n-quads"),
+    _format("trig", "trig", write_trig, "application/trig"),
+    _format("jsonld", "jsonld", write_jsonld, "application/ld+json"),
+    _format("rdfxml", "rdf", write_rdfxml, "application/rdf+xml"),
 ]

@@ -117,7 +117,7 @@ class _Walk:
             elif name == "lastRenderedPageBreak":
                 yield _Mark.SEEN_BREAK
             elif name == "ddList":
-                chosen = int(_value(element.find(f"{_W}result")) or 0)
+                chosen = int(_value(element.find(f"{_W}result")) or _value(element.find(f"{_W}default")) or 0)
                 yield from map(_value, element.findall(f"{_W}listEntry")[chosen : chosen + 1])
             elif name == "txbxContent":
                 asides.append(element)

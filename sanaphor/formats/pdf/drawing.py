@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from ctypes import c_double
+from ctypes import c_double, c_float
 from typing import Any
 
-from sanaphor.formats.pdf.lines import Page, Word, lines_of
+from sanaphor.formats.pdf.lines import Page, Rule, Word, lines_of
 
 # PDFium gives U+0002 for a hyphen that ends a line, and then no line break.
 _RUN = re.compile(r"[^\s\x00\x02\ufffe]++[\x02\ufffe]?|[\x02\ufffe]")
@@ -16,6 +16,8 @@ _RUN = re.compile(r"[^\s\x00\x02\ufffe]++[\x02\ufffe]?|[\x02\ufffe]")
 _PIECE = re.compile(r"[\d*∗†‡]++(?:,\d++)*+|[^\d*∗†‡]++")
 _HYPHENS = str.maketrans("\x02\ufffe\u2010\u2011", "----")
 _DEGREES = 10
+_THICKEST_RULE = 3
+_MOST_OBJECTS = 5_000
 
 
 def drawn_page(page: Any) -> Page:
@@ -30,7 +32,23 @@ def drawn_page(page: Any) -> Page:
     upright = max(by_angle, key=lambda angle: len(by_angle[angle]))
     lines = lines_of(by_angle.pop(upright))
     turned = " ".join(line.text for words in by_angle.values() for line in lines_of(words))
-    return Page(lines, right - left if upright % 180 == 90 else top - bottom, turned)
+    height = right - left if upright % 180 == 90 else top - bottom
+    return Page(lines, height or 1, turned, [] if upright else list(_rules(page.raw, top)))
+
+
+def _rules(page: Any, top: float) -> Iterator[Rule]:
+    import pypdfium2.raw as pdfium
+
+    left, low, right, high = edges = [c_float() for _ in range(4)]
+    for index in range(min(pdfium.FPDFPage_CountObjects(page), _MOST_OBJECTS)):
+        drawn = pdfium.FPDFPage_GetObject(page, index)
+        is_path = pdfium.FPDFPageObj_GetType(drawn) == pdfium.FPDF_PAGEOBJ_PATH
+        if (
+            is_path
+            and pdfium.FPDFPageObj_GetBounds(drawn, *edges)
+            and high.value - low.value < _THICKEST_RULE
+        ):
+            yield Rule(left.value, right.value, top - high.value)
 
 
 def _words(text: Any, corners: list[tuple[float, float]]) -> Iterator[tuple[int, Word]]:

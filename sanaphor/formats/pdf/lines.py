@@ -11,11 +11,11 @@ from unicodedata import normalize
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NOTE_MARK = re.compile(r"[\d,*∗†‡§]+")
-_TAKES_A_NOTE = re.compile(r"(?:[^\W\d]{3}|[.,;:!?)\]\"”’'])$")
+_TAKES_A_NOTE = re.compile(r"(?:[^\W\d]{3}|[A-Z][a-z]|[.,;:!?)\]\"”’'])$")
 _ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])((?![st]\\b)[^\\W\\d_])")
 _STRAY_ACCENTS = frozenset("´¨ˆ˜ˇ˘¸")
-_RULE = re.compile(r"[_=]++|-{3,}+|\)")
+_TYPED_RULE = re.compile(r"[_=]++|-{3,}+|\)")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 
 
@@ -29,6 +29,14 @@ class Word(NamedTuple):
     size: float
     is_attached: bool = False
     """Whether it follows the word before with no space, as the mark of a footnote does."""
+
+
+class Rule(NamedTuple):
+    """A thin horizontal line."""
+
+    left: float
+    right: float
+    y: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +96,7 @@ class Page:
     height: float = 0
     turned: str = ""
     """The words that run at an angle to the rest, as those of a stamp do."""
+    rules: list[Rule] = field(default_factory=list)
 
 
 def _with_accent(found: re.Match[str]) -> str:
@@ -105,7 +114,7 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
             rows[-1].append(word)
         else:
             rows.append([word])
-    return [Line(row) for row in rows if not all(_RULE.fullmatch(word.text) for word in row)]
+    return [Line(row) for row in rows if not all(_TYPED_RULE.fullmatch(word.text) for word in row)]
 
 
 def _continues(last: Word, word: Word) -> bool:

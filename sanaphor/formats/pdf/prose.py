@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
 
 from sanaphor.document import Document
 from sanaphor.formats.paged import PagedText
-from sanaphor.formats.pdf.blocks import Block, blocks_in_order
+from sanaphor.formats.pdf.blocks import Block
 from sanaphor.formats.pdf.hyphens import Hyphens
 from sanaphor.formats.pdf.lines import Line, Page, usual_size
+from sanaphor.formats.pdf.notes import blocks_and_notes
 
 _SENTENCE_END = re.compile(r"[.!?:;][\"”’')\]]*$")
 _BULLET = re.compile(r"[•◦▪●■\uf0b7\uf0a7]")
@@ -18,10 +18,9 @@ _ITEM = re.compile(r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]|[-–*]|[QA][.:]) ")
 _LABEL = re.compile(r"(?:[A-Z][\w.'’-]* ){0,3}[A-Z][\w.'’-]*: ")
 _BROKEN = re.compile(r"\w[-\xad]$|\w[–—/]$")
 _RUNS_ON = re.compile(r"[a-z][^\s@/:]*+(?:\s|$)")
-_NARROWEST_PAGE = 28
+_NARROWEST_PAGE, _NARROWEST_COLUMN = 34, 18
 """In multiples of the type's size."""
 _NEIGHBOURS = 3
-_MOST_COLUMN_ENDS = 50
 _WRAP, _LINE, _PARAGRAPH = " ", "\n", "\n\n"
 
 
@@ -68,19 +67,15 @@ def prose_of(pages: list[Page]) -> Document:
 
 
 def _runs(page: Page, number: int, body_size: float) -> Iterator[tuple[bool, list[_Placed]]]:
-    """Yield the lines of each block, and whether it is in small type below the prose."""
-    blocks = blocks_in_order(page.lines)
-    body = [block for block in blocks if block.lines[0].size > 0.93 * body_size]
-    lowest = nlargest(_MOST_COLUMN_ENDS, body, key=lambda block: block.bottom)
-    margin = max((block.right for block in blocks), default=0)
-    for last, block in pairwise([None, *blocks]):
-        assert block
-        beside = (b for b in lowest if b.left < block.right and block.left < b.right)
-        is_small = block.lines[0].size <= 0.93 * body_size
-        is_last = is_small and not any(b.bottom > block.top for b in beside)
+    """Yield the lines of each block, and whether it stands aside from the prose, as footnotes do."""
+    body, notes = blocks_and_notes(page, body_size)
+    margin = max((block.right for block in (*body, *notes)), default=0)
+    last = None
+    for index, block in enumerate((*body, *notes)):
         first, *others = _placed(block, number, margin)
         is_below = last is not None and block.top > last.bottom
-        yield bool(body) and is_last, [first._replace(step=_PARAGRAPH * is_below), *others]
+        yield index >= len(body), [first._replace(step=_PARAGRAPH * is_below), *others]
+        last = block
     if page.turned:
         yield True, [_Placed(page.turned, number)]
 
@@ -94,7 +89,7 @@ def _placed(block: Block, page: int, margin: float) -> Iterator[_Placed]:
         is_spaced = steps[index] > 1.2 * usual_step
         # The longest line of an address or a signature is not full, as that of a narrow column is.
         is_prose = any(_RUNS_ON.match(other.text) and len(other.words) > 1 for other in lines[near])
-        least = min(block.left, 100) + _NARROWEST_PAGE * line.size
+        least = max(_NARROWEST_PAGE * line.size, line.left + _NARROWEST_COLUMN * line.size)
         right = max(other.right for other in lines[near]) if is_prose else max(margin, least)
         above = lines[index - 1].left if index else min(other.left for other in lines[:2])
         yield _Placed(

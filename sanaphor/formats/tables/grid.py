@@ -26,7 +26,8 @@ def names_in(row: Row) -> list[str]:
 
 def find_header(top: Iterable[Row], columns: Columns) -> tuple[Row | None, list[Row]]:
     """Return the row that names the text column, below any titles, and the rows that were tried before it."""
-    tried, widest = [], 0
+    tried: list[Row] = []
+    widest = 0
     for row in top:
         names = names_in(row)
         if find_column(columns.text, names) and widest < max(len(names), 2):

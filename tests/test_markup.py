@@ -1,0 +1,33 @@
+from dataclasses import replace
+
+from sanaphor import Document, read, write
+from sanaphor.correction import Correction
+from sanaphor.formats.markup import markdown
+from sanaphor.markup import annotated_without_markup
+
+MARKED = (
+    "# News\n\n_Hosni Mubarak_ left [Egypt](https://example.org/Cairo). **He** met Barack *Obama*'s aide.\n"
+)
+PLAIN = "News\n\nHosni Mubarak left Egypt. He met Barack Obama's aide.\n"
+
+
+def results(document):
+    return [(c.label, c.entity, [m.text.replace("*", "") for m in c.mentions]) for c in document.clusters]
+
+
+def test_markdown_gives_the_plain_texts_results_at_its_own_offsets(small_pipeline, tmp_path):
+    annotate = small_pipeline().annotate
+    document = annotate(*markdown.read(MARKED))
+    assert document.text == MARKED and results(document) == results(annotate(Document(PLAIN)))
+    assert all(MARKED[m.begin : m.end] == m.text for m in document.mentions)
+    write(document, tmp_path / "a.ttl")
+    assert results(annotate(*read(tmp_path / "a.ttl"))) == results(document)
+
+
+def test_a_correction_follows_its_words_unless_they_have_changed():
+    fits, stale = Correction((1, 9), "Ada* *Li"), Correction((1, 4), "Bob")
+    document = replace(next(markdown.read("*Ada* *Li* sang.")), corrections=(fits, stale))
+    seen = []
+    result = annotated_without_markup(lambda plain: seen.append(plain) or plain, document)
+    assert [(c.span, c.words) for c in seen[0].corrections] == [((0, 6), "Ada Li"), ((0, 3), "Bob")]
+    assert result.corrections == document.corrections
