@@ -7,6 +7,7 @@ from functools import cache
 from itertools import accumulate
 from typing import Any
 
+from sanaphor.correction import Place
 from sanaphor.document import Document, Span
 
 _Move = Callable[[int, int], Span]
@@ -52,6 +53,10 @@ def _moved(value: Any, move: _Move, source: str, text: str) -> Any:
     if isinstance(value, tuple):
         is_span = len(value) == 2 and type(value[0]) is int and type(value[1]) is int
         return move(*value) if is_span else tuple(_moved(part, move, source, text) for part in value)
+    if isinstance(value, Place):
+        # A correction that no longer fits its text stays as it is, and so is still noticed.
+        span = value.span_in(source)
+        return Place.of(text, move(*span), value.document) if span else value
     if not (names := _field_names(value.__class__)):
         return value
     changes = {name: _moved(getattr(value, name), move, source, text) for name in names}
@@ -59,9 +64,6 @@ def _moved(value: Any, move: _Move, source: str, text: str) -> Any:
         changes["begin"], changes["end"] = move(value.begin, value.end)
         if "text" in names:
             changes["text"] = text[changes["begin"] : changes["end"]]
-    elif "span" in names and "words" in names and value.words == source[slice(*value.span)]:
-        # A correction that no longer fits its text keeps its words, and so is still noticed.
-        changes["words"] = text[slice(*changes["span"])]
     return replace(value, **changes)
 
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from sanaphor import Document, read, write
-from sanaphor.correction import Correction
+from sanaphor.correction import Correction, CorrectionKind, Place
 from sanaphor.formats.markup import markdown
 from sanaphor.markup import annotated_without_markup
 
@@ -25,9 +25,10 @@ def test_markdown_gives_the_plain_texts_results_at_its_own_offsets(small_pipelin
 
 
 def test_a_correction_follows_its_words_unless_they_have_changed():
-    fits, stale = Correction((1, 9), "Ada* *Li"), Correction((1, 4), "Bob")
-    document = replace(next(markdown.read("*Ada* *Li* sang.")), corrections=(fits, stale))
-    seen = []
+    text, seen = "*Ada* *Li* sang.", []
+    places = Place.of(text, (1, 9)), Place.of("*Bob* sang.", (1, 4))
+    corrections = (Correction(CorrectionKind.NO_LINK, places),)
+    document = replace(next(markdown.read(text)), corrections=corrections)
     result = annotated_without_markup(lambda plain: seen.append(plain) or plain, document)
-    assert [(c.span, c.words) for c in seen[0].corrections] == [((0, 6), "Ada Li"), ((0, 3), "Bob")]
-    assert result.corrections == document.corrections
+    assert [place.span_in(seen[0].text) for place in seen[0].corrections[0].places] == [(0, 6), None]
+    assert result.corrections == corrections

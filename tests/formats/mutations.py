@@ -10,8 +10,13 @@ from random import Random
 from sanaphor.formats.registry import writer_for
 from tests.formats import test_brat, test_corenlp, test_html_page, test_mediawiki, test_mmax2
 from tests.formats.examples import CONLLU, parsed
+from tests.formats.markup.test_subtitles import VTT
+from tests.formats.office.saved import docx, paragraph
+from tests.formats.pdf.drawn import lines, pdf
+from tests.formats.pdf.test_reader import LEFT, RIGHT
 from tests.rdf.test_reader import NIF_20
 from tests.samples import CONLL, mubarak
+from tests.test_markup import MARKED
 from tests.wikipedia import test_wikitext
 from tests.wikipedia.dumps import export
 
@@ -23,6 +28,23 @@ _VALUES = [
     *rb"""0 1 2 7 -1 1.5 1e999 99999999999 null true [] {} [1] "" "x" "nan" "-1" "\ud800" &x; &#0;""".split(),
     *(b"", b" ", b'"a b"', b"9" * 5000, "²".encode()),
 ]
+MAILBOX = """From - Wed May  1 09:30:00 2024
+From: =?utf-8?q?Zo=C3=AB?= <zoe@example.org>
+To: "Li, Bo" <bo@example.org>
+Date: 1 May 2024 09:30:00 +0100
+Content-Type: multipart/mixed; boundary="a"
+
+--a
+Content-Type: text/plain; charset="utf-8"; format=flowed
+
+Ada sang.
+--a
+Content-Disposition: attachment; filename*=utf-8''a.txt
+Content-Transfer-Encoding: base64
+
+Qm8=
+--a--
+"""
 
 
 def _written(name):
@@ -43,10 +65,15 @@ def good_files():
         "a.html": test_html_page.PAGE,
         "parsoid.html": test_mediawiki.PARSOID,
         "a.wiki": test_wikitext.ADA,
+        "a.md": MARKED,
+        "a.vtt": VTT,
+        "a.mbox": MAILBOX,
     }
     return {
         **{name: {name: content.encode()} for name, content in alone.items()},
         "dump.xml": {"dump.xml": export({"Ada": test_mediawiki.ADA, "Bo": "#REDIRECT [[Ada]]"})},
+        "a.pdf": {"a.pdf": pdf(lines(LEFT), lines(RIGHT))},
+        "a.docx": {"a.docx": docx(paragraph("Ada sang."))},
         "a.txt.gz": {"a.txt.gz": gzip.compress(b"Ada sang. She left.", mtime=0)},
         "a.ann": {"a.ann": test_brat.ANNOTATIONS.encode(), "a.txt": test_brat.TEXT.encode()},
         "Ada.mmax": {name: content.encode() for name, content in test_mmax2.FILES.items()},

@@ -10,6 +10,8 @@ import pytest
 
 from sanaphor import read
 from tests.formats.mutations import good_files
+from tests.formats.office.saved import docx, paragraph, xlsx
+from tests.formats.pdf.drawn import lines, pdf
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="a named pipe tells whether it is opened")
 FILES = good_files()
@@ -93,6 +95,21 @@ def test_no_path_or_address_in_a_files_content_is_followed(tmp_path, lures):
             ("a.ann", {"a.ann": f"T1\tA 2 5\tAda\nN1\tReference T1 Files:{lure}\tAda".encode()}),
         ):
             assert "Ada" in outcome(tmp_path, name, FILES[name] | changed)[0].text
+
+
+def test_no_document_or_mail_opens_what_it_points_to(tmp_path, lures):
+    for lure in lures:
+        action = f"/OpenAction<</S/GoToR/F({lure})>>/URI<</Base({lure})>>".encode()
+        outside = f'Content-Type: message/external-body; access-type=local-file; name="{lure}"'
+        parts = f'Content-Type: text/html\n\n<img src="{lure}">Ada\n--a\n{outside}\n\n\n--a--'
+        for name, content in (
+            ("a.pdf", pdf(lines("Ada"), catalog=action)),
+            ("a.docx", docx(paragraph("Ada"), outside=lure, start=f'<!DOCTYPE a SYSTEM "{lure}">')),
+            ("a.xlsx", xlsx(a=[["text", "more"], ["Ada", f"='[{lure}]a'!A1"]])),
+            ("a.eml", f"Content-Type: multipart/mixed; boundary=a\n\n--a\n{parts}".encode()),
+            ("a.md", f"Ada ![a]({lure})".encode()),
+        ):
+            assert "Ada" in outcome(tmp_path, name, {name: content})[0].text
 
 
 def test_a_pipe_in_a_folder_is_skipped(tmp_path, lures, caplog):

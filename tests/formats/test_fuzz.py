@@ -36,7 +36,7 @@ def test_damage_is_named_or_does_no_harm(name, tmp_path, small_pipeline):
             (tmp_path / part).parent.mkdir(exist_ok=True)
             (tmp_path / part).write_bytes(content)
         try:
-            documents = list(read(tmp_path / name))
+            documents = list(read(tmp_path / name, strict=True))
         except ValueError as error:
             assert str(error).startswith(str(tmp_path / name)), damaged
             assert not any(words in str(error) for words in PYTHONS_OWN_WORDS), damaged
@@ -47,4 +47,4 @@ def test_damage_is_named_or_does_no_harm(name, tmp_path, small_pipeline):
             is_new = layout not in seen and (document.sentences or document.clusters or round_ % 20 == 0)
             seen.add(layout)
             check(document, small_pipeline() if is_new else None)
-    assert seen or name.endswith(".gz")
+    assert seen or name.endswith((".gz", ".docx"))

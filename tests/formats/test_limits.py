@@ -4,10 +4,13 @@ import gzip
 import json
 import subprocess
 import sys
+import zlib
 
 import pytest
 
 from sanaphor import read
+from tests.formats.office.saved import docx, xlsx, zipped
+from tests.formats.pdf.drawn import line, pdf
 from tests.wikipedia.dumps import export
 
 MANY = 50_000
@@ -72,6 +75,26 @@ def cases():
         yield f"open{number}.wiki", opening * MANY, "open at once"
     yield "heading.wiki", "=a" * MANY, "a heading with"
     yield "braces.wiki", "{" * 900 + "a" + "}" * 900, "braces in a row"
+    yield "bomb.pdf", pdf(zlib.compress(b"0 0 m " * 6_000_000, 1)), "unpacks to more than"
+    yield "pages.pdf", pdf(*[zlib.compress(b" ")] * 10_001), "10,001 pages"
+    yield (
+        "scattered.pdf",
+        pdf(b"".join(line("a", n * 37 % 700, n * 91 % 500) for n in range(5_000))),
+        "1 read",
+    )
+    yield "bomb.docx", zipped({"a.bin": bytes(130_000_000)}), "times its size"
+    yield "parts.docx", zipped(dict.fromkeys(map(str, range(10_001)), "")), "10,000 parts"
+    yield "tags.docx", docx("<w:p/>" * 4_100_000), "too many elements"
+    yield "deep.docx", docx("<w:sdt>" * MANY + "</w:sdt>" * MANY), "depth"
+    yield "wide.xlsx", xlsx(a=[{"A": "text", "XFD": 1}] + [["a"]] * 1_000), "cells; split it"
+    part = "Content-Type: multipart/mixed; boundary={0}\n\n--{0}\n"
+    yield "parts.eml", "".join(map(part.format, range(MANY))), "1,000 parts"
+    yield "bare.eml", part.format("a") + "\n--a\n\na" * MANY, "1,000 parts"
+    yield "deep.eml", "".join(map(part.format, range(900))), "too deeply"
+    yield "inner.eml", "Content-Type: message/rfc822\n\n" * 20 + "From: a\n\na", "9 read"
+    yield "header.eml", f"To: {'(' * MANY}a@b\n\n{'>' * MANY}\n{'- ' * MANY}", "nested too deeply"
+    yield "open.md", "[a](" * 5_000 + "\n\n" + "> " * 5_000 + "\n\n" + "<!--" * 5_000, "1 read"
+    yield "open.srt", "0:01 --> 0:02\n" + "<v " * MANY + "\n" + "[" * MANY + "A " * MANY, "1 read"
     yield "runs.wiki", f"#REDIRECT{' ' * 200_000}({'a' * MANY} [[&#{'1' * 5000};]]", "1 read"
 
 

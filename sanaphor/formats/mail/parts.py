@@ -19,7 +19,7 @@ from sanaphor.formats.html_page import declared_encoding, mail_text
 _MOST_PARTS = 1_000
 _DEEPEST = 50
 _LONGEST_HEADER = 200_000
-_PART_HEADER = re.compile(rb"^content-type:", re.IGNORECASE | re.MULTILINE)
+_BOUNDARY = re.compile(rb'boundary="?([^"\r\n;]++)', re.IGNORECASE)
 _ENCODED_WORD = r"=\?[^?\s]++\?[bq]\?[^?]*+\?="
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s++{_ENCODED_WORD})*+", re.IGNORECASE)
 _NAME_ALONE = re.compile(r"([^<>@,/\"]++|[^<>@,/\"]++,[^<>@,/\"]++(?=<))(?:<[^<>]*+>)?")
@@ -43,7 +43,8 @@ class Mail:
     @classmethod
     def parse(cls, content: bytes, decode: Decode) -> "Mail":
         """Raises ValueError if the content is no mail, or has too many parts."""
-        if len(_PART_HEADER.findall(content)) > _MOST_PARTS:
+        boundaries = set(_BOUNDARY.findall(content))
+        if len(boundaries) > _MOST_PARTS or sum(content.count(b"\n--" + b) for b in boundaries) > _MOST_PARTS:
             raise ValueError(f"it has more than {_MOST_PARTS:,} parts; save its attachments as files")
         try:
             # The newer policies take ten times as long over the headers, and fail on many real ones.
@@ -61,7 +62,7 @@ class Mail:
         """Return those whom an address header names, each as "Ada King <ada@example.org>" or a part of it."""
         raw = self._raw(name)
         # Some programs write names with no addresses, which the parser would cut to pieces.
-        pairs = [pair for pair in getaddresses([raw.replace(";", ",")]) if pair[1]] if "@" in raw else []
+        pairs = [pair for pair in _addresses(raw) if pair[1]] if "@" in raw else []
         if not pairs or not all("@" in address for _, address in pairs):
             return list(filter(None, [self._decoded(raw)]))
         # Archives that were exported from Exchange or Notes have the name in a header of its own.
@@ -145,6 +146,13 @@ class Mail:
         with suppress(errors.HeaderParseError):
             return "".join(self.decode(word, _codec(charset)) for word, charset in decode_header(found[0]))
         return found[0]
+
+
+def _addresses(header: str) -> list[tuple[str, str]]:
+    try:
+        return getaddresses([header.replace(";", ",")])
+    except RecursionError:
+        raise ValueError("the brackets in a header are nested too deeply; remove them") from None
 
 
 def _person(name: str, address: str) -> str:

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
-from sanaphor.formats.pdf.lines import Line, Page
+from sanaphor.formats.pdf.lines import Line, Page, usual_size
 
 _PAGE_NUMBER = re.compile(r"[-–—\[( ]*(?:page )?(?:#(?: ?(?:of|/) ?#)?|[ivx]{1,6})[-–—\]). ]*")
 _MARGIN = 0.2
@@ -14,30 +15,49 @@ _MARGIN = 0.2
 _MOST_ROWS = 5
 _LEAST_NUMBERED_LINES = 5
 
+_Places = dict[str, list[tuple[int, float]]]
+"""For the pattern of a line, each page and height at which it stands."""
+
+
+class _Outer(NamedTuple):
+    """A line near the top or the bottom of a page."""
+
+    line: Line
+    is_apart: bool
+    """Whether a gap parts it from the next line inwards."""
+    may_skip: bool
+    """Whether furniture may lie further in, even if this line is none."""
+
 
 def remove_furniture(pages: list[Page]) -> None:
     for page in pages:
         page.lines = _without_line_numbers(page.lines)
     turned = Counter(_pattern(page.turned) for page in pages)
-    edges = [[list(_edge(page, at_top)) for at_top in (True, False)] for page in pages]
-    places: dict[str, list[tuple[int, float]]] = defaultdict(list)
-    for number, both in enumerate(edges):
-        for line, _ in both[0] + both[1]:
-            places[_pattern(line.text)].append((number, line.y))
-    for number, (page, both) in enumerate(zip(pages, edges, strict=True)):
-        dropped = set()
-        for edge in both:
-            pending = []
-            for line, is_apart in edge:
-                repeats = _repeats(line, places[_pattern(line.text)])
-                is_number = _PAGE_NUMBER.fullmatch(_pattern(line.text))
-                if is_number or repeats > 1 or (number and is_apart and _has_number(line, number + 1)):
-                    pending.append(line)
-                # A line of the prose may recur too, as "A. Yes." does, but not set apart or on most pages.
-                if is_apart or repeats > max(2, len(pages) / 2):
-                    dropped.update(pending)
-        page.lines = [line for line in page.lines if line not in dropped]
-        page.turned = page.turned if turned[_pattern(page.turned)] == 1 else ""
+    edges = [(n, list(_edge(page, at_top))) for n, page in enumerate(pages, 1) for at_top in (True, False)]
+    places: _Places = defaultdict(list)
+    for number, edge in edges:
+        for outer in edge:
+            places[_pattern(outer.line.text)].append((number, outer.line.y))
+    dropped = {line for number, edge in edges for line in _furniture(edge, number, places, len(pages))}
+    # Pages that are all alike have no headers: that is their text.
+    if any(line not in dropped for page in pages for line in page.lines):
+        for page in pages:
+            page.lines = [line for line in page.lines if line not in dropped]
+            page.turned = page.turned if turned[_pattern(page.turned)] == 1 else ""
+
+
+def _furniture(edge: list[_Outer], number: int, places: _Places, pages: int) -> Iterator[Line]:
+    pending = []
+    for line, is_apart, may_skip in edge:
+        repeats = _repeats(line, places[_pattern(line.text)])
+        is_number = _PAGE_NUMBER.fullmatch(_pattern(line.text))
+        if is_number or repeats > 1 or (number > 1 and is_apart and _has_number(line, number)):
+            pending.append(line)
+        elif not may_skip:
+            return
+        # A line of the prose may recur too, as "A. Yes." does, but not set apart or on most pages.
+        if is_apart or repeats > max(2, pages / 2):
+            yield from pending
 
 
 def _pattern(text: str) -> str:
@@ -57,17 +77,22 @@ def _has_number(line: Line, number: int) -> bool:
     return any(end.text == str(number) and b.left - a.right > 1.5 * line.size for end, a, b in ends)
 
 
-def _edge(page: Page, at_top: bool) -> Iterator[tuple[Line, bool]]:
-    """Yield the outermost lines, from the edge inwards, and whether a gap parts each from the next."""
+def _edge(page: Page, at_top: bool) -> Iterator[_Outer]:
+    """Yield the outermost lines, from the edge inwards."""
     lines = sorted(page.lines, key=lambda line: line.y, reverse=not at_top)
     steps = [step for a, b in pairwise(lines) if (step := abs(b.y - a.y)) > 0.6 * a.size]
+    size = usual_size(lines)
     pitch = median(steps) if len(steps) > 2 else 0
     for line, following in zip(lines[:_MOST_ROWS], [*lines[1 : _MOST_ROWS + 1], None], strict=False):
         depth = (line.y if at_top else page.height - line.y) / page.height
-        if depth > _MARGIN:
+        is_outermost = depth < _MARGIN / 3
+        # "Chapter 2" recurs too, but in larger type.
+        if depth > _MARGIN or (line.size > 1.15 * size and not is_outermost):
             return
         gap = abs(following.y - line.y) if following else page.height
-        yield line, depth < _MARGIN / 3 or gap > max(1.2 * pitch, 1.6 * line.size)
+        yield _Outer(
+            line, is_outermost or gap > max(1.2 * pitch, 1.6 * line.size), is_outermost or gap < line.size / 2
+        )
 
 
 def _without_line_numbers(lines: list[Line]) -> list[Line]:

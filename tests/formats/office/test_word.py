@@ -38,7 +38,8 @@ def test_changes_are_accepted_and_hidden_text_and_field_codes_are_left_out():
 
 def test_a_note_and_a_text_box_follow_their_paragraph_once():
     box = f"<w:txbxContent>{paragraph('A box.')}</w:txbxContent>"
-    both = f"<mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent>"
+    both = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    both = f"<mc:AlternateContent>{both}</mc:AlternateContent>"
     body = paragraph("Ada", '<w:r><w:footnoteReference w:id="2"/></w:r>', f"<w:r>{both}</w:r>", " sang.")
     note = f'<w:footnote w:id="2">{paragraph("A note.")}</w:footnote>'
     assert read(body + paragraph("End."), notes=note).text == "Ada sang.\n\nA note.\n\nA box.\n\nEnd."

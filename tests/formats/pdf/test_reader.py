@@ -6,7 +6,10 @@ import sanaphor
 from sanaphor.formats.pdf import reader
 from tests.formats.pdf.drawn import PICTURE, line, lines, pdf
 
-LEFT = "The harbour board met at noon\nand heard a report from Orla\nPenhale, who said that the old\npier was no longer safe for the"
+LEFT = """The harbour board met at noon
+and heard a report from Orla
+Penhale, who said that the old
+pier was no longer safe for the"""
 RIGHT = (
     "ferries that call there in the\nsummer. She asked for money to\nmend it, and the board agreed\nto pay."
 )
@@ -81,6 +84,10 @@ def test_a_word_that_is_broken_at_the_end_of_a_line_is_whole(head, tail, word):
     assert read(lines(f"They spoke of {head}\n{tail} matters.")).text == f"They spoke of {word} matters."
 
 
+def test_pages_that_are_all_alike_keep_their_text():
+    assert read(lines("Ada sang."), lines("Ada sang.")).text.count("Ada") == 2
+
+
 def test_headings_addresses_and_turns_keep_their_lines():
     text = "Orla Penhale\nHarbour Master\nPort Isaac\n\nTom Blake: I agree.\nBo Li: So do I."
     assert read(lines(text)).text == text
@@ -97,7 +104,7 @@ def test_a_scanned_page_is_named_and_a_blank_one_is_not():
 def test_what_was_typed_into_a_form_is_read():
     shown = b"BT /F 10 Tf 2 5 Td (Orla Penhale) Tj ET"
     keys = b"/Subtype/Form/BBox[0 0 200 20]/Resources<</Font<</F 3 0 R>>>>/Length %d" % len(shown)
-    field = b"<</Type/Annot/Subtype/Widget/FT/Tx/T(name)/V(Orla Penhale)/F 4/Rect[72 600 272 620]/AP<</N 5 0 R>>>>"
+    field = b"<</Subtype/Widget/FT/Tx/T(name)/V(Orla Penhale)/F 4/Rect[72 600 272 620]/AP<</N 5 0 R>>>>"
     form = {"catalog": b"/AcroForm<</Fields[4 0 R]>>", "page_keys": b"/Annots[4 0 R]"}
     document = read(lines("Name:"), extra=[field, b"<<%s>>stream\n%s\nendstream" % (keys, shown)], **form)
     assert document.text.split() == ["Name:", "Orla", "Penhale"]
