@@ -42,3 +42,20 @@ def test_pronouns_count_only_where_the_key_links_them():
 def test_a_text_with_no_response_is_an_error():
     with pytest.raises(ValueError, match="no document with the text"):
         paired_by_text([document()], [Document("Another text.")])
+
+
+def linked_to(iri):
+    return Document("Oslo").grouped([[Mention(0, 4, "Oslo", entity=URIRef(iri))]])
+
+
+@pytest.mark.parametrize("form", ["https://en.wikipedia.org/wiki/Oslo", "https://dbpedia.org/page/Oslo"])
+def test_the_address_of_a_page_counts_as_its_entity(form):
+    assert score_links([(linked_to(form), linked_to(DBR.Oslo))]).f1 == 100
+
+
+def test_a_key_that_links_to_wikidata_is_scored_if_the_kb_can_follow_it_and_else_refused():
+    pair = linked_to("https://www.wikidata.org/wiki/Q585"), linked_to(DBR.Oslo)
+    same = {"http://www.wikidata.org/entity/Q585": str(DBR.Oslo)}
+    assert score_links([pair], lambda iri: same.get(iri, iri)).f1 == 100
+    with pytest.raises(ValueError, match=r"wikidata\.org/entity/Q585.*--kb"):
+        score_links([pair])

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -101,8 +102,9 @@ def test_two_files_that_claim_one_iri_are_refused():
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("a.pdf", "x", {}, r"a\.pdf: .*--from"),
-        ("a.txt", "x", {"format": "pdf"}, "no format 'pdf'"),
+        ("a.png", "x", {}, r"a\.png: .*--from"),
+        ("a.doc", "x", {}, r"a\.doc: .*save it as \.docx"),
+        ("a.txt", "x", {"format": "png"}, "no format 'png'"),
         ("a.txt", "x", {"encoding": "klingon"}, "no encoding 'klingon'"),
         ("a.txt", r"\ud800", {"encoding": "unicode_escape"}, "no encoding 'unicode_escape'"),
         ("a.txt", "x", {"base": "https://example.org/#"}, "fragment"),
@@ -132,3 +134,53 @@ def test_a_huge_file_is_refused_unread(tmp_path, name, limit):
         sparse.truncate(5 * 10**9)
     with pytest.raises(ValueError, match=f"{name}: it has more than {limit}"):
         list(read(tmp_path / name))
+
+
+@pytest.mark.parametrize("encoding", [None, "cp1252"])
+@pytest.mark.parametrize("saved_as", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_says_the_encoding(saved_as, encoding):
+    assert next(read(put("a.txt", "Zoë sang.".encode(saved_as)), encoding=encoding)).text == "Zoë sang."
+
+
+@pytest.mark.parametrize(
+    "meta", ['charset="windows-1252"', 'http-equiv="Content-Type" content="text/html; charset=ISO-8859-1"']
+)
+def test_a_page_says_its_encoding_unless_the_user_does(meta):
+    page = f"<meta {meta}><p>Zoë’s"
+    assert next(read(put("a.html", page.encode("cp1252")))).text == "Zoë’s"
+    assert next(read(put("a.html", page), encoding="utf-8")).text == "Zoë’s"
+
+
+def test_a_bad_file_in_a_folder_gives_none_of_its_documents_unless_the_reading_is_strict():
+    put("in/a.txt"), put("in/b.conll", CONLL + CONLL.replace("0)\n", "-\n", 1))
+    warnings = []
+    assert names("in", warn=warnings.append) == ["in/a.txt"]
+    assert len(warnings) == 1 and warnings[0].startswith("left out: in/b.conll: line")
+    with pytest.raises(ValueError, match=r"b\.conll: line"):
+        names("in", strict=True)
+
+
+def test_an_endless_pipe_is_refused_at_the_limit(monkeypatch):
+    endless = SimpleNamespace(buffer=SimpleNamespace(read=lambda size: b"a" * size))
+    monkeypatch.setattr("sys.stdin", endless)
+    with pytest.raises(ValueError, match="standard input: it has more than 20 MB"):
+        names("-")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_foreign"),
+    [
+        ("Le maire est arrivé à Paris et il a parlé avec les habitants.", True),
+        ("Die Kanzlerin ist nach Berlin gefahren und hat mit dem Minister gesprochen.", True),
+        ("La alcaldesa llegó a Madrid y habló con una vecina en su casa.", True),
+        ("Мэр приехал в Москву.", True),
+        ("Ludwig van der Rohe met Charles de la Tour at the Café des Arts, and said 'c'est la vie'.", False),
+        ("ana@il.com, bo@en.es, li@se.un.org", False),
+    ],
+)
+def test_a_text_in_another_language_gets_a_warning(text, is_foreign):
+    warnings = []
+    names(put("a.txt", text), warn=warnings.append)
+    assert ["a.txt: the text seems not to be English" in warning for warning in warnings] == [
+        True
+    ] * is_foreign

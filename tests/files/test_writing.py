@@ -1,3 +1,5 @@
+from io import BytesIO, StringIO
+
 import pytest
 
 from sanaphor import Document, read, write
@@ -47,3 +49,16 @@ def test_a_brat_folder_has_names_that_every_system_takes(tmp_path):
     stems = {"a%3Ab", "%63on", "%4EUL.x", "%2E.%2Fup", "console"}
     assert {path.stem for path in tmp_path.iterdir()} == stems
     assert {document.id for document in read(tmp_path)} == set(ids)
+
+
+def test_a_stream_gets_what_a_file_would(tmp_path):
+    document = mubarak()
+    write(document, tmp_path / "a.csv")
+    with (tmp_path / "b.csv").open("w", encoding="ascii", newline="\r\n") as file:
+        write(document, file)
+    write(document, binary := BytesIO(), format="csv")
+    write(document, text := StringIO(), format="csv")
+    copies = {(tmp_path / "b.csv").read_bytes(), binary.getvalue(), text.getvalue().encode()}
+    assert copies == {(tmp_path / "a.csv").read_bytes()}
+    write(document, turtle := StringIO())
+    assert turtle.getvalue().startswith("@prefix")

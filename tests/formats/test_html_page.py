@@ -61,3 +61,13 @@ def test_a_wikipedia_article_loses_its_infobox_and_references(data):
     (document,) = read(data / "wikipedia/html/Dog.html.gz")
     assert "The domestic dog (Canis" in document.text[:100] and "[1]" not in document.text
     assert DBR.Genus in {link.target for link in document.hyperlinks}
+
+
+def test_wikipedias_class_names_mean_nothing_on_another_site():
+    html = '<div class="page sidebar"><p>By <a class="reference external" href="/a">Ada</a>.</div>'
+    assert page(html).text == "By Ada."
+    assert page(f'<meta name="generator" content="MediaWiki 1.41">{html}<p>Bo').text == "Bo"
+
+
+def test_a_body_that_a_script_would_show_is_read():
+    assert page('<body style="display: none"><h2>Ada<a class="headerlink">¶</a></h2>').text == "Ada"

@@ -46,3 +46,11 @@ def test_a_table_abbreviates_iris_and_shows_text_as_text():
     with console.capture() as captured:
         console.print(answer_table(answer))
     assert captured.get().split()[-2:] == ["dbr:Ada", "[red]\ufffd[2J"]
+
+
+def test_a_formula_in_tsv_is_text_to_a_spreadsheet_and_unchanged_to_a_parser():
+    rows = ox.Store().query('SELECT * { VALUES ?a { "=1+1" "@a"@en "-5" "a\\t=1" -7 } }')
+    tsv = "".join(answer_text(rows, "tsv"))
+    assert tsv.split("\n")[1:4] == ['"\\u003D1+1"', '"\\u0040a"@en', '"-5"']
+    again = ox.parse_query_results(tsv, ox.QueryResultsFormat.TSV)
+    assert [row["a"].value for row in again] == ["=1+1", "@a", "-5", "a\t=1", "-7"]

@@ -20,6 +20,7 @@ _MOST_PARTS = 1_000
 _DEEPEST = 50
 _LONGEST_HEADER = 200_000
 _BOUNDARY = re.compile(rb'boundary="?([^"\r\n;]++)', re.IGNORECASE)
+_DASHED_LINE = re.compile(rb"\n--(.++)")
 _ENCODED_WORD = r"=\?[^?\s]++\?[bq]\?[^?]*+\?="
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s++{_ENCODED_WORD})*+", re.IGNORECASE)
 _NAME_ALONE = re.compile(r"([^<>@,/\"]++|[^<>@,/\"]++,[^<>@,/\"]++(?=<))(?:<[^<>]*+>)?")
@@ -44,7 +45,7 @@ class Mail:
     def parse(cls, content: bytes, decode: Decode) -> "Mail":
         """Raises ValueError if the content is no mail, or has too many parts."""
         boundaries = set(_BOUNDARY.findall(content))
-        if len(boundaries) > _MOST_PARTS or sum(content.count(b"\n--" + b) for b in boundaries) > _MOST_PARTS:
+        if sum(line.rstrip() in boundaries for line in _DASHED_LINE.findall(content)) > _MOST_PARTS:
             raise ValueError(f"it has more than {_MOST_PARTS:,} parts; save its attachments as files")
         try:
             # The newer policies take ten times as long over the headers, and fail on many real ones.

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from sanaphor.document import Document, LinkSource
+from sanaphor.formats import corenlp
 from sanaphor.formats.json import jsonl
 from sanaphor.vocabulary import DBR
 from tests.formats.examples import parsed, phrases
@@ -66,3 +67,32 @@ def test_a_users_own_clusters_and_links_count_as_given():
 def test_a_bad_line_is_named(line, message):
     with pytest.raises(ValueError, match=f"line 2.*{message}"):
         list(jsonl.read(f"{LINES[0]}\n{line}"))
+
+
+@pytest.mark.parametrize("bad", ['{"text": "Li sa', r'{"text": "\ud83d"}', '{"body": "Li"}', '{"text": Li}'])
+def test_a_bad_line_among_good_ones_is_left_out(bad):
+    problems = []
+    documents = jsonl.read(f'{{"text": "Ada"}}\n{bad}\n{{"text": "Bo"}}\n', leave_out=problems.append)
+    assert [(d.id, d.text) for d in documents] == [("1", "Ada"), ("3", "Bo")]
+    assert len(problems) == 1 and problems[0].startswith("line 2")
+
+
+def test_wikimedia_enterprises_pages_are_articles():
+    pages = [
+        {"name": "Ada King", "article_body": {"html": "<p><b>Ada King</b> was a poet.</p><table><td>Box"}},
+        {"name": "Bo-Li", "article_body": {"wikitext": "She met [[Ada King]]."}},
+        {"name": "Category:Poets", "article_body": {"wikitext": "Poets."}},
+    ]
+    warnings = []
+    found = list(jsonl.read("\n".join(map(json.dumps, pages)), warn=warnings.append))
+    assert [(d.title, d.text) for d in found] == [
+        ("Ada King", "Ada King was a poet."),
+        ("Bo-Li", "She met Ada King."),
+    ]
+    assert found[1].hyperlinks[0].target == DBR.Ada_King and "line 3 is skipped" in warnings[0]
+
+
+@pytest.mark.parametrize("read", [jsonl.read, corenlp.read])
+def test_corenlps_raw_control_characters_are_read(read):
+    word = '{"word": "Ada", "characterOffsetBegin": 1, "characterOffsetEnd": 4, "before": "\x0b"}'
+    assert next(read(f'{{"sentences": [{{"tokens": [{word}]}}]}}')).text == "\x0bAda"

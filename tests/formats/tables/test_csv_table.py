@@ -60,3 +60,16 @@ def test_a_bad_table_is_refused_with_its_cause(text, columns, message):
 
 def test_a_text_that_speaks_of_totals_is_a_text():
     assert [text for _, text, _ in rows("text,likes\nTotal,3\nTotal chaos,4")] == ["Total", "Total chaos"]
+
+
+def test_two_stray_quotes_in_a_tsv_do_not_join_its_rows():
+    texts = ['"Never, said Ada.', "Bo left.", 'It is 3"', "Li sang."]
+    table = "id\ttext\n" + "".join(f"{number}\t{text}\n" for number, text in enumerate(texts))
+    assert [text for _, text, _ in rows(table)] == texts
+
+
+def test_a_bad_row_among_good_ones_is_left_out():
+    problems = []
+    documents = csv_table.read("text\nAda\nBo, a poet\nLi", leave_out=problems.append)
+    assert [(d.id, d.text) for d in documents] == [("1", "Ada"), ("3", "Li")]
+    assert len(problems) == 1 and "line 3 has 2 cells" in problems[0]

@@ -26,3 +26,9 @@ def test_the_columns_of_every_document_follow():
 def test_no_cell_is_a_formula():
     (row,) = rows(replace(clustered('=A1,"\n', ['=A1,"\n']), id="@b", columns={"+c": "-d"}))
     assert (row["mention"], row["id"], row["'+c"]) == ("'=A1,\"\n", "'@b", "'-d")
+
+
+def test_a_number_stays_a_number():
+    numbers = {"a": "-75.69", "b": "+1,200.50", "c": "-3%", "d": "-1e5"}
+    (row, *_) = rows(replace(mubarak(), columns=numbers | {"e": "-1+1"}))
+    assert numbers.items() <= row.items() and row["e"] == "'-1+1"
