@@ -24,6 +24,8 @@ from sanaphor.formats.mail.quoted import Claim, claims, repeated_spans
 # Many programs leave a body's "From " as it is, so the line that starts a message must have its time too.
 _SEPARATOR = re.compile(rb"^From (?=.{0,300}\d:\d\d|\S*+ *+\r?$).*+\n(?=[!-9;-~]++:)", re.MULTILINE)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+# In the text, "Blake, Tom" would be two people, and a quotation.
+_SURNAME_FIRST = re.compile(r'"((?:[a-z]{2,3} ){0,2}[\w’\'-]++), (?!Inc|Ltd|LL|Jr|Sr)([\w’\'. -]++)"(?= <)')
 _LONGEST_ID = 200
 _NO_CLAIMS: Mapping[bytes, Claim] = MappingProxyType({})
 
@@ -78,7 +80,8 @@ def _messages(content: bytes) -> list[bytes]:
 def _document(mail: Mail, winners: Mapping[bytes, Claim]) -> Document:
     people = {name: ", ".join(mail.people(name)) for name in ("from", "to", "cc", "bcc")}
     headers = people | {"date": mail.header("date"), "subject": mail.header("subject")}
-    head = "".join(f"{name.title()}: {value}\n" for name, value in headers.items() if value)
+    shown = headers | {name: _SURNAME_FIRST.sub(r"\2 \1", value) for name, value in people.items()}
+    head = "".join(f"{name.title()}: {value}\n" for name, value in shown.items() if value)
     head += "\n" * bool(head)
     body, date = mail.body(), mail.date()
     columns = headers | ({"date": date.isoformat()} if date else {})
