@@ -18,9 +18,7 @@ def test_a_person_whom_the_kb_lacks_is_counted_across_documents(tmp_path):
 
 
 def test_the_search_takes_wrapped_lines_and_any_word(tmp_path, monkeypatch, capsys):
-    (tmp_path / "a.txt").write_bytes(
-        b"On a cold morning in February, Barack\r\nObama spoke in Ottawa.\r\n\r\nHe didn't stay.\r\n"
-    )
+    (tmp_path / "a.txt").write_bytes(b"Barack\r\nObama spoke in Ottawa.\r\n\r\nHe didn't stay.\r\n")
     monkeypatch.setattr(sys, "argv", ["search.py", str(tmp_path), "Obama", "didn't", '"stay'])
     runpy.run_path(str(EXAMPLES / "search.py"), run_name="__main__")
     assert capsys.readouterr().out == "He didn't stay.\n"

@@ -40,8 +40,7 @@ _CHANGED_COPIES, _LONGEST_CHANGED = 2, 400
 _HE_OR_SHE = re.compile(r"\b(?:[Ss]?[Hh]e|him)\b")
 _PRIOR = {"network": 1.0, "gender clashes, and another fits": -5.0}
 """The weights with no data: follow the network, and take the first names' log odds at their word."""
-_PULL_TO_PRIOR = {"he or she": 1.0, "they": 5.0, "name": 3.0, "shared name": 1.0, "description": 20.0}
-"""How strongly the weights are held to the prior. The corpora differ most on nouns."""
+_PULL_TO_PRIOR = {"he or she": 1.0, "shared name": 1.0}
 
 
 def set_aside_keys() -> list[Document]:

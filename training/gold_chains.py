@@ -84,7 +84,8 @@ _CAPITALISED_NAME = re.compile(r"^(?!(?i:the|an?) )(?:\S+ )*[A-Z][a-z]\S*$|[A-Z]
 
 def typed_as_transcript(talk: Document) -> Document:
     """Open each turn of a talk with `Name: `. The name joins the chain of most of that speaker's "I"s."""
-    if len({sentence.speaker for sentence in talk.sentences} - {""}) < 2:
+    # GUM also names the speakers of the quotations in fiction, which is no talk.
+    if len({sentence.speaker for sentence in talk.sentences} - {""}) < 2 or "_fiction_" in talk.id:
         return talk
     turns = [
         s

@@ -82,7 +82,7 @@ def test_they_goes_from_a_member_to_its_list(annotate):
 
 
 def test_a_given_part_of_a_name_leaves_its_cluster_but_survives(annotate):
-    document = annotate("She left [York]1 to study law at New [York]1 University. [York]1 missed her.")
+    document = annotate("She left [York]1 for New [York]1 University. [York]1 missed her.")
     assert texts(document) == [["York", "York"]]
     assert [find(document, "York", n).entity for n in range(3)] == [DBR.York, None, DBR.York]
     assert find(document, "New York University").entity == DBR.New_York_University

@@ -29,7 +29,7 @@ from training.model.restore import restore
 from training.people import people
 
 SCHEDULE = Schedule(
-    2200,
+    1700,
     {
         "news": 11,
         "news of people": 19,

@@ -142,7 +142,7 @@ class Mentions:
             return None
         has_capital = any(word != word.lower() for word in words[start : stop + 1])
         return (
-            (start, stop) if has_capital or (head in self._name_at and tokens[head].pos == "PROPN") else None
+            (start, stop) if has_capital or (stop in self._name_at and tokens[stop].pos == "PROPN") else None
         )
 
     def _is_atomic(self, head: int, name: WordSpan) -> bool:

@@ -1,4 +1,4 @@
-"""The features by which a mention that may be a person chooses among the clusters before it."""
+"""The features by which "he", "she", or a name that several people share chooses among the clusters."""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from sanaphor.document import Document, Gender, Kind, Mention
 from sanaphor.english import personal_pronoun
 
 Features = dict[str, float]
-ANAPHOR_KINDS = ("he or she", "they", "name", "shared name", "description")
+ANAPHOR_KINDS = ("he or she", "shared name")
 
 _LEAST_PROBABILITY = 1e-4
 _SUBJECTS = ("nsubj", "nsubj:pass")
@@ -21,10 +21,8 @@ _CLEAR_LOG_ODDS = 1.5
 def anaphor_kind(mention: Mention) -> str | None:
     """Return the name of the weights by which this mention chooses, or None if it follows the network."""
     if pronoun := personal_pronoun(mention):
-        return "he or she" if pronoun.gender else "they" if pronoun.subject == "they" else None
-    if mention.persons:
-        return "name" if len(mention.persons) == 1 else "shared name"
-    return "description" if mention.category == "person" and mention.kind is Kind.DESCRIPTION else None
+        return "he or she" if pronoun.gender else None
+    return "shared name" if len(mention.persons) > 1 else None
 
 
 class ChoiceFeatures:
@@ -55,6 +53,9 @@ class ChoiceFeatures:
         others = [group for group in chances if group is not own]
         recent = [g for g in others if _is_one_person(g) and self._distance(index, g) <= 1]
         has_fitting_rival = any(_is_one_person(g) and _gender_fit(own, g) > -_CLEAR_LOG_ODDS for g in others)
+        subjects = (g for g in recent if self._heads[g.latest].relation in _SUBJECTS)
+        fitting = (g for g in subjects if _gender_fit(own, g) > -_CLEAR_LOG_ODDS)
+        latest_subject = max(fitting, key=lambda group: group.latest, default=None)
         rows, outer_subject = [], self._outer_subject(index)
         for group, chance in chances.items():
             row = {"network": log(max(chance, _LEAST_PROBABILITY))}
@@ -64,6 +65,8 @@ class ChoiceFeatures:
             else:
                 row |= self._of_group(index, own, group)
                 row["is the subject above it"] = group is outer_subject
+                row["is the latest subject that fits"] = group is latest_subject
+                row["is the only person in view"] = recent == [group]
                 fit = _gender_fit(own, group)
                 row["gender fits"] = max(fit, 0) / 5
                 row["gender clashes, and another fits" if has_fitting_rival else "gender clashes"] = (

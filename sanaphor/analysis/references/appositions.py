@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
+from sanaphor.analysis.references.replacements import with_replacements
 from sanaphor.document import Document, Kind, Mention, Span
 from sanaphor.names.person import parse_name
 
@@ -26,7 +27,7 @@ def with_appositions(document: Document) -> Document:
         earlier = whole_of.get(first.span, first)
         if second.span not in whole_of and (whole := _whole(document, earlier, second)):
             whole_of |= dict.fromkeys((first.span, earlier.span, second.span), whole)
-    return _replaced(document, whole_of) if whole_of else document
+    return with_replacements(document, whole_of) if whole_of else document
 
 
 def _appositions(document: Document) -> Iterator[tuple[Mention, Mention]]:
@@ -125,25 +126,3 @@ def _whole(document: Document, first: Mention, second: Mention) -> Mention | Non
         likelihood=max(first.likelihood, second.likelihood),
         antecedents=tuple(sorted(((s, c / total) for s, c in chances.items()), key=lambda pair: -pair[1])),
     )
-
-
-def _replaced(document: Document, whole_of: Mapping[Span, Mention]) -> Document:
-    """Put each whole in the place of its parts, among the mentions and among their antecedents."""
-
-    def redirected(mention: Mention) -> Mention:
-        if not any(span in whole_of for span, _ in mention.antecedents):
-            return mention
-        chances: dict[Span, float] = defaultdict(float)
-        for span, chance in mention.antecedents:
-            chances[whole_of[span].span if span in whole_of else span] += chance
-        return replace(mention, antecedents=tuple(sorted(chances.items(), key=lambda pair: -pair[1])))
-
-    wholes = {whole.span for whole in whole_of.values()}
-
-    def kept(mention: Mention) -> Mention | None:
-        whole = whole_of.get(mention.span)
-        if whole is None:
-            return None if mention.span in wholes else mention
-        return whole if whole.begin == mention.begin else None
-
-    return document.grouped(map(redirected, filter(None, map(kept, c.mentions))) for c in document.clusters)

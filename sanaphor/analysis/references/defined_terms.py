@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from sanaphor.analysis.references.replacements import with_replacements
 from sanaphor.document import Constraint, Document, Kind, Mention, Span
 from sanaphor.english import bare, with_article_and_possessive
 from sanaphor.word_index import WordIndex
@@ -42,6 +43,15 @@ def with_defined_terms(document: Document) -> Document:
     )
     if not definitions:
         return document
+    # The brackets are no part of their owner, since they hold a mention of it.
+    trimmed = {
+        d.owner.span: _trimmed(document, d)
+        for d in definitions
+        if d.begin < d.owner.end and not d.owner.given
+    }
+    definitions = [d._replace(owner=trimmed.get(d.owner.span, d.owner)) for d in definitions]
+    document = with_replacements(document, trimmed)
+    mentions = document.mentions
     of_term = defaultdict(list)
     for definition in definitions:
         of_term[tuple(definition.term.split())].append(definition)
@@ -63,12 +73,19 @@ def with_defined_terms(document: Document) -> Document:
     return replace(document.grouped([*groups, *added]), constraints=(*document.constraints, *constraints))
 
 
+def _trimmed(document: Document, definition: _Definition) -> Mention:
+    owner = definition.owner
+    text = document.text[owner.begin : definition.begin].rstrip()
+    end = owner.begin + len(text)
+    return replace(owner, end=end, text=text, name=owner.name and (owner.name[0], min(owner.name[1], end)))
+
+
 def _in_brackets(document: Document, mentions: Sequence[Mention]) -> Iterator[_Definition]:
     text, begins = document.text, [mention.begin for mention in mentions]
     for found in _DEFINITION.finditer(text):
         start, term = found.start(), found[found.lastgroup or 0].rstrip(".")
         nearby = mentions[bisect_right(begins, start - _REACH) : bisect_right(begins, start - 1)]
-        nearby = [mention for mention in nearby if mention.kind is not Kind.PRONOUN]
+        nearby = [m for m in nearby if m.kind is not Kind.PRONOUN and (m.name or m.span)[0] < start]
         if found["acronym"]:
             owners = [m for m in nearby if _ends_at(document, m, start) and _abbreviates(term, m, start)]
             owners.sort(key=lambda mention: (not mention.name, -mention.begin))
