@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sanaphor.analysis.references.replacements import with_replacements
-from sanaphor.document import Document, Kind, Mention, Span
+from sanaphor.document import Document, Kind, Mention, Span, text_order
 from sanaphor.names.person import parse_name
 
 _GAP = re.compile(r"\s{0,9}[,:–—-]\s{0,9}(?:\d{1,3}\s{0,9},\s{0,9})?")
@@ -27,6 +27,9 @@ def with_appositions(document: Document) -> Document:
         earlier = whole_of.get(first.span, first)
         if second.span not in whole_of and (whole := _whole(document, earlier, second)):
             whole_of |= dict.fromkeys((first.span, earlier.span, second.span), whole)
+    # Of two appositions around one name, as in "my friend, the mayor, Tom Blake", the outer one stays.
+    outermost = {whole.name: whole for whole in sorted(whole_of.values(), key=text_order, reverse=True)}
+    whole_of = {span: whole if whole.given else outermost[whole.name] for span, whole in whole_of.items()}
     return with_replacements(document, whole_of) if whole_of else document
 
 

@@ -24,6 +24,7 @@ _DEFINITION = re.compile(
 _OFFICE = re.compile(rf"[Tt]he\s+({_TERM}(?:\s+of\s+{_TERM})?)")
 _DESCRIPTION_OF_PARTY = re.compile(r"\s?,\s+(?:an?|whose|with|having|residing|of)\s[^();\n]{1,200}")
 _CLOSING_MARKS = re.compile(r"""[\s.,"”'’]{0,9}""")
+_BEFORE_TERM = frozenset(("the", "this", "such", "said", '"', "“", "‘", "'"))
 _REACH = 300
 """How many characters before its definition the owner of a term may begin."""
 
@@ -143,7 +144,8 @@ def _uses(
         if term is None or _is_in_longer_name(document, first, last := first + len(term) - 1):
             continue
         found = next((at_head[word] for word in range(first, last + 1) if word in at_head), None)
-        if found and index.first_and_last(found.span)[0] >= first - 1 and not found.apposed:
+        before = words[index.first_and_last(found.span)[0] : first] if found else []
+        if found and _BEFORE_TERM.issuperset(map(str.lower, before)) and not found.apposed:
             yield found, of_term[term]
         elif not found and tokens[last].relation not in ("compound", "appos", "amod"):
             a, b = with_article_and_possessive(words, tokens, first, last)
