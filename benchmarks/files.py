@@ -1,7 +1,7 @@
 """Measures the reading of people's own files.
 
 python -m benchmarks.files same-text    one text, saved by LibreOffice and Pandoc, against its plain form
-python -m benchmarks.files samples      each file of SANAPHOR_DATA/files, and the time to read and to annotate it
+python -m benchmarks.files samples      the time to read and to annotate each file of SANAPHOR_DATA/files
 python -m benchmarks.files rerun        a first and a second run on 2,000 small files
 """
 
@@ -23,23 +23,25 @@ from sanaphor import Document, Sanaphor
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("SANAPHOR_DATA", ROOT.parent / "shared" / "data"))
 MINUTES = """\
-The harbour board of Port Isaac met on Monday. Orla Penhale, the harbour master, presented her survey of the \
-old pier. She said that the foundations had deteriorated considerably since the previous inspection.
+The harbour board of Port Isaac met on Monday. Orla Penhale, the harbour master, presented her survey of \
+the old pier. She said that the foundations had deteriorated considerably since the previous inspection.
 Tom Blake asked whether the ferries could still call there. He had spoken to representatives of the operator, \
 and they were unwilling to move. "I cannot recommend it," Penhale answered.
-Zoë Lindqvist-Hale, a well-known engineer from Plymouth, offered to prepare an independent estimate. The board \
-thanked her, and Blake promised that he would write to Cornwall Council."""
+Zoë Lindqvist-Hale, a well-known engineer from Plymouth, offered to prepare an independent estimate. The \
+board thanked her, and Blake promised that he would write to Cornwall Council."""
 _NAMESPACES = {"office": "office", "text": "text", "style": "style", "fo": "xsl-fo-compatible"}
 _STYLES = """<office:styles><style:style style:name="Body" style:family="paragraph">
 <style:paragraph-properties fo:margin-bottom="0.3cm" fo:text-align="{align}"/>
-<style:text-properties fo:font-size="12pt" fo:language="en" fo:country="US" fo:hyphenate="{dense}"/></style:style>
+<style:text-properties fo:font-size="12pt" fo:language="en" fo:country="US" fo:hyphenate="{dense}"/>
+</style:style>
 <text:linenumbering-configuration text:number-lines="{dense}" text:increment="1" text:offset="0.3cm"/>
 </office:styles><office:automatic-styles>
 <style:style style:name="P" style:family="paragraph" style:parent-style-name="Body">
 <style:paragraph-properties text:number-lines="true"/></style:style>
 <style:style style:name="I" style:family="text"><style:text-properties fo:font-style="italic"/></style:style>
 <style:page-layout style:name="L"><style:page-layout-properties fo:page-width="21cm" fo:page-height="14.8cm"
-fo:margin="1.5cm"><style:columns fo:column-count="{columns}" fo:column-gap="1.6cm"/></style:page-layout-properties>
+fo:margin="1.5cm"><style:columns fo:column-count="{columns}" fo:column-gap="1.6cm"/>
+</style:page-layout-properties>
 <style:header-style><style:header-footer-properties fo:margin-bottom="0.5cm"/></style:header-style>
 <style:footer-style><style:header-footer-properties fo:margin-top="0.5cm"/></style:footer-style>
 </style:page-layout></office:automatic-styles><office:master-styles>

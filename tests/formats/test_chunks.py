@@ -5,7 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sanaphor import Document, chunks, resolved_text
+from sanaphor.document import Sentence
 from tests.samples import conversation, mubarak
+
+TALK = replace(conversation(), sentences=(Sentence(0, 46), Sentence(47, 57)))
 
 
 def test_a_chunk_has_the_names_and_links_of_its_pronouns():
@@ -16,7 +19,7 @@ def test_a_chunk_has_the_names_and_links_of_its_pronouns():
     assert second.links == ("http://dbpedia.org/resource/Hosni_Mubarak",)
 
 
-@given(st.sampled_from([mubarak(), conversation()]), st.integers(1, 200))
+@given(st.sampled_from([mubarak(), TALK]), st.integers(1, 200))
 def test_chunks_are_whole_sentences_and_lose_no_word(document, size):
     found, spans = chunks(document, size), {(s.begin, s.end) for s in document.sentences}
     assert all(c.text == document.text[c.begin : c.end] for c in found)

@@ -96,19 +96,25 @@ def _edge(page: Page, at_top: bool) -> Iterator[_Outer]:
 
 
 def _without_line_numbers(lines: list[Line]) -> list[Line]:
-    """Drop a column of numbers that rise in even steps, and that all other text keeps clear of."""
-    numbered = sorted((line for line in lines if _starts_with_number(line)), key=lambda line: line.y)
-    if len(numbered) < _LEAST_NUMBERED_LINES:
-        return lines
-    edge = median(line.words[0].right for line in numbered)
-    column = [line for line in numbered if abs(line.words[0].right - edge) < line.words[0].size]
-    steps = Counter(int(b.words[0].text) - int(a.words[0].text) for a, b in pairwise(column))
-    marked = set(column)
-    crossing = sum(line.left < edge for line in lines if line not in marked)
-    if max(steps[1], steps[5], steps[10]) < max(_LEAST_NUMBERED_LINES - 1, 0.7 * len(column), crossing):
-        return lines
-    kept = (Line(line.words[1:]) if line in marked else line for line in lines)
+    columns: list[list[Line]] = []
+    for line in sorted(filter(_starts_with_number, lines), key=lambda line: line.words[0].right):
+        if not columns or line.words[0].right - columns[-1][0].words[0].right > line.words[0].size:
+            columns.append([])
+        columns[-1].append(line)
+    numbered = {line for column in columns if _counts_lines(column, lines) for line in column}
+    kept = (Line(line.words[1:]) if line in numbered else line for line in lines)
     return [line for line in kept if line.words]
+
+
+def _counts_lines(column: list[Line], lines: list[Line]) -> bool:
+    """Whether the numbers that open these lines rise in even steps, and other text keeps clear of them."""
+    if len(column) < _LEAST_NUMBERED_LINES:
+        return False
+    numbers = [int(line.words[0].text) for line in sorted(column, key=lambda line: line.y)]
+    steps = Counter(b - a for a, b in pairwise(numbers))
+    mark, own = column[0].words[0], set(column)
+    crossing = sum(line.left < mark.right and mark.left < line.right for line in lines if line not in own)
+    return max(steps[1], steps[5], steps[10]) >= max(_LEAST_NUMBERED_LINES - 1, 0.7 * len(column), crossing)
 
 
 def _starts_with_number(line: Line) -> bool:

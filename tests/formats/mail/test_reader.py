@@ -48,7 +48,7 @@ def body(document):
 def test_the_text_opens_with_the_headers_which_are_columns_too():
     (document,) = documents("a.eml", mail("I agree."))
     assert document.text == (
-        'From: Zoë Li <zoe@example.org>\nTo: Tom Blake <tom@example.org>, bo@example.org\n'
+        "From: Zoë Li <zoe@example.org>\nTo: Tom Blake <tom@example.org>, bo@example.org\n"
         "Date: Wed, 01 May 2024 09:30:00 +0100\nSubject: The café’s pier\n\nI agree.\n"
     )
     assert document.columns == {

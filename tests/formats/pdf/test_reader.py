@@ -46,7 +46,7 @@ def test_a_table_is_read_row_by_row_with_its_cells_apart():
 
 def test_no_header_footer_or_line_number_breaks_a_sentence():
     def page(number, text):
-        numbers = lines("\n".join(map(str, range(1, 9))), x=40)
+        numbers = lines("\n".join(map(str, range(1, 9))), x=40) + lines("9\n10\n11\n12\n13", x=300)
         return line("Minutes of the Board", 40) + numbers + lines(text) + line(f"Page {number} of 2", 750)
 
     document = read(page(1, LEFT), page(2, RIGHT))
