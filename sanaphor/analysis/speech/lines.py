@@ -28,7 +28,7 @@ def find_lines(text: str, begin: int, end: int) -> list[Line]:
 
 
 def stripped(text: str, begin: int, end: int) -> Span:
-    part = text[begin:end]
+    part = text[begin:end].replace("\u200e", " ")
     begin += len(part) - len(part.lstrip())
     return begin, begin + len(part.strip())
 

@@ -155,6 +155,7 @@ def _is_speech(text: str, begin: int, end: int) -> bool:
     is_reported = len(words) > 1 and _REPORTING.search(text, max(begin - 80, 0), begin)
     if _NAMING.search(before):
         return len(words) > 2 * _FEWEST_WORDS
-    is_sentence = (is_introduced or (before.rstrip().endswith(",") and inside[0].isupper())) and is_closed
+    is_resumed = before.rstrip().endswith(",") and (inside[0].isupper() or len(words) > 2)
+    is_sentence = is_closed and (is_introduced or is_resumed) and (len(words) > 1 or not inside.islower())
     is_personal = len(words) > 1 and _PERSONAL.search(inside)
     return len(words) >= _FEWEST_WORDS or bool(is_sentence or is_personal or is_reported)

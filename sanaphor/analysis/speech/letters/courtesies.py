@@ -64,7 +64,8 @@ def greeting_on(line: Line, *, is_first: bool, is_mail: bool) -> Greeting | None
         return _bare_greeting(line, is_mail=is_mail) if is_first else None
     name, rest, kind = match["name"], (match["rest"] or "").strip(), label_kind(match["name"])
     is_plain = not rest and (match["formal"] or (kind is LabelKind.PERSON and line.text[-1] in ",:!"))
-    if not (is_first or is_plain) or len(name.split()) > _LONGEST_NAME:
+    is_heading = kind is not LabelKind.PERSON and line.text.isupper() and line.text[-1].isalpha()
+    if not (is_first or is_plain) or is_heading or len(name.split()) > _LONGEST_NAME:
         return None
     is_sure = bool(name) and (not rest or bool(match["formal"]))
     # "Dear Ann, Bo and Cy," goes on with more names.
@@ -162,7 +163,8 @@ def _signature(line: Line) -> Span | None:
 
 
 def _is_signature_line(line: Line) -> bool:
-    is_sentence = line.text.endswith((".", "?", "!", ":")) and line.text.split()[-1].islower()
+    ends_in_word = line.text.split()[-1].islower() or line.text[:-1].isalpha()
+    is_sentence = line.text.endswith((".", "?", "!", ":")) and ends_in_word
     return bool(_POSTSCRIPT.match(line.text)) or (
         len(line.text) < _LONGEST_SIGNATURE_LINE and not is_sentence
     )

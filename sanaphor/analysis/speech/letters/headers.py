@@ -65,11 +65,13 @@ def header_at(text: str, lines: Sequence[Line], index: int) -> Header | None:
         position, values["from"] = sent
     position, has_long_list = _read_fields(text, lines, position, values)
     sender, reader = (_one_person(values[field]) if field in values else None for field in ("from", "to"))
-    is_mail = len(values.keys() - {"from", "to"}) > 0 or any(
-        span and label_kind(text[slice(*span)]) in (LabelKind.PERSON, LabelKind.HANDLE)
-        for span in (sender, reader)
+    parties = [text[begin:end] for begin, end in filter(None, (sender, reader))]
+    # "From: London" and "To: Paris" are a timetable's, unless a subject or a person goes with them.
+    is_someone = any(
+        "@" in name or (" " in name and label_kind(name) is LabelKind.PERSON) for name in parties
     )
-    if not separator and not (is_mail and not {"from", "to"}.isdisjoint(values)):
+    is_mail = is_someone or values.keys() - {"from", "to"}
+    if not separator and not (is_mail and values.keys() & {"from", "to"}):
         return None
     return Header(
         position - index,
