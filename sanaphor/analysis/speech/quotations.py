@@ -24,7 +24,8 @@ _NAMING = re.compile(
     r"\b(?:[Tt]he|[Aa]n?|his|her|its|their|titled|entitled|headlined|named|dubbed|so-called|known as|terms?"
     r"|words?|phrase|book|novel|film|movie|song|album|show|series|poem|essay|article|slogan|hashtag)\s{1,3}$"
 )
-_DEFINING = re.compile(r"\s{1,3}(?:means|shall|has the meaning|includes)\b")
+# A term is followed by its definition, and a name in a mail's header by its address.
+_DEFINING = re.compile(r"\s{1,3}(?:(?:means|shall|has the meaning|includes)\b|<[^<>]{1,80}@)")
 _INTRODUCING = re.compile(
     r"""(?:^|[\n\r:.!?"”'’—–]|\b(?:said|says|asked|asks|replied|wrote|cried|shouted|added),?)[\s(\[]{0,9}$"""
 )

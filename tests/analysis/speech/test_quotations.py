@@ -42,6 +42,7 @@ def test_quotations_nest_run_over_paragraphs_and_may_lack_marks(text, expected):
         'She sang "I Will Survive" twice.',
         "It's the boys' room, in the style of the '90s, and 'tis small.",
         'The pipe is 6" wide and 20" long.',
+        'Cc: "Blake, Tom" <tom@example.org>, "Lee, Ann" <ann@example.org>',
         "As he said, I was late.",
     ],
 )

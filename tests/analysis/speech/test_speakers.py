@@ -44,6 +44,7 @@ def test_i_is_the_speaker_and_you_the_one_addressed(annotate, source):
         ('"It is over," according to Ann Lee.', ["Ann Lee"]),
         ('"When I came," Ann Lee recalled, "it was over."', ["Ann Lee", "Ann Lee"]),
         ('Ann Lee said: "I left." Tom Ray said: "I stayed."', ["Ann Lee", "Tom Ray"]),
+        ('Tom Ray asked again. "I cannot,"\nAnn Lee answered.', ["Ann Lee"]),
         ('Ann Lee called it "a waste of public money".', ["Ann Lee"]),
         ('Ann Lee sighed. "I doubt it." Tom Ray laughed. "I do not."', ["Ann Lee", "Tom Ray"]),
         ('"We won," Ann Lee said.\n\n"I am proud of the team."', ["Ann Lee", "Ann Lee"]),

@@ -83,6 +83,7 @@ def test_labels_may_be_roles_surnames_or_nicknames(text, labels):
         "Ann: send the report\nTom: book the room",
         "Pros: I like the screen.\nCons: I hate the keys.",
         "Monday: I walked.\nTuesday: I rested.",
+        "Ann Lee Scolds Bank Chief: ‘You Should Go.’\n\nThe hearing was short.",
         "A. The first choice is mine.\nB. I prefer the second.",
         "[10:02] ERROR: I/O failed\n[10:03] INFO: retrying",
         'Ada, a poet, said: "I left."\nBo Lind, 26, said: "I stayed."',

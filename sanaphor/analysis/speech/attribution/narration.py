@@ -10,7 +10,8 @@ from sanaphor.analysis.speech.attribution.speech_verbs import reports_speech, su
 from sanaphor.analysis.speech.quotations import MARKS
 from sanaphor.document import Mention, Span, Speech
 
-_PARAGRAPH_BREAK = re.compile(r"""\n(?:[^\S\n]|>)*+\n|[.?!:…"”’'][^\S\n]{0,9}\n(?![a-z])""")
+_BREAK = re.compile(rf"\n(?:[^\S\n]|>)*+\n|(?P<stop>[.?!:…—–-] ?[{MARKS}]{{0,3}})[^\S\n]{{0,9}}\n(?![a-z])")
+_WRAP_WIDTHS = range(55, 100)
 _MAIN_VERBS = ("root", "parataxis", "conj")
 
 
@@ -37,7 +38,9 @@ class Narration:
 
     def __init__(self, parsed: ParsedText, quotations: Sequence[Speech], outer: Span) -> None:
         self.parsed, self.words = parsed, parsed.index.touched(outer)
-        self._breaks = [found.end() for found in _PARAGRAPH_BREAK.finditer(parsed.text, *outer)]
+        self._breaks = [
+            found.end() for found in _BREAK.finditer(parsed.text, *outer) if _ends_paragraph(found)
+        ]
         self.quotations = [said for speech in quotations if (said := self._said(speech)).words]
         self._starts = [said.words.start for said in self.quotations]
 
@@ -83,3 +86,12 @@ class Narration:
         root = next((w for w in words if self.parsed.tokens[w].relation == "root" and w in self), None)
         found = None if root is None else self.possible(subject_of(self.parsed, root))
         return found if found and self.parsed.is_one_person(found) else None
+
+
+def _ends_paragraph(found: re.Match[str]) -> bool:
+    """Whether a line break is more than hard wrapping. A line of dialogue may fill the width by chance."""
+    text, stop = found.string, found["stop"]
+    if not stop or stop[-1] in MARKS or text[found.end() : found.end() + 9].lstrip()[:1] in f"{MARKS}—":
+        return True
+    line_start = text.rfind("\n", max(found.start() - _WRAP_WIDTHS.stop, 0), found.start())
+    return found.start() - line_start not in _WRAP_WIDTHS

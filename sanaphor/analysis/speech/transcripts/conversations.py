@@ -62,7 +62,9 @@ def _unquoted(text: str, openings: Sequence[Opening], end: int) -> list[Opening]
     return [
         opening
         for opening, (begin, _) in zip(openings, words, strict=True)
-        if counts[opening.text] > 1 or not text.startswith(('"', "“"), begin) or len(counts) < len(openings)
+        if counts[opening.text] > 1
+        or not text.startswith(('"', "“", "‘"), begin)
+        or len(counts) < len(openings)
     ]
 
 
