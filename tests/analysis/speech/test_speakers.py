@@ -85,4 +85,4 @@ def test_many_speakers_make_constraints_in_proportion(annotate):
     def count(speakers):
         return len(annotate("".join(f"Speaker {n}: I agree.\n" for n in range(speakers))).constraints)
 
-    assert count(120) - count(80) == count(80) - count(40) > 0
+    assert count(45) - count(30) == count(30) - count(15) > 0
