@@ -1,14 +1,8 @@
 """Read Documents from NIF 2.0 or 2.1. Ours come back whole; another tool's spans become given mentions."""
 
-import json
-import math
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from enum import StrEnum
 from functools import lru_cache
-from typing import TypeVar
 
 import pyoxigraph as ox
 from rdflib import URIRef
@@ -16,15 +10,11 @@ from rdflib import URIRef
 from sanaphor.correction import from_json
 from sanaphor.document import (
     Action,
-    Cluster,
     Decision,
     Document,
     Gender,
     Hyperlink,
-    Kind,
-    LinkSource,
     MainConcept,
-    Mention,
     Sentence,
     Span,
     Speech,
@@ -33,13 +23,13 @@ from sanaphor.document import (
     Versions,
     text_order,
 )
+from sanaphor.rdf.cluster_reader import read_clusters
 from sanaphor.rdf.iris import named_iri, valid_iri
 from sanaphor.rdf.nodes import Node, nodes
 from sanaphor.rdf.offsets import Offsets, span_in_iri
 from sanaphor.rdf.spans import Coverage, OnBadSpan, report
-from sanaphor.vocabulary import DBR, NIF, SANA
-
-_Enum = TypeVar("_Enum", bound=StrEnum)
+from sanaphor.rdf.values import confidence_of, enum_member, page_number
+from sanaphor.vocabulary import NIF, SANA
 
 _MENTION, _PHRASE, _ANCHOR = str(SANA.Mention), str(NIF.Phrase), str(SANA.Anchor)
 _PARAGRAPH, _SENTENCE, _WORD = str(NIF.Paragraph), str(NIF.Sentence), str(NIF.Word)
@@ -48,7 +38,6 @@ _QUOTATION = str(SANA.Quotation)
 _SPEECH_KINDS = {str(SANA.Turn): SpeechKind.TURN, str(SANA.Letter): SpeechKind.LETTER}
 _PARTS = _QUOTATION, _ANCHOR, _BOLD_NAME, _SECTION, _PARAGRAPH, _SENTENCE, _WORD
 _STRUCTURES = {*_PARTS, str(NIF.Context), str(NIF.Title)}
-_DBPEDIA = re.compile(r"https?://dbpedia\.org/(?:resource|page)/")
 _WHOLE_TEXT = re.compile(r"(offset_0_\d+|char=0,\d*)?")
 
 
@@ -112,7 +101,7 @@ def _document(
         iri=_document_iri(context),
         id=context.text("dcterms:identifier"),
         sentences=tuple(Sentence(*s, n.text("sana:speaker")) for s, n in sorted(parts[_SENTENCE].items())),
-        clusters=_clusters(mentions, text, graph),
+        clusters=read_clusters(mentions, text, graph),
         decisions=_decisions(context, graph),
         versions=_versions(context),
         tokens=_tokens(parts[_WORD]) if token_source else (),
@@ -149,15 +138,7 @@ def _speech(span: Span, node: Node) -> Speech:
 
 def _pages(context: Node, graph: dict[str, Node], offsets: Offsets) -> tuple[Span, ...]:
     pages = (graph[name] for name in set(context.all("sana:hasPage")) if name in graph)
-    return tuple(map(offsets.span, sorted(pages, key=lambda page: (_page_number(page) or 0, page.name))))
-
-
-def _page_number(node: Node) -> int | None:
-    stated = node.one("sana:page")
-    try:
-        return int(stated) if stated else None
-    except ValueError:
-        raise ValueError(f"<{node.name}> has the page {str(stated)[:40]!r}; make it a whole number") from None
+    return tuple(map(offsets.span, sorted(pages, key=lambda page: (page_number(page) or 0, page.name))))
 
 
 def _copy_best_unit(string: Node, graph: dict[str, Node]) -> None:
@@ -165,23 +146,10 @@ def _copy_best_unit(string: Node, graph: dict[str, Node]) -> None:
     units = (graph[name] for name in sorted(string.all("nif:annotationUnit")) if name in graph)
     linked = [unit for unit in units if "itsrdf:taIdentRef" in unit.value_of]
     if linked and "itsrdf:taIdentRef" not in string.value_of:
-        best = max(linked, key=lambda unit: _confidence(unit) or 0)
+        best = max(linked, key=lambda unit: confidence_of(unit) or 0)
         for prop in ("itsrdf:taIdentRef", "itsrdf:taClassRef", "itsrdf:taConfidence", "nif:confidence"):
             if values := [*string.all(prop), *best.all(prop)]:
                 string.value_of[prop], string.values_of[prop] = min(values), values
-
-
-def _confidence(node: Node) -> float | None:
-    return _probability(node, node.one("itsrdf:taConfidence") or node.one("nif:confidence"))
-
-
-def _probability(node: Node, stated: str | None) -> float | None:
-    if not stated:
-        return None
-    with suppress(ValueError):
-        if math.isfinite(confidence := float(stated)):
-            return confidence
-    raise ValueError(f"<{node.name}> has the confidence {stated[:40]!r}; make it a number")
 
 
 def _main_concept(context: Node, mentions: dict[Span, Node], graph: dict[str, Node]) -> MainConcept | None:
@@ -197,7 +165,7 @@ def _main_concept(context: Node, mentions: dict[Span, Node], graph: dict[str, No
         types=tuple(map(valid_iri, sorted(set(profile.all("sana:entityType"))))),
         professions=tuple(sorted(set(profile.all("sana:professionName")))),
         coarse_type=profile.text("sana:coarseCategory"),
-        gender=_enum_member(Gender, gender),
+        gender=enum_member(Gender, gender),
         plural=profile.one("sana:grammaticalNumber") == "plural",
         first_mention=min(spans, key=lambda span: (span[0], -span[1]), default=None),
     )
@@ -238,86 +206,6 @@ def _parts_and_is_mention(classes: tuple[str, ...]) -> tuple[tuple[str, ...], bo
     return tuple(name for name in _PARTS if name in classes), is_mention
 
 
-def _clusters(mentions: dict[Span, Node], text: str, graph: dict[str, Node]) -> tuple[Cluster, ...]:
-    members: dict[str, list[Span]] = defaultdict(list)
-    for span, node in mentions.items():
-        members[node.one("sana:inCluster") or node.name].append(span)
-    clusters = []
-    for name, spans in members.items():
-        node = graph.get(name) or Node(name)
-        ordered = sorted((_mention(mentions[s], s, text, node, graph) for s in spans), key=text_order)
-        entity = node.iri("sana:entity") or (ordered[0].entity if node.all("itsrdf:taIdentRef") else None)
-        parts = sorted(set(map(span_in_iri, node.all("sana:member"))), key=lambda s: (s[0], -s[1]))
-        clusters.append(Cluster(tuple(ordered), node.text("rdfs:label"), entity, tuple(parts)))
-    return tuple(sorted(clusters, key=lambda cluster: text_order(cluster.mentions[0])))
-
-
-def _mention(node: Node, span: Span, text: str, cluster: Node, graph: dict[str, Node]) -> Mention:
-    value, phrase, types = node.value_of.get, text[span[0] : span[1]], _types(node, cluster)
-    kind, name = _enum_member(Kind, value("sana:kind")), None
-    if _MENTION in node.all("rdf:type"):
-        entity, own_link = node.iri("itsrdf:taIdentRef"), node.iri("sana:ownLink")
-        source, given = (
-            _enum_member(LinkSource, value("sana:linkSource")),
-            value("sana:given") in ("true", "1"),
-        )
-        name_text = value("sana:nameText") or (phrase if kind is Kind.NAME else "")
-        if name_text and (begin := text.find(name_text, *span)) >= 0:
-            name = begin, begin + len(name_text)
-    else:
-        entity = own_link = _link_of_other_tool(node, graph)
-        source, given = LinkSource.INPUT if entity else None, True
-    return Mention(
-        *span,
-        phrase,
-        kind=kind,
-        entity=entity,
-        types=types,
-        confidence=_confidence(node),
-        own_link=own_link,
-        link_source=source,
-        given=given,
-        given_cluster=value("sana:givenCluster"),
-        cluster_confidence=_probability(node, value("sana:clusterConfidence")),
-        roles=_roles(node),
-        page=_page_number(node),
-        name=name,
-        category=value("sana:category", "" if given else cluster.text("sana:category")),
-    )
-
-
-def _roles(mention: Node) -> tuple[str, ...]:
-    if not (roles := mention.all("sana:role")):
-        return ()
-    with suppress(ValueError, TypeError, RecursionError):
-        if set(ordered := json.loads(mention.text("sana:roleOrder"))) == set(roles):
-            return tuple(ordered)
-    return tuple(sorted(set(roles)))
-
-
-def _types(mention: Node, cluster: Node) -> tuple[URIRef, ...]:
-    if not (classes := mention.all("itsrdf:taClassRef")):
-        return ()
-    return _in_order(frozenset(classes), mention.text("sana:classOrder") or cluster.text("sana:classOrder"))
-
-
-@lru_cache(maxsize=1024)
-def _in_order(classes: frozenset[str], order: str) -> tuple[URIRef, ...]:
-    rank = {iri: position for position, iri in enumerate(order.split(" "))}
-    return tuple(map(valid_iri, sorted(classes, key=lambda iri: (rank.get(iri, len(rank)), iri))))
-
-
-def _link_of_other_tool(mention: Node, graph: dict[str, Node]) -> URIRef | None:
-    """Return the link, preferring DBpedia's. The OKE corpus gives that as `owl:sameAs` of its own IRI."""
-    links = sorted(mention.all("itsrdf:taIdentRef"))
-    same_as = sorted(iri for link in links if link in graph for iri in graph[link].all("owl:sameAs"))
-    for link in (*links, *same_as):
-        if found := _DBPEDIA.match(link):
-            return valid_iri(f"{DBR}{link[found.end() :]}")
-    # A blank node stands for an entity that no KB has.
-    return next((valid_iri(link) for link in links if ":" in link), None)
-
-
 def _decisions(context: Node, graph: dict[str, Node]) -> tuple[Decision, ...]:
     described = (graph[name] for name in set(context.all("sana:decision")) if name in graph)
     return tuple(
@@ -329,7 +217,7 @@ def _decisions(context: Node, graph: dict[str, Node]) -> tuple[Decision, ...]:
             node.text("sana:evidence"),
         )
         for node in sorted(described, key=lambda node: (node.text("sana:step").zfill(18), node.name))
-        if (action := _enum_member(Action, node.one("sana:action")))
+        if (action := enum_member(Action, node.one("sana:action")))
     )
 
 
@@ -337,11 +225,3 @@ def _versions(context: Node) -> Versions | None:
     if not context.all("sana:modelVersion"):
         return None
     return Versions(*map(context.text, ("sana:modelVersion", "sana:rulesVersion", "sana:kbVersion")))
-
-
-def _enum_member(members: type[_Enum], iri: str | None) -> _Enum | None:
-    """Return the member that an IRI stands for: `Kind.NAME` for sana:Name."""
-    try:
-        return members(iri.removeprefix(SANA).lower()) if iri else None
-    except ValueError:
-        raise ValueError(f"{iri!r} is no {members.__name__}; use one of {', '.join(members)}") from None

@@ -74,9 +74,7 @@ def label_kind(label: str) -> LabelKind | None:
 
 
 def _is_word_of_name(word: str) -> bool:
-    return bool(_NAME_WORD.fullmatch(word)) and (
-        not word[0].islower() or word.partition("-")[0] in _PARTICLES
-    )
+    return bool(_NAME_WORD.fullmatch(word)) and (not word.islower() or word in _PARTICLES)
 
 
 def initials(name: str) -> str:

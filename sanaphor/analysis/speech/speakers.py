@@ -14,10 +14,16 @@ from sanaphor.analysis.speech.attribution.voices import conversation
 from sanaphor.document import Document, Mention, Span, Speech, SpeechKind
 
 _KEPT_LIKELIHOOD = 0.51
+_MESSAGES = frozenset("statement letter note message email text post tweet reply answer diary voice".split())
 
 
 def with_speakers(document: Document) -> Document:
-    """Set each `Speech.speaker`, and add the constraints on "I" and "you". It needs a parse and mentions."""
+    """Set each `Speech.speaker`, and add the constraints on "I" and "you". It needs a parse and mentions.
+
+    >>> document = nlp.annotate('Ann Lee said, "I quit."')
+    >>> [(c.a, c.b, c.reason) for c in document.constraints]
+    [((15, 16), (0, 7), 'that is who says the quotation')]
+    """
     if not document.tokens:
         return document
     document = with_label_mentions(document)
@@ -59,18 +65,23 @@ def _quoted_passages(parsed: ParsedText, quotations: Sequence[Said], reporter: V
     voices: dict[Span, Voice] = {}
     for said in quotations:
         speaker = said.speaker
-        # "I" is not the firm in `"I am sorry," the firm said`.
-        is_person = speaker and (
-            parsed.is_one_person(speaker) or not (speaker.category or parsed.is_plural(speaker))
-        )
-        voice = voices.setdefault(
-            speaker.span if speaker else said.span, Voice(speaker if is_person else None)
-        )
-        if reporter and speaker and is_person and subject_form(speaker) != "i":
+        person = _person_behind(parsed, speaker) if speaker else None
+        voice = voices.setdefault(speaker.span if speaker else said.span, Voice(person))
+        if reporter and person and subject_form(person) != "i":
             voice.others.append(reporter)
         listener = Voice(said.listener) if said.listener and parsed.is_one_person(said.listener) else None
         passages.append(Passage(said.span, SpeechKind.QUOTATION, voice, speaker, listener))
     return passages
+
+
+def _person_behind(parsed: ParsedText, speaker: Mention) -> Mention | None:
+    """Return who says "I": Ann in "Ann said" and in "Ann's note said", and nobody in "the firm said"."""
+    if parsed.word(speaker.head or 0) in _MESSAGES:
+        inside = parsed.mentions_from(speaker.begin, speaker.end)
+        owners = (m for m in inside if parsed.tokens[m.head or 0].relation == "nmod:poss")
+        return next(filter(parsed.is_one_person, owners), None)
+    is_unknown = not speaker.category and not parsed.is_plural(speaker)
+    return speaker if parsed.is_one_person(speaker) or is_unknown else None
 
 
 def _with_sure_mentions(document: Document, parsed: ParsedText, speakers: Sequence[Mention]) -> Document:

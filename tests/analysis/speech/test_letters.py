@@ -26,6 +26,8 @@ def parties(text):
         ),
         ("Hi Marco\r\n\r\nIt came.\r\n\r\nThanks!\r\nYuki\r\n\r\nSent from my phone", ["Yuki"], ["Marco"]),
         ("Hello Sam, it came. Thanks, Lucia", ["Lucia"], ["Sam"]),
+        ("Hi Tom – it came.\n\nMany thanks in advance,\nJoe at Reception", ["Joe"], ["Tom"]),
+        ("Dear Al,\n\nIt came.\n\nSincerely,\n\n[signature]\n\nJo Birch", ["Jo Birch"], ["Al"]),
         ("Greg,\n\nIt came.\n\n- Noor", ["Noor"], ["Greg"]),
         ("It came.\n\nBest,\nLiz\n\n--\nElizabeth Grant | Partner", ["Liz", "Elizabeth Grant"], []),
         ("Dear Sir or Madam,\n\nIt came.\n\nYours faithfully,\nEdith Crane (Mrs)", ["Edith Crane"], []),

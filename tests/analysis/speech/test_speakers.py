@@ -22,6 +22,7 @@ def annotate(small_pipeline):
         '[Marta]1: [Jens]2 said, "[I]2 will resign." [I]1 laughed.\n[Paul]3: [I]3 did not.',
         "Hi [Jo]1,\n\n[I]2 paid.\n\n[Mark]2\n\nOn 3 May at 10:02, [Jo Tran]1 wrote:\n> Did [you]2 pay [me]1?",
         "From: [ann@x.org]1\nTo: [Tom Ray]2\nSubject: Keys\n\n[I]1 have [your]2 keys.\n\nBest,\n[Ann]1",
+        '"[I]1 will appeal," [her]1 statement said.',
         '[Judy Lam]1 told [Peter Shaw]2, "[You]2 owe [me]1 an apology."',
         "\"[Maya]2 told [me]1, '[I]2 quit,' and left,\" said [Owen]1.",
         '"Are [you]2 off?" asked [Ruth]1.\n"[I]2 am," said [Eli]2.\n'

@@ -111,12 +111,17 @@ def _addressed(
         # The name then shows who hides behind a label such as "Speaker 2".
         if passage.kind is SpeechKind.TURN and listener and listener.mention and not listener.mention.name:
             yield Constraint(near[0].span, listener.mention.span, True, _ADDRESSED)
-    elif passage.answerer and last >= end and parsed.text[end - 1] == "?":
+    elif passage.answerer and last >= end and _asks_whoever_answers(parsed, words):
         yield from passage.answerer.claim(you, "that is who answers the question")
     elif place and (not listener or passage.answerer or passage.kind is SpeechKind.QUOTATION):
         yield Constraint(you.span, vocatives[place - 1].span, True, _ADDRESSED)
     elif listener:
         yield from listener.claim(you, _ADDRESSED)
+
+
+def _asks_whoever_answers(parsed: ParsedText, sentence: range) -> bool:
+    """Whether it is a question that speaks of nobody else. That person, too, might answer it."""
+    return parsed.word(sentence[-1]) == "?" and not any(parsed.word(w) in ("he", "she") for w in sentence)
 
 
 def _third_persons(parsed: ParsedText, passage: Passage) -> Iterator[Constraint]:

@@ -14,14 +14,15 @@ _HELLO = (
 _GREETING = re.compile(
     rf"(?i:{_HELLO})\b(?: again)?,? ?"
     r"(?P<name>(?:\b(?:Mrs?|Ms|Mx|Dr|Prof|Rev|Sen|Gov|Hon|St|[A-Z])\.|[^,:;!.?–—]){0,60}?)"
-    r"(?:(?:[,:;!.–—]| -+)(?P<rest>\s.*)?)?"
+    r" ?(?:(?:[,:;!.–—]| -+)(?P<rest>\s.*)?)?"
 )
 _SEVERAL = re.compile(r"All|Team|Folks|Guys|Everyone|Colleagues|\w+ (?:and|&) \w+")
 _BARE_GREETING = re.compile(r"(?P<name>[^,:!–—]{2,40}?) ?(?:[,:–—]|-{1,2})")
 _CLOSING = (
     r"(?:(?:with |my )?(?:very |all )?(?:the )?(?:best|kind|kindest|warm|warmest|many|much|lots of)"
     r"(?: (?:regards|wishes|thanks|love))?|(?:with )?(?:regards|love|thanks|gratitude)|rgds|br|thx|ta"
-    r"|(?:thanks|thank you)(?: again| so much| very much| a lot| in advance|(?: and| &)(?: \w+)? regards)?"
+    r"|(?:(?:many )?thanks|thank you)(?: again| so much| very much| a lot| in advance)?"
+    r"(?:(?: and| &)(?: \w+)? (?:regards|wishes))?"
     r"|(?:very )?(?:sincerely|faithfully|truly|respectfully|cordially)(?: yours| submitted)?"
     r"|yours(?: very)?(?: \w+ly| ever| always)?"
     r"|your (?:\w+ )?(?:friend|son|daughter|servant)"
@@ -33,8 +34,10 @@ _SIGN_OFF = re.compile(
 )
 _SIGN_OFF_AFTER_TEXT = re.compile(rf"[.?!] +(?i:{_CLOSING})(?:,|[,.!] +(?P<name>[A-Z][^.,?!]{{1,30}})\.?)$")
 _SIGNATURE = re.compile(
-    r"(?:[-–—~]{1,2} ?|(?:By: ?)?/s/ ?)?\**(?P<name>[^,|(*]{1,50}?)\**(?: x+| ?[,|(].*| [-–—] .*)?"
+    r"(?:[-–—~]{1,2} ?|(?:By: ?)?/s/ ?)?"
+    r"\**(?P<name>[^,|(*]{1,50}?)\**(?: x+| ?[,|(].*| (?:[-–—]|at|from) .*)?"
 )
+_ABOVE_NAME = re.compile(r"[-_]{2,}|[\[(]?sign(?:ed|ature)[\])]?", re.IGNORECASE)
 _POSTSCRIPT = re.compile(r"P\.? ?(?:P\.? ?)?S\b", re.IGNORECASE)
 _LONGEST_SIGNATURE = 12
 _LONGEST_SIGNATURE_LINE = 70
@@ -119,7 +122,7 @@ def find_sign_off(text: str, lines: Sequence[Line], sender: str, reader: str) ->
 def _signature_below(text: str, lines: Sequence[Line], closing: int) -> SignOff | None:
     """Return the name on the next line, or the signed one below the name of a firm."""
     below = range(closing + 1, min(closing + 5, len(lines)))
-    signed = [n for n in below if "/s/" in lines[n].text or lines[n - 1].text == "--"]
+    signed = [n for n in below if "/s/" in lines[n].text or _ABOVE_NAME.fullmatch(lines[n - 1].text)]
     is_firm = bool(below) and lines[below[0]].text.isupper()
     for index in (*signed, *below[:1]) if is_firm else (*below[:1], *signed):
         if name := _signature(lines[index]):

@@ -20,7 +20,7 @@ class Style(Enum):
     EXAMINER = auto()
     """The line "BY MR. LANE:", which says who asks the next questions."""
     LOOSE = auto()
-    """With a full stop, a dash, a tab or square brackets, all of which prose has too."""
+    """With a full stop, a dash, a bare time or the like, all of which prose has too."""
     OWN_LINE = auto()
 
 
@@ -79,8 +79,11 @@ _PATTERNS = [
         (Style.COLON, rf"{_MARGIN}{_LABEL}{_ASIDE}{_POST}{_ASIDE}{_COLON}(?:\s?{_TIME}(?<=[\])]))?"),
         # HAMLET. words
         (Style.LOOSE, rf"{_CAPITALS}(?<!\bGEN|\bCPL|\bSGT|\bCOL|\bSEN|\bREP|\bMRS){_ASIDE}\.(?:\s|$)"),
+        # Ann Lee | 10:02 | words, and 10:02 Ann Lee words
+        (Style.LOOSE, rf"{_LABEL}(?: \|)? {_CLOCK}(?: \|)? (?=[A-Z])"),
+        (Style.LOOSE, rf"\[?{_CLOCK}\]? (?P<label>[A-Z][a-z]+ [A-Z][a-z]+) (?=[A-Z])"),
         (Style.LOOSE, rf"\[{_LABEL}\]:?\s"),
-        (Style.LOOSE, rf"{_LABEL}(?: [-–—] |\t)"),
+        (Style.LOOSE, rf"{_LABEL}(?: [-–—] |\t|> )"),
         (Style.OWN_LINE, rf"\**{_LABEL}\**{_ASIDE}(?<![.?!])$"),
     )
 ]
@@ -90,7 +93,7 @@ _RUN_IN = re.compile(
     r"(?P<label>(?:[MD][RrSs]{1,2}\. )?[A-Z][\w'’-]{0,20}(?: [A-Z\d][\w'’-]{0,20}){0,2}): "
 )
 # This quick test passes over most lines of prose.
-_MAY_OPEN = re.compile(r"[:<\[–—\t]| - |[A-Z)]{2}\.|^(?:\d+\s+)?\**[QA](?:\b|\d)")
+_MAY_OPEN = re.compile(r"[:<>\[–—\t]| - |[A-Z)]{2}\.|^(?:\d+\s+)?\**[QA](?:\b|\d)")
 _LONGEST_OPENING = 160
 _LONGEST_LINE_OF_ITS_OWN = 60
 _LINE_BREAK = len("\r\n  ")
@@ -124,8 +127,9 @@ def _opening(line: Line) -> Opening | None:
 def _continues(previous: Line, opening: Opening) -> bool:
     """Whether the label is only a word of a wrapped sentence, which happens to begin a line."""
     is_wrapped = len(previous.text) > _LONGEST_LINE_OF_ITS_OWN and previous.text[-1].isalpha()
-    is_plain = opening.style is Style.COLON and opening.text.islower() and ":" not in previous.text[:20]
-    return is_wrapped and is_plain
+    if not is_wrapped or opening.style is not Style.COLON or ":" in previous.text[:_LONGEST_LINE_OF_ITS_OWN]:
+        return False
+    return opening.text.islower() or previous.text.endswith((" of", " the", " in", " by", " from"))
 
 
 def _from_match(line: Line, match: re.Match[str], style: Style) -> Opening | None:
