@@ -1,7 +1,12 @@
 """The model parses these plain texts. What is tested follows from constraints, and not from scores."""
 
+import doctest
+from types import SimpleNamespace
+
 import pytest
 
+import sanaphor
+from sanaphor.analysis.speech import labels, quotations, speakers, structure
 from sanaphor.document import Document, Kind
 from tests.marking import cluster_of, find, marked
 
@@ -39,7 +44,7 @@ def test_i_is_the_speaker_and_you_the_one_addressed(annotate, source):
 
 
 @pytest.mark.parametrize(
-    ("text", "speakers"),
+    ("text", "expected"),
     [
         ('"It is over," said Ann Lee. "We lost."', ["Ann Lee", "Ann Lee"]),
         ('"It is over," according to Ann Lee.', ["Ann Lee"]),
@@ -53,8 +58,8 @@ def test_i_is_the_speaker_and_you_the_one_addressed(annotate, source):
         ('It was raining.\n\n"I want to go home."', [None]),
     ],
 )
-def test_a_quotation_has_the_speaker_that_its_tag_or_its_place_gives(annotate, text, speakers):
-    assert [said.speaker and text[slice(*said.speaker)] for said in annotate(text).speech] == speakers
+def test_a_quotation_has_the_speaker_that_its_tag_or_its_place_gives(annotate, text, expected):
+    assert [said.speaker and text[slice(*said.speaker)] for said in annotate(text).speech] == expected
 
 
 def test_a_role_is_a_description_and_a_name_a_person(annotate):
@@ -83,7 +88,14 @@ def test_a_given_mention_is_kept_as_it_is_drawn(small_pipeline):
 
 
 def test_many_speakers_make_constraints_in_proportion(annotate):
-    def count(speakers):
-        return len(annotate("".join(f"Speaker {n}: I agree.\n" for n in range(speakers))).constraints)
+    def count(voices):
+        return len(annotate("".join(f"Speaker {n}: I agree.\n" for n in range(voices))).constraints)
 
     assert count(45) - count(30) == count(30) - count(15) > 0
+
+
+@pytest.mark.parametrize("module", [labels, quotations, speakers, structure])
+def test_the_examples_in_the_docstrings_run(annotate, module):
+    names = {"sanaphor": sanaphor, "nlp": SimpleNamespace(annotate=annotate)}
+    failed, attempted = doctest.testmod(module, extraglobs=names)
+    assert attempted and not failed
