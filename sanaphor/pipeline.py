@@ -24,6 +24,7 @@ from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.kb.protocol import KnowledgeBase
 from sanaphor.knowledge.linkers import Linker
 from sanaphor.knowledge.results import with_results
+from sanaphor.knowledge.roles import with_roles
 from sanaphor.knowledge.spans.hyperlinks import with_hyperlinks
 from sanaphor.main_concept.profile import with_profile
 from sanaphor.markup import annotated_without_markup
@@ -142,10 +143,10 @@ class Pipeline:
         return without_refused_links(linked)
 
     def conclude(self, document: Document) -> Document:
-        """Run the last stages: the rules, each cluster's entity and types, and the links of roles."""
+        """Run the last stages: the rules, each cluster's entity and types, and the roles."""
         document = apply_rules(document, self._rules, self._kb.statements)
         document = with_cluster_confidences(with_plural_members(document))
-        document = self._preset.link_roles(with_results(self._preset.settle_links(document)), self._lookup)
+        document = with_roles(with_results(self._preset.settle_links(document)), self._lookup)
         return replace(document, versions=self.versions, word_vectors=None)
 
     def link(self, text: str, context: str | None = None) -> Mention:

@@ -11,7 +11,6 @@ from sanaphor.given import only_given
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.linkers import Linker, default, linker_named, paper
 from sanaphor.knowledge.results import with_one_cluster_per_entity
-from sanaphor.knowledge.roles import with_roles
 from sanaphor.knowledge.spans.known_names import correct_spans
 from sanaphor.main_concept.features import DEFAULT_METHOD, PAPER_METHOD
 from sanaphor.main_concept.sieve import marked_by_name, sieve
@@ -34,7 +33,6 @@ class Preset:
     link: Linker
     find_main_cluster: Callable[[Document, MainConcept], Document]
     settle_links: Callable[[Document], Document] = _unchanged
-    link_roles: Callable[[Document, Lookup], Document] = with_roles
 
 
 _DEFAULT = Preset(
@@ -66,10 +64,9 @@ def preset_for(rules: str, linker: str | Linker | None, has_added_rules: bool) -
     preset = PRESETS[rules]
     if linker:
         preset = replace(preset, link=linker_named(linker) if isinstance(linker, str) else linker)
-    # Another linker, or a user's rule, may use any mention. And only our linker's links include roles.
-    if preset.link is not default.link:
-        return replace(preset, drop_unused_mentions=_unchanged, link_roles=_unchanged)
-    return replace(preset, drop_unused_mentions=_unchanged) if has_added_rules else preset
+    # Another linker, or a user's rule, may use any mention.
+    uses_any_mention = has_added_rules or preset.link is not default.link
+    return replace(preset, drop_unused_mentions=_unchanged) if uses_any_mention else preset
 
 
 def front_end_named(name: str, model: Path | None) -> FrontEnd:

@@ -13,7 +13,7 @@ from math import exp
 from sanaphor.analysis.clustering.features import ChoiceFeatures, Features, anaphor_kind
 from sanaphor.analysis.clustering.groups import Group, Groups, can_join
 from sanaphor.analysis.clustering.weights import ClusteringWeights, clustering_weights, weighted_sum
-from sanaphor.document import Constraint, Document, Mention
+from sanaphor.document import Constraint, Document, Kind, Mention
 from sanaphor.given import spans_in_use
 
 Observer = Callable[[Mention, str, list[list[Mention]], list[Features]], None]
@@ -21,6 +21,7 @@ Observer = Callable[[Mention, str, list[list[Mention]], list[Features]], None]
 
 _KEPT_ANTECEDENTS = 5
 _NEGLIGIBLE = 0.01
+_LEAST_CHANCE = 1e-4
 
 
 def with_clusters(
@@ -108,7 +109,11 @@ class _Decoder:
         elif mention.antecedents or len(own.persons) > 1:
             antecedents = [(self._index_of.get(span), span, chance) for span, chance in mention.antecedents]
             options = [(self.groups.of[j], span, chance) for j, span, chance in antecedents if j is not None]
-            network = self._network_chances(own, [(group, chance) for group, _, chance in options])
+            alone = 1 - sum(chance for _, _, chance in options)
+            # In '"I agree," she said', that "she" is the "I" says nothing of who she is.
+            if own.counts[Kind.PRONOUN] == len(own.members):
+                options = [option for option in options if option[0] is not own]
+            network = self._network_chances(own, alone, [(group, chance) for group, _, chance in options])
             chances = self._revised(index, own, network)
             revised = (
                 (span, chance * chances[group] / network[group])
@@ -121,10 +126,12 @@ class _Decoder:
         own.latest, own.passed = index, own.passed + 1
         return mention
 
-    def _network_chances(self, own: Group, options: Sequence[tuple[Group, float]]) -> dict[Group, float]:
+    def _network_chances(
+        self, own: Group, alone: float, options: Sequence[tuple[Group, float]]
+    ) -> dict[Group, float]:
         """Add up the network's probabilities for each group that the mention could join, or stay in."""
         chances: dict[Group, float] = defaultdict(float)
-        chances[own] = max(1 - sum(chance for _, chance in options), 1e-4)
+        chances[own] = max(alone, _LEAST_CHANCE)
         for group, chance in options:
             chances[group] += chance
         possible = {group: chance for group, chance in chances.items() if can_join(own, group)}
@@ -134,7 +141,9 @@ class _Decoder:
         bearers = (
             self.groups.of[self._first_name_of[p]] for p in sorted(own.persons) if p in self._first_name_of
         )
-        return {group: possible.get(group, 1e-4) for group in bearers if can_join(own, group)} or possible
+        return {
+            group: possible.get(group, _LEAST_CHANCE) for group in bearers if can_join(own, group)
+        } or possible
 
     def _revised(self, index: int, own: Group, network: dict[Group, float]) -> dict[Group, float]:
         odds = list(network.values())

@@ -60,7 +60,9 @@ class ChoiceFeatures:
         for group, chance in chances.items():
             row = {"network": log(max(chance, _LEAST_PROBABILITY))}
             if group is own:
-                row |= {"stays": 1, "stays, with earlier mentions": own.passed > 0}
+                row |= {
+                    "stays": 1,
+                }
                 row["stays, with two people in view"] = len(recent) > 1
             else:
                 row |= self._of_group(index, own, group)
@@ -93,7 +95,7 @@ class ChoiceFeatures:
             "is one person": _is_one_person(group),
             "is he or she": counts["he"] + counts["she"] > 0,
             "is they": counts["they"] > 0,
-            "is I or you": counts["i"] + counts["you"] > 0,
+            "is I or you": counts["i"] + counts["you"] == size,
             "differs in number": (counts["plural"] > size / 3) != (own.counts["plural"] > 0),
             "mentions so far": log(1 + group.passed),
             "sentences since": log(1 + min(self._distance(index, group), 20)),

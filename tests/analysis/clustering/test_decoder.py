@@ -75,3 +75,9 @@ def test_whatever_the_network_says_no_cluster_has_two_people_or_two_genders(choi
     for cluster in result.clusters:
         assert len({m.persons for m in cluster.mentions if len(m.persons) == 1}) <= 1
         assert len({stated_gender(result, m) for m in cluster.mentions} - {None}) <= 1
+
+
+def test_a_speaker_who_is_tied_to_a_quoted_i_still_finds_her_name():
+    document = with_persons(parsed('[Ann Roe|nsubj] left. "[I] quit," [she|nsubj >I=0.7 >Ann=0.28] said.'))
+    tie = Constraint(find(document, "I").span, find(document, "she").span, True, "that is who speaks")
+    assert texts(with_clusters(replace(document, constraints=(tie,)))) == [["Ann Roe", "I", "she"]]
