@@ -12,35 +12,38 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, get_args, get_type_hints
 
 from rdflib import Graph, URIRef
 
-from sanaphor.analysis.from_spacy import from_spacy
-from sanaphor.analysis.from_stanza import from_stanza
+from sanaphor.batch.items import as_document
 from sanaphor.batch.threads import map_ahead
-from sanaphor.document import Document, Mention
+from sanaphor.batch.twins import Twins, in_processes
+from sanaphor.corpus.calls import CorpusCalls
+from sanaphor.document import Document, Mention, Versions
 from sanaphor.ingest.starter import open_starter, unpacked_starter
 from sanaphor.knowledge.kb.local import LocalKB
 from sanaphor.knowledge.kb.protocol import KnowledgeBase
 from sanaphor.pipeline import Pipeline, Settings
 from sanaphor.rdf.iris import document_iri
 from sanaphor.store.sparql.query import run_query
-from sanaphor.store.sparql.rows import to_result
+from sanaphor.store.sparql.rows import Row, to_result
 from sanaphor.store.store import Store
+from sanaphor.store.version import kb_version
 
 if TYPE_CHECKING:
     import spacy.tokens
     import stanza
 
-    Input: TypeAlias = str | Document | stanza.Document | spacy.tokens.Doc
+    Input: TypeAlias = (
+        str | Document | stanza.Document | spacy.tokens.Doc | tuple[str | Document, Mapping[str, object]]
+    )
 
-# The classes are given by name, since neither library need be installed and each takes seconds to import.
-_CONVERTERS = {"stanza.models.common.doc.Document": from_stanza, "spacy.tokens.doc.Doc": from_spacy}
 _PATH_SETTINGS = [name for name, hint in get_type_hints(Settings).items() if Path in get_args(hint)]
 
 
-class Sanaphor:
+class Sanaphor(CorpusCalls):
     """Annotates text against a KB, and keeps the results where SPARQL can reach them.
 
     `store` is opened for writing, and is created if it is missing: as a copy of the starter KB, or empty if
-    `starter` is false. `kb` opens a store for reading only. With neither, the starter KB is used.
+    `starter` is false. `kb` opens a store for reading only, or gives a new `store` its KB.
+    With neither, the starter KB is used.
     A store stays locked until `close`, or the end of the `with` block.
     `endpoint` adds a SPARQL endpoint's entities to the KB. Names and IRIs are sent to it.
     The other keywords are the fields of `sanaphor.pipeline.Settings`, such as `rules`, `linker` and `model`.
@@ -66,31 +69,49 @@ class Sanaphor:
         settings |= {name: _path(settings[name]) for name in _PATH_SETTINGS if name in settings}
         self._settings = Settings(**settings)
         self._endpoint = endpoint
-        self.store = _open_store(_path(store), _path(kb), starter)
-        self._kb_folder = self.store.shared_folder if store or kb else unpacked_starter()
+        opened = _open_store(_path(store), _path(kb), starter)
+        self._kb_folder = opened.shared_folder if store or kb else unpacked_starter()
+        self._twins = Twins(type(self), opened, _path(store or kb), {**settings, "endpoint": endpoint})
         try:
-            with self.store.undo_on_error():
+            with opened.undo_on_error():
+                super().__init__(opened)
                 self._build_pipeline()
         except BaseException:
-            self.store.close()
+            opened.close()
             raise
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets the same settings and KB, for reading only."""
+        return self._twins.reduced()
+
+    @property
+    def versions(self) -> Versions:
+        """The versions of the model, the rules and the KB, as each annotated document records them.
+
+        >>> nlp.annotate("Ada sang.").versions == nlp.versions
+        True
+        """
+        return self._pipeline.versions
 
     def annotate(self, document: Input, *, title: str | None = None) -> Document:
         """Find the mentions, clusters, links and types. Nothing is stored: see `add`.
 
         Takes a string, or a document of ours, of Stanza's or of spaCy's, and keeps what that one gives.
+        It obeys the document's corrections, and those that the store has for it.
         With a `title`, the text is taken for the article of that name: see `main_concept` and `main_cluster`.
 
         >>> [mention.text for mention in nlp.annotate("Barack Obama spoke. He left.").clusters[0].mentions]
         ['Barack Obama', 'He']
         """
-        document = _as_document(document)
+        document = as_document(document)
         if title is not None:
             document = replace(document, title=title)
-        return self._pipeline.annotate(replace(document, iri=document_iri(document)))
+        return self._corrector.annotate(replace(document, iri=document_iri(document)))
 
-    def annotate_many(self, documents: Iterable[Input]) -> Iterator[Document]:
-        """Annotate lazily and in order, reading a few documents ahead to keep every core busy.
+    def annotate_many(self, documents: Iterable[Input], *, jobs: int | None = None) -> Iterator[Document]:
+        """Annotate lazily and in order, on every core: in threads, or with `jobs` in that many processes.
+
+        An item may be a pair of a text and a dict of metadata, which become the document's `columns`.
 
         >>> [document.clusters[0].label for document in nlp.annotate_many(["Canada won.", "Egypt lost."])]
         ['Canada', 'Egypt']
@@ -100,7 +121,8 @@ class Sanaphor:
                 f"expected several texts, not one {type(documents).__name__}; "
                 "use annotate, or for a file annotate_many(sanaphor.read(path))"
             )
-        return map_ahead(self.annotate, documents)
+        items = map(as_document, documents)
+        return map_ahead(self.annotate, items) if jobs is None else in_processes(self.annotate, items, jobs)
 
     def link(self, text: str, context: str | None = None) -> Mention:
         """Link a phrase, alone or in a text. The result has its `entity`, `types` and `candidates`.
@@ -121,15 +143,17 @@ class Sanaphor:
     def add(self, document: Document, *, replace: bool = False) -> URIRef:
         """Store a document whole or not at all, and return its IRI. Adding it again is safe.
 
+        Its clusters get their identities, and the store's corrections are applied to it.
         Raises PermissionError without a `store`. Unless `replace` is true, raises ValueError if the stored
-        document of that IRI has another text, or has mentions or links from its input that this one lacks.
+        document of that IRI has another text, or has what its input or an endpoint gave and this one lacks.
 
         >>> print(nlp.add(sanaphor.Document("Ada sang.", iri="urn:news:1")))
         urn:news:1
         """
         if not isinstance(document, Document):
             raise TypeError(f"expected a Document, not {type(document).__name__}; use add(annotate(text))")
-        return self.store.add(document, replace=replace)
+        with self._changing():
+            return self._corrector.add(document, overwrite=replace)
 
     def documents(self) -> list[URIRef]:
         """Return the IRIs of the stored documents, sorted.
@@ -149,13 +173,14 @@ class Sanaphor:
         return self.store.get(name)
 
     def remove(self, name: str) -> None:
-        """Remove a stored document. Raises LookupError.
+        """Remove a stored document, with its corrections and all that only it said. Raises LookupError.
 
         >>> nlp.remove(nlp.add(nlp.annotate("Ada sang.")))
         >>> nlp.documents()
         []
         """
-        self.store.remove(name)
+        with self._changing():
+            self.store.remove(name)
 
     def load(self, *paths: str | PathLike[str], everything: bool = False, classify: bool = False) -> None:
         """Load dumps or your own RDF files into the store's KB, as `sanaphor kb load` does.
@@ -199,6 +224,11 @@ class Sanaphor:
     def _build_pipeline(self) -> None:
         local = LocalKB(self.store.database, self._kb_folder)
         self._pipeline = Pipeline(self._settings, _with_endpoint(local, self._endpoint))
+        self._corrector.annotator = self._pipeline
+        self._twins.outdate()
+
+    def _corrections_changed(self) -> None:
+        self._twins.outdate()
 
     def query(self, sparql: str, bindings: Mapping[str, object] | None = None) -> Any:
         """Run SPARQL on the KB and the documents. Return rows, triples for CONSTRUCT, or a bool for ASK.
@@ -210,6 +240,8 @@ class Sanaphor:
         ['Canada']
         """
         result = to_result(run_query(self.store.database, sparql, bindings=bindings))
+        if result.type == "SELECT":
+            return [Row(row, result.vars or []) for row in result.bindings]
         return result.askAnswer if result.type == "ASK" else list(result)
 
     @cached_property
@@ -228,6 +260,7 @@ class Sanaphor:
 
         >>> Sanaphor("new.db", starter=False).close()
         """
+        self._twins.close()
         self.store.close()
 
     def __enter__(self) -> Self:
@@ -237,27 +270,29 @@ class Sanaphor:
         self.close()
 
 
-def _as_document(item: Input) -> Document:
-    if isinstance(item, Document):
-        return item
-    if isinstance(item, str):
-        return Document(item)
-    if convert := _CONVERTERS.get(f"{type(item).__module__}.{type(item).__name__}"):
-        return convert(item)
-    raise TypeError(
-        f"expected a string or a Document, not {type(item).__name__}; "
-        "for a file, use annotate_many(sanaphor.read(path))"
-    )
-
-
 def _open_store(store: Path | None, kb: Path | None, starter: bool) -> Store:
     if store and kb:
-        raise ValueError("give a store or a KB (--store or --kb), not both: a store links against its own KB")
+        return _store_from_kb(store, kb, starter)
     if store:
         return Store.open_or_create(store, unpacked_starter if starter else None)
     if not starter:
         raise ValueError("only a new store can do without the starter KB; name one (--store)")
     return Store.open(kb) if kb else Store(open_starter())
+
+
+def _store_from_kb(store: Path, kb: Path, starter: bool) -> Store:
+    if not starter or store.resolve() == kb.resolve():
+        raise ValueError(
+            "a new store starts from another store's KB (--kb), or empty (--no-starter); choose one"
+        )
+    with Store.open(kb) as source:
+        version, folder = kb_version(source.database), source.shared_folder
+        assert folder
+        opened = Store.open_or_create(store, lambda: folder)
+    if kb_version(opened.database) != version:
+        opened.close()
+        raise ValueError(f"{store} exists, and has another KB than {kb}; leave out --kb, or name a new store")
+    return opened
 
 
 def _with_endpoint(local: LocalKB, endpoint: str | None) -> KnowledgeBase:

@@ -19,10 +19,22 @@ def with_corrections(document: Document) -> Document:
     """Drop, add, pin and constrain the mentions as the corrections say. It runs before clustering."""
     if not document.corrections:
         return document
-    wrong = [
-        span for c in _of_kind(document, CorrectionKind.NO_MENTION) for span in _spans(document, c.mentions)
-    ]
-    marked = {span for correction in document.corrections for span in _marked_spans(document, correction)}
+    pins, marked = pinned_links(document), _all_marked_spans(document)
+
+    def corrected(mention: Mention) -> Mention:
+        if mention.span in pins:
+            mention = pinned(mention, pins[mention.span])
+        elif mention.link_source is LinkSource.CORRECTION:
+            mention = without_link(mention)
+        return replace(mention, likelihood=1.0) if mention.span in marked else mention
+
+    document = with_marked_mentions(document).map_mentions(corrected)
+    return replace(document, constraints=(*document.constraints, *constraints_of(document)))
+
+
+def with_marked_mentions(document: Document) -> Document:
+    """Return the document with a mention at each corrected span, and none where a correction denies one."""
+    wrong, marked = spans_of_kind(document, CorrectionKind.NO_MENTION), _all_marked_spans(document)
     found = document.mentions
     dropped = {mention.span for span in wrong for mention in drawings_of(span, found, document.text)} - marked
     groups = [[m for m in cluster.mentions if m.span not in dropped] for cluster in document.clusters]
@@ -35,18 +47,7 @@ def with_corrections(document: Document) -> Document:
             redrawn[old.span] = _redrawn(document, old, span)
         else:
             groups.append([_new_mention(document, span)])
-    pins = pinned_links(document)
-
-    def corrected(mention: Mention) -> Mention:
-        mention = redrawn.get(mention.span, mention)
-        if mention.span in pins:
-            mention = pinned(mention, pins[mention.span])
-        elif mention.link_source is LinkSource.CORRECTION:
-            mention = without_link(mention)
-        return replace(mention, likelihood=1.0) if mention.span in marked else mention
-
-    document = document.grouped([corrected(mention) for mention in group] for group in groups)
-    return replace(document, constraints=(*document.constraints, *constraints_of(document)))
+    return document.grouped([redrawn.get(mention.span, mention) for mention in group] for group in groups)
 
 
 def without_refused_links(document: Document) -> Document:
@@ -81,20 +82,23 @@ def is_refused(corrections: Iterable[Correction], name: str, entity: str) -> boo
 
 def pinned_links(document: Document) -> dict[Span, URIRef | None]:
     """Return the link that the corrections give each span. None stands for no link."""
-    pins: dict[Span, URIRef | None] = {
-        span: None for c in _of_kind(document, *_UNLINKING) for span in _spans(document, c.mentions)
-    }
+    pins: dict[Span, URIRef | None] = dict.fromkeys(spans_of_kind(document, *_UNLINKING))
     for correction in _of_kind(document, CorrectionKind.LINK):
-        pins |= dict.fromkeys(_spans(document, correction.mentions), URIRef(correction.entity or ""))
+        pins |= dict.fromkeys(spans_of(document, correction.mentions), URIRef(correction.entity or ""))
     return pins
 
 
 def constraints_of(document: Document) -> Iterator[Constraint]:
     """Yield the corrections that put two mentions together or apart, as constraints."""
     for correction in _of_kind(document, CorrectionKind.TOGETHER, CorrectionKind.APART):
-        if len(spans := _spans(document, correction.places)) == 2:
+        if len(spans := spans_of(document, correction.places)) == 2:
             is_together = correction.kind is CorrectionKind.TOGETHER
             yield Constraint(spans[0], spans[1], is_together, _REASON, is_correction=True)
+
+
+def spans_of_kind(document: Document, *kinds: CorrectionKind) -> list[Span]:
+    """Return the spans of the `mentions` of the document's corrections of these kinds."""
+    return [span for c in _of_kind(document, *kinds) for span in spans_of(document, c.mentions)]
 
 
 def pinned(mention: Mention, entity: URIRef | None) -> Mention:
@@ -133,18 +137,24 @@ def _of_kind(document: Document, *kinds: CorrectionKind) -> list[Correction]:
     return [correction for correction in document.corrections if correction.kind in kinds]
 
 
-def _spans(document: Document, places: Iterable[Place]) -> list[Span]:
+def spans_of(document: Document, places: Iterable[Place]) -> list[Span]:
     """Return the spans of the places that lie in this document and still fit its text."""
     own = (place for place in places if place.document in ("", str(document.iri)))
     return list(filter(None, (place.span_in(document.text) for place in own)))
 
 
+def _all_marked_spans(document: Document) -> set[Span]:
+    return {span for correction in document.corrections for span in _marked_spans(document, correction)}
+
+
 def _marked_spans(document: Document, correction: Correction) -> list[Span]:
     """Return the spans that the correction needs as mentions."""
     if correction.kind in (CorrectionKind.TOGETHER, CorrectionKind.APART):
-        return _spans(document, correction.places)
+        return spans_of(document, correction.places)
     return (
-        _spans(document, correction.mentions) if correction.kind in (CorrectionKind.LINK, *_UNLINKING) else []
+        spans_of(document, correction.mentions)
+        if correction.kind in (CorrectionKind.LINK, *_UNLINKING)
+        else []
     )
 
 

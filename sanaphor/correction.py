@@ -1,7 +1,7 @@
 """A user's corrections. Each names its mentions by place and words, so it outlives the results."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
@@ -35,7 +35,7 @@ class CorrectionKind(StrEnum):
     SEPARATE = "separate"
     """Their identity and that of `others` are two."""
     RENAME = "rename"
-    """Their identity, or else `entity`, has the label `label`."""
+    """Their identity has the label `label`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +93,7 @@ class Correction:
     def __post_init__(self) -> None:
         kinds = CorrectionKind
         needs = {
-            "mentions": self.kind is not kinds.UNLINK and not (self.kind is kinds.RENAME and self.entity),
+            "mentions": self.kind is not kinds.UNLINK,
             "others": self.kind in (kinds.TOGETHER, kinds.APART, kinds.IS, kinds.MERGE, kinds.SEPARATE),
             "entity": self.kind is kinds.LINK,
             "refused": self.kind is kinds.UNLINK,
@@ -105,6 +105,18 @@ class Correction:
     @property
     def places(self) -> tuple[Place, ...]:
         return self.mentions + self.others
+
+    def without(self, document: str) -> "Correction | None":
+        """Return what is left of it when that document is removed, or None if it then says nothing."""
+        mentions, others = (
+            tuple(place for place in places if place.document != str(document))
+            for places in (self.mentions, self.others)
+        )
+        if (self.mentions and not mentions) or (self.others and not others):
+            return (
+                replace(self, kind=CorrectionKind.UNLINK, mentions=(), entity=None) if self.refused else None
+            )
+        return replace(self, mentions=mentions, others=others)
 
     def __str__(self) -> str:
         parts = {"a": _quoted(self.mentions), "b": _quoted(self.others), "names": "”, “".join(self.names)}
@@ -130,7 +142,7 @@ _SENTENCES = {
 
 def _quoted(places: tuple[Place, ...]) -> str:
     if not places:
-        return "The entity"
+        return ""
     first = places[0]
     where = f"{len(places):,} places" if len(places) > 1 else f"{first.begin}:{first.end}"
     return f"“{' '.join(first.words.split())}” ({where})"

@@ -9,7 +9,22 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperOption
 
-from sanaphor.cli.commands import annotate, convert, documents, explain, export, kb, link, query, score, serve
+from sanaphor.cli.commands import (
+    annotate,
+    convert,
+    correct,
+    corrections,
+    documents,
+    entities,
+    explain,
+    export,
+    kb,
+    link,
+    query,
+    score,
+    serve,
+    validate,
+)
 from sanaphor.cli.output import note
 
 
@@ -55,11 +70,13 @@ def _options(
 def _application() -> typer.Typer:
     app = _group("Turn English text into a knowledge graph of who is who.")
     app.callback()(_options)
-    for module in (annotate, query, export, link, explain, convert, score, serve):
+    for module in (annotate, query, export, correct, link, explain, convert, score, validate, serve):
         app.command(cls=_Command)(getattr(module, module.__name__.rpartition(".")[2]))
 
     groups: tuple[tuple[str, str, Mapping[str, Any]], ...] = (
         ("documents", "List, add, remove or reannotate the documents of a store.", documents.COMMANDS),
+        ("entities", "List, show, review or correct the identities of a store.", entities.COMMANDS),
+        ("corrections", "List, undo, export or import the corrections of a store.", corrections.COMMANDS),
         ("kb", "Build the knowledge base of a store.", kb.COMMANDS),
     )
     for name, help, commands in groups:

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from sanaphor.store.lock import lock
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds identities and corrections to format 1, which it reads as it is."""
 _MARKER = "sanaphor.json"
 _PARTIAL_MARKER = "sanaphor.json.partial"
 _LOCK = "sanaphor.lock"
 _DATABASE = "oxigraph"
 _SCRATCH = "loading"
+_INDEX = "identities.sqlite"
 # Oxigraph leaves the first behind when a bulk load is killed, and one of the second at each opening.
 _LEFTOVERS = ("bulk-*.sst", "LOG.old.*")
 
@@ -34,6 +36,7 @@ class Folder:
         # RocksDB would follow a relative path to wherever the process moves.
         self.database = path.absolute() / _DATABASE
         self.scratch = path.absolute() / _SCRATCH
+        self.index = path.absolute() / _INDEX
         self._check(create)
         self._made_here = not path.exists()
         path.mkdir(exist_ok=True)
@@ -44,10 +47,27 @@ class Folder:
         return (self.path / _MARKER).is_file()
 
     def copy_in(self, database: Path) -> None:
-        """Copy a database into the folder, without its permissions, since the original may be read-only."""
+        """Copy a database into the folder. Its tables never change, so they are shared where links work."""
         self.database.mkdir()
         for file in database.iterdir():
-            _sync_to_disk(shutil.copyfile(file, self.database / file.name))
+            copy = self.database / file.name
+            if file.suffix == ".sst":
+                with suppress(OSError):
+                    copy.hardlink_to(file)
+            if not copy.exists():
+                # This leaves out the permissions, since the original may be read-only.
+                _sync_to_disk(shutil.copyfile(file, copy))
+
+    @property
+    def format(self) -> object:
+        try:
+            return json.loads((self.path / _MARKER).read_bytes())["format"]
+        except (ValueError, LookupError, TypeError):
+            raise ValueError(f"{self.path / _MARKER} is damaged; restore the store from a backup") from None
+
+    def remove_index(self) -> None:
+        for file in self.path.glob(f"{_INDEX}*"):
+            file.unlink()
 
     def mark_complete(self) -> None:
         partial = self.path / _PARTIAL_MARKER
@@ -66,6 +86,7 @@ class Folder:
     def clear(self) -> None:
         (self.path / _MARKER).unlink(missing_ok=True)
         (self.path / _PARTIAL_MARKER).unlink(missing_ok=True)
+        self.remove_index()
         shutil.rmtree(self.database, ignore_errors=True)
         shutil.rmtree(self.scratch, ignore_errors=True)
 
@@ -94,11 +115,7 @@ class Folder:
             raise FileNotFoundError(f"{path}: there is no folder {path.parent}; create it first")
 
     def _check_format(self) -> None:
-        try:
-            version = json.loads((self.path / _MARKER).read_bytes())["format"]
-        except (ValueError, LookupError, TypeError):
-            raise ValueError(f"{self.path / _MARKER} is damaged; restore the store from a backup") from None
-        if version != FORMAT:
+        if (version := self.format) not in range(1, FORMAT + 1):
             raise ValueError(
                 f"the store {self.path} has format {version}, and this Sanaphor reads format {FORMAT}; "
                 "upgrade Sanaphor"

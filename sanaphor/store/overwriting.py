@@ -1,9 +1,15 @@
 """Decides whether a document may overwrite a stored one without --replace."""
 
-from sanaphor.document import Document, LinkSource
+import re
+
+from sanaphor.document import Document, LinkSource, Versions
+
+_ENDPOINT = re.compile(r"\+(https?://.*)")
+_ADDED_RULES = "+added"
 
 
-def check_nothing_is_lost(stored: Document | None, document: Document) -> None:
+def check_nothing_is_lost(stored: Document | None, document: Document, versions: Versions | None) -> None:
+    """Raise ValueError if the document, once annotated by `versions`, lacks what the stored one has."""
     if stored is None:
         return
     if stored.text != document.text:
@@ -16,6 +22,31 @@ def check_nothing_is_lost(stored: Document | None, document: Document) -> None:
             f"the stored <{stored.iri}> has mentions, links or other data from its input "
             "that this one lacks; overwrite it with --replace"
         )
+    check_settings_are_kept(str(stored.iri), stored.versions, versions)
+
+
+def check_settings_are_kept(iri: str, before: Versions | None, now: Versions | None) -> None:
+    """Raise ValueError if a document was annotated with an endpoint or added rules, and now would not be."""
+    if before is None or now is None:
+        return
+    if (endpoint := _ENDPOINT.search(before.kb)) and not now.kb.endswith(endpoint[0]):
+        raise ValueError(
+            f"the stored <{iri}> has links from an endpoint, which this run would drop; "
+            f"keep them with --endpoint {endpoint[1]}, or drop them with --replace"
+        )
+    if _ADDED_RULES in before.rules and _ADDED_RULES not in now.rules:
+        raise ValueError(
+            f"the stored <{iri}> was annotated with rules of your own, which this run would drop; "
+            "keep them with --add-rules, or drop them with --replace"
+        )
+
+
+def changed_settings(before: Versions | None, now: Versions | None) -> list[str]:
+    """Describe each change of the model, with its linker, or of the rules."""
+    if before is None or now is None:
+        return []
+    pairs = {"the model": (before.model, now.model), "the rules": (before.rules, now.rules)}
+    return [f"{part} {old} gives way to {new}" for part, (old, new) in pairs.items() if old != new]
 
 
 def _given(document: Document) -> set[tuple[object, ...]]:

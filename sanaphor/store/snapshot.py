@@ -13,20 +13,28 @@ from sanaphor.store.store import Store
 
 
 @contextmanager
-def snapshot(path: Path) -> Iterator[Folder]:
-    """Yield a copy of the store at `path`. The original is locked only while the copy is made."""
+def snapshot(path: Path, inside: Path | None = None) -> Iterator[Folder]:
+    """Yield a copy of the store at `path`. The original is locked only while the copy is made.
+
+    The copy lies in the store's own folder, or else in the folder `inside`.
+    """
     with ExitStack() as stack:
         with Store.open(path) as store:
-            copy = stack.enter_context(snapshot_of(store, path))
+            copy = stack.enter_context(snapshot_of(store, inside or path))
             # A reader's backup leaves out the log, which holds the last writes of a process that was killed.
             for log in (path / copy.database.name).glob("*.log"):
                 shutil.copyfile(log, copy.database / log.name)
+            for file in path.glob(f"{copy.index.name}*"):
+                shutil.copyfile(file, copy.path / file.name)
         yield copy
 
 
 @contextmanager
 def snapshot_of(store: Store, path: Path) -> Iterator[Folder]:
-    """Yield a copy of the store that is open at `path`. It lies inside, and so shares the files on disk."""
+    """Yield a copy of the store that is open at `path`. It lies inside, and so shares the files on disk.
+
+    It has no index of identities, which queries and annotating do not need.
+    """
     _remove_abandoned(path)
     place = path.absolute() / f".snapshot-{secrets.token_hex(6)}"
     owner = _lock_of(place)

@@ -2,28 +2,49 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace as replaced
+from functools import cached_property
 from pathlib import Path
-from typing import Self, cast
+from typing import Any, Protocol, Self, cast
 
 import pyoxigraph as ox
-from rdflib import URIRef
+from rdflib import DCTERMS, URIRef
 
-from sanaphor.document import Document
+from sanaphor.document import Document, Versions
 from sanaphor.rdf import reader, writer
 from sanaphor.rdf.iris import DEFAULT_BASE, document_iri, named_iri
-from sanaphor.store.folder import Folder
+from sanaphor.store.change import BOOKKEEPING, IDENTITIES, Change, Delta
+from sanaphor.store.corrections import Corrections
+from sanaphor.store.folder import FORMAT, Folder
 from sanaphor.store.handle import Handle
-from sanaphor.store.overwriting import check_nothing_is_lost
+from sanaphor.store.overwriting import changed_settings, check_nothing_is_lost
 from sanaphor.store.undo import UndoLog
 from sanaphor.store.version import set_kb_version
-from sanaphor.vocabulary import NIF
+from sanaphor.vocabulary import NIF, SANA
 
 _IS_STRING = ox.NamedNode(NIF.isString)
 # Unflushed writes are safe in the log, but every later opening has to replay them.
 _FLUSH_EVERY = 100
+_BEING_REMOVED = ox.NamedNode(SANA.beingRemoved)
+_VERSIONS = tuple(map(ox.NamedNode, (SANA.modelVersion, SANA.rulesVersion, SANA.kbVersion)))
+_log = logging.getLogger(__name__)
+
+
+class Follower(Protocol):
+    """Keeps what is derived from the documents in step with them."""
+
+    def following(
+        self, change: Change, corrections: Corrections, delta: Delta
+    ) -> AbstractContextManager[None]:
+        """Add the derived triples to the delta. The block then writes the change, or raises an error."""
+
+    def save(self) -> None:
+        """Save its own files. It is called whenever the database has reached the disk."""
+
+    def close(self) -> None: ...
 
 
 class Store:
@@ -36,6 +57,9 @@ class Store:
         self._is_new = False
         self._writes = 0
         self._undo: UndoLog | None = None
+        self._follower: Follower | None = None
+        self._just_removed: set[str] = set()
+        self._reported: set[str] = set()
 
     @classmethod
     def open(cls, path: Path, *, write: bool = False) -> Self:
@@ -48,7 +72,7 @@ class Store:
 
     @classmethod
     def open_or_create(cls, path: Path, template: Callable[[], Path] | None = None) -> Self:
-        """Open a store for writing. A new one is empty, or a copy of the database that `template` returns."""
+        """Open a store for writing. A new one is empty, or has the KB of `template`'s database."""
         folder = Folder(path, write=True, create=True)
         if folder.is_complete:
             return cls._in_folder(folder, write=True)
@@ -56,6 +80,7 @@ class Store:
             folder.clear()
             if template:
                 folder.copy_in(template())
+                _remove_documents(ox.Store(folder.database))
             else:
                 set_kb_version(ox.Store(folder.database), "empty")
             folder.mark_complete()
@@ -89,9 +114,44 @@ class Store:
         """The database's folder, if other processes may open it too: that is, if this is only a reader."""
         return self._folder.database if self._folder and not self._writable else None
 
+    @property
+    def is_writable(self) -> bool:
+        return self._writable
+
+    @property
+    def index_file(self) -> Path | None:
+        """Where the index of identities lies, unless the store is in memory."""
+        return self._folder.index if self._folder else None
+
+    @cached_property
+    def corrections(self) -> Corrections:
+        return Corrections.read(self.database)
+
+    def follow_with(self, follower: Follower) -> None:
+        """Tell the follower of every later change. The store closes it."""
+        self._follower = follower
+
+    @property
+    def lacks_identities(self) -> bool:
+        """Whether it has documents, and has never been given identities: an older release wrote it."""
+        has_index = self.index_file and self.index_file.exists()
+        return not (has_index or self.database.contains_named_graph(IDENTITIES)) and bool(self.iris())
+
+    def upgrade(self) -> None:
+        """Mark a store of an older format as current, so that older releases no longer change it."""
+        if self._folder and self._folder.format != FORMAT:
+            self._folder.mark_complete()
+
+    def flush(self) -> None:
+        """Bring everything that has been written to the disk."""
+        self.database.flush()
+        if self._follower:
+            self._follower.save()
+
     def close(self) -> None:
         try:
             if self._folder and self._writable:
+                self.flush()
                 self.database.flush()
                 self._handle.close()
                 # RocksDB keeps its last log, often larger than all the data, until it is opened again.
@@ -100,6 +160,8 @@ class Store:
                 self._folder.tidy()
         finally:
             self._handle.close()
+            if self._follower:
+                self._follower.close()
             if self._folder:
                 self._folder.close()
                 self._folder = None
@@ -117,10 +179,20 @@ class Store:
         return sorted(URIRef(graph.value) for graph in graphs if isinstance(graph, ox.NamedNode))
 
     def find(self, name: str) -> URIRef:
-        """Return a stored document's IRI, given that IRI or its end: "news/a.txt". Raises LookupError."""
+        """Return a stored document's IRI, given that IRI, its end ("news/a.txt") or its id.
+
+        Raises LookupError.
+        """
         for iri in (name, DEFAULT_BASE + name, named_iri(name)):
             if self._holds(iri):
                 return URIRef(iri)
+        with suppress(ValueError):
+            named: Any = self.database.quads_for_pattern(
+                None, ox.NamedNode(DCTERMS.identifier), ox.Literal(name)
+            )
+            graphs = {quad.graph_name.value for quad in named if isinstance(quad.graph_name, ox.NamedNode)}
+            if len(found := list(filter(self._holds, graphs))) == 1:
+                return URIRef(found[0])
         raise LookupError(f"the store has no document {name!r}; 'sanaphor documents list' shows those it has")
 
     def get(self, name: str) -> Document:
@@ -128,32 +200,106 @@ class Store:
         graph = ox.NamedNode(self.find(name))
         return next(reader.documents(self.database.quads_for_pattern(None, None, None, graph)))
 
-    def check_replaceable(self, document: Document) -> None:
-        """Raise ValueError if `add` would refuse this document."""
-        check_nothing_is_lost(self._stored(document_iri(document)), document)
+    def stored(self, iri: str) -> Document | None:
+        """Return the document with this IRI, or None."""
+        return self.get(iri) if self._holds(iri) else None
 
-    def add(self, document: Document, *, replace: bool = False) -> URIRef:
+    def text_of(self, iri: str) -> str | None:
+        """Return the text of the document with this IRI, or None. It is much quicker than `get`."""
+        return self._value(iri, _IS_STRING)
+
+    def versions_of(self, iri: str) -> Versions | None:
+        """Return what annotated the document with this IRI. It is much quicker than `get`."""
+        model, rules, kb = (self._value(iri, part) for part in _VERSIONS)
+        return None if model is None else Versions(model, rules or "", kb or "")
+
+    def check_replaceable(self, document: Document, versions: Versions | None = None) -> None:
+        """Raise ValueError if `add` would refuse this document, once `versions` have annotated it."""
+        check_nothing_is_lost(self.stored(document_iri(document)), document, versions or document.versions)
+
+    def add(self, document: Document, *, replace: bool = False, along: Change | None = None) -> URIRef:
         """Store a document, in place of an earlier one with its IRI, and return that IRI.
 
-        Without `replace`, raises ValueError if that would change the text or drop what an input gave.
+        Without `replace`, raises ValueError if that would change the text, or drop what an input or an
+        earlier setting gave. The changes in `along` are made in the same transaction.
         """
         self.check_writable()
-        iri = document_iri(document)
-        stored = self._stored(iri)
+        iri, change = document_iri(document), along or Change()
+        stored = self.stored(iri)
         if not replace:
-            check_nothing_is_lost(stored, document)
-        if stored != replaced(document, iri=iri):
-            if self._undo:
-                self._undo.remember(iri, stored)
-            self._write(iri, document)
+            check_nothing_is_lost(stored, document, document.versions)
+        for setting in changed_settings(stored.versions if stored else None, document.versions):
+            if setting not in self._reported:
+                self._reported.add(setting)
+                _log.warning("in stored documents such as <%s>, %s", iri, setting)
+        if change.corrections or change.uncorrected or stored != replaced(document, iri=iri):
+            change.documents[iri] = document
+            self.commit(change)
         return iri
 
     def remove(self, *names: str) -> list[URIRef]:
-        """Remove all these documents or none, and return their IRIs. Raises LookupError."""
+        """Remove these documents with their corrections, and return their IRIs.
+
+        Raises LookupError, and removes none, if one of them is not there.
+        """
         self.check_writable()
-        iris = list(dict.fromkeys(map(self.find, names)))
-        self.database.update(" ; ".join(f"DROP GRAPH {ox.NamedNode(iri)}" for iri in iris))
+        spellings = ((name, {name, DEFAULT_BASE + name, str(named_iri(name))}) for name in map(str, names))
+        left = (name for name, iris in spellings if iris.isdisjoint(self._just_removed))
+        iris = list(dict.fromkeys(map(self.find, left)))
+        self._just_removed.clear()
+        if len(iris) == 1:
+            self._remove_one(iris[0])
+            return iris
+        # One transaction for all would take quadratic time. This note makes the removal happen whole.
+        self.database.extend(
+            ox.Quad(BOOKKEEPING, _BEING_REMOVED, ox.NamedNode(iri), BOOKKEEPING) for iri in iris
+        )
+        self.finish_removal()
+        self._just_removed.clear()
         return iris
+
+    def finish_removal(self) -> None:
+        """Remove the documents of a removal that has begun. The command that began it may then run again."""
+        notes: Any = list(self.database.quads_for_pattern(BOOKKEEPING, _BEING_REMOVED, None, BOOKKEEPING))
+        for note in notes:
+            iri = URIRef(note.object.value)
+            if self._holds(iri):
+                self._remove_one(iri)
+            self._just_removed.add(str(iri))
+        if notes:
+            self.database.update(f"DELETE WHERE {{ GRAPH {BOOKKEEPING} {{ ?all {_BEING_REMOVED} ?each }} }}")
+
+    def commit(self, change: Change) -> None:
+        """Make the whole change, with what the follower derives from it, in one transaction."""
+        self.check_writable()
+        if self._undo:
+            self._undo.remember(self._opposite(change))
+        database, delta, new, gone = self.database, Delta(), [], []
+        for iri, document in change.documents.items():
+            document = document and replaced(document, iri=iri, corrections=())
+            graph = ox.NamedNode(iri)
+            if document is None:
+                gone.append(f"DROP SILENT GRAPH {graph}")
+            elif database.contains_named_graph(graph):
+                delta.remove_stored(database, graph)
+                delta.add(graph, _as_stored(writer.triples(document)))
+            else:
+                new.append((graph, writer.HEADER + writer.trig(document)))
+        self.corrections.write(change, delta)
+        if self._follower is None and self._folder:
+            self._folder.remove_index()
+        corrections = self.corrections.after(change)
+        try:
+            with self._follower.following(change, corrections, delta) if self._follower else nullcontext():
+                _write(database, delta, new, gone)
+                self.corrections = corrections
+        except BaseException:
+            # An interruption may have come just before the write, or just after it.
+            del self.corrections
+            raise
+        self._writes += 1
+        if self._writes % _FLUSH_EVERY == 0:
+            self.flush()
 
     @contextmanager
     def undo_on_error(self) -> Iterator[None]:
@@ -194,28 +340,59 @@ class Store:
             return False
         return next(database.quads_for_pattern(None, _IS_STRING, None, graph), None) is not None
 
-    def _stored(self, iri: URIRef) -> Document | None:
-        return self.get(iri) if self._holds(iri) else None
+    def _value(self, iri: str, predicate: ox.NamedNode) -> str | None:
+        quads: Any = self.database.quads_for_pattern(None, predicate, None, ox.NamedNode(iri))
+        return next((str(quad.object.value) for quad in quads), None)
 
-    def _take_back(self, changes: UndoLog) -> None:
+    def _remove_one(self, iri: URIRef) -> None:
+        remaining = {each.number: each.without(iri) for each in self.corrections.in_document(iri)}
+        self.commit(Change({iri: None}, remaining, {iri: None}))
+
+    def _opposite(self, change: Change) -> Change:
+        return Change(
+            {iri: self.stored(iri) for iri in change.documents},
+            {number: self.corrections.by_number.get(number) for number in change.corrections},
+            {iri: self.corrections.uncorrected(iri) for iri in change.uncorrected},
+        )
+
+    def _take_back(self, opposites: UndoLog) -> None:
+        self._undo = None
         if self._is_new and self._folder:
             self._handle.close()
+            if self._follower:
+                self._follower.close()
             self._folder.discard()
             self._folder = None
         else:
-            for iri, document in changes:
-                self._write(iri, document)
+            for opposite in opposites:
+                self.commit(opposite)
 
-    def _write(self, iri: URIRef, document: Document | None) -> None:
-        graph = ox.NamedNode(iri)
-        if document is None:
-            self.database.remove_graph(graph)
-        elif self.database.contains_named_graph(graph):
-            # Slower than loading, but the only way to drop and insert in one transaction.
-            triples = " .\n".join(map(str, writer.triples(document)))
-            self.database.update(f"DROP GRAPH {graph} ; INSERT DATA {{ GRAPH {graph} {{ {triples} }} }}")
-        else:
-            self.database.load(writer.HEADER + writer.turtle(document), ox.RdfFormat.TURTLE, to_graph=graph)
-        self._writes += 1
-        if self._writes % _FLUSH_EVERY == 0:
-            self.database.flush()
+
+def _write(database: ox.Store, delta: Delta, new: list[tuple[ox.NamedNode, str]], gone: list[str]) -> None:
+    if not (gone or delta.removes_any):
+        database.load("".join(trig for _, trig in new) + delta.trig(), ox.RdfFormat.TRIG)
+        return
+    # An update is slower than loading, but is the only way to remove and to add in one transaction.
+    for graph, trig in new:
+        delta.add(graph, (str(quad.triple) for quad in ox.parse(trig, ox.RdfFormat.TRIG, lenient=True)))
+    database.update(" ; ".join([*gone, delta.sparql()]))
+
+
+def _as_stored(triples: Iterator[ox.Triple]) -> set[str]:
+    """Spell the triples as the database gives them back, so that only those that differ are written."""
+    index, integer = "#nonNegativeInteger>", "#integer>"
+    return {
+        line.removesuffix(index) + integer if line.endswith(index) else line for line in map(str, triples)
+    }
+
+
+def _remove_documents(database: ox.Store) -> None:
+    """Leave only the KB in a copy of another store."""
+    texts: Any = database.quads_for_pattern(None, _IS_STRING, None)
+    documents = {quad.graph_name for quad in texts if isinstance(quad.graph_name, ox.NamedNode)}
+    for graph in (*documents, IDENTITIES, BOOKKEEPING):
+        database.remove_graph(graph)
+    if documents:
+        # Without this the files would still hold the other store's texts.
+        database.flush()
+        database.optimize()

@@ -9,7 +9,7 @@ from sanaphor.store.loaded import OWN_LAYER, LoadedFile, loaded_files, unfinishe
 from sanaphor.store.sparql.query import Answer, run_query
 from sanaphor.store.store import Store
 from sanaphor.store.version import kb_version
-from sanaphor.vocabulary import PREFIXES, SANA
+from sanaphor.vocabulary import PREFIXES
 
 _SUMMARY = """
 SELECT ?document ?characters (COUNT(?mention) AS ?mentions)
@@ -52,14 +52,6 @@ def summarize_kb(store: Store) -> KBSummary:
         counts[name] = int(next(rows)[0].value)
     is_unfinished = bool(unfinished(database)) or not all(file.complete for file in files)
     return KBSummary(kb_version(database), counts | {"documents": len(store.iris())}, files, is_unfinished)
-
-
-def annotated_with_current_kb(database: ox.Store) -> set[str]:
-    """Return the IRIs of the documents that were annotated with the current version of the KB."""
-    quads: Any = database.quads_for_pattern(
-        None, ox.NamedNode(SANA.kbVersion), ox.Literal(kb_version(database))
-    )
-    return {quad.graph_name.value for quad in quads}
 
 
 def summarize_documents(database: ox.Store) -> Answer:

@@ -58,7 +58,7 @@ def test_a_newer_store_is_refused_untouched(path, command, monkeypatch, capsys):
 
     monkeypatch.chdir(path.parent)
     Path("a.txt").write_text("Bo sang.")
-    (path / "sanaphor.json").write_text(json.dumps({"format": 2}))
+    (path / "sanaphor.json").write_text(json.dumps({"format": 3}))
     (path / "sanaphor.lock").unlink()
     before = files()
     assert main([*command.split(), "store"]) == 1

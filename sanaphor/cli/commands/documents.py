@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from sanaphor.cli import options
+from sanaphor.cli.commands.entities import correcting
 from sanaphor.cli.commands.kb import writable_store
 from sanaphor.cli.output import counted, note, print_answer
 
@@ -31,7 +32,9 @@ def add(
     reading: options.Reading,
     replace: options.Replace = False,
 ) -> None:
-    """Store documents that are annotated already, unchanged. If one is refused, none is stored."""
+    """Store documents that are annotated already, with their corrections. If one is refused, none is."""
+    from sanaphor.corpus.corrections.corrector import Corrector
+    from sanaphor.corpus.directory import Directory
     from sanaphor.files.reading import Inputs
     from sanaphor.views.progress import tracked
 
@@ -44,34 +47,44 @@ def add(
         raise ValueError(f"{' '.join(map(str, inputs))} holds no annotations; use: sanaphor annotate --store")
     opened = writable_store(store, no_starter)
     with opened, opened.undo_on_error():
+        corrector = Corrector(Directory(opened))
         for document in tracked(documents, "Storing", sizes):
-            opened.add(document, replace=replace)
+            corrector.add(document, overwrite=replace)
     note(f"Stored {counted(len(sizes), 'document')} in {store}.")
 
 
-@options.with_groups(without="recluster endpoint")
+@options.with_groups(without="recluster")
 def reannotate(
     store: options.Store,
     names: Annotated[list[str] | None, Argument(metavar="[DOCUMENT]...", help="By default, all.")] = None,
     stale: Annotated[
-        bool, Option("--stale", help="Only those last annotated with another KB. Resumes an interrupted run.")
+        bool,
+        Option(
+            "--stale", help="Only those with another KB, model, linker or rules. Resumes an interrupted run."
+        ),
+    ] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="Drop what an endpoint or added rules gave, if this run has none.")
     ] = False,
     *,
     settings: options.Settings,
 ) -> None:
-    """Annotate stored documents again, after the KB has changed. What their inputs gave stays."""
+    """Annotate stored documents again. What their inputs gave stays, and so do the corrections."""
     from sanaphor.api import Sanaphor
+    from sanaphor.store.overwriting import check_settings_are_kept
     from sanaphor.store.store import Store
-    from sanaphor.store.summary import annotated_with_current_kb
     from sanaphor.views.progress import tracked
 
     # This fails for a missing store, which Sanaphor would create.
     Store.open(store).close()
     with Sanaphor(store, **vars(settings)) as nlp:
-        current = annotated_with_current_kb(nlp.store.database) if stale else set()
         named = dict.fromkeys(map(nlp.store.find, names)) if names else nlp.documents()
-        iris = [iri for iri in named if str(iri) not in current]
-        for document in tracked(nlp.annotate_many(map(nlp.get, iris)), "Annotating", [1] * len(iris)):
+        before, now = {iri: nlp.store.versions_of(iri) for iri in named}, nlp.versions
+        iris = [iri for iri in named if not (stale and before[iri] == now)]
+        for iri in () if replace else iris:
+            check_settings_are_kept(iri, before[iri], now)
+        originals = (nlp.store.corrections.uncorrected(iri) or nlp.get(iri) for iri in iris)
+        for document in tracked(nlp.annotate_many(originals), "Annotating", [1] * len(iris)):
             nlp.add(document, replace=True)
     note(f"Annotated {counted(len(iris), 'document')} again in {store}.")
 
@@ -80,12 +93,13 @@ def remove(
     names: Annotated[list[str], Argument(metavar="DOCUMENT", help="IRIs, or names such as news/a.txt.")],
     store: options.Store,
 ) -> None:
-    """Remove documents. If one of them is not there, none is removed."""
-    from sanaphor.store.store import Store
-
-    with Store.open(store, write=True) as opened:
-        iris = opened.remove(*names)
-    note(f"Removed {counted(len(iris), 'document')} from {store}.")
+    """Remove documents, with their corrections. If one of them is not there, none is removed."""
+    with correcting(store) as corpus:
+        before = len(corpus.corrections())
+        iris = corpus.store.remove(*names)
+        lost = before - len(corpus.corrections())
+    also = f", with {counted(lost, 'correction')}," if lost else ""
+    note(f"Removed {counted(len(iris), 'document')}{also} from {store}.")
 
 
 COMMANDS = {"list": list_documents, "add": add, "remove": remove, "reannotate": reannotate}

@@ -1,12 +1,15 @@
+import re
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from sanaphor.cli import options
-from sanaphor.cli.output import print_answer
+from sanaphor.cli.output import note, print_answer
 from sanaphor.store.sparql.examples import example_queries
 
 
@@ -33,10 +36,34 @@ def query(
     # Python would hear Ctrl-C only once Oxigraph has its answer. A reader has nothing to clean up.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        with Store.open(store) as opened:
+        with _with_identities(store, text) as path, Store.open(path) as opened:
             print_answer(run_query(opened.database, text), to)
     finally:
         signal.signal(signal.SIGINT, handler)
+
+
+@contextmanager
+def _with_identities(store: Path, sparql: str) -> Iterator[Path]:
+    """Yield the store, or a temporary copy with identities if it is too old to have those asked for."""
+    from sanaphor.store.store import Store
+
+    with Store.open(store) as opened:
+        lacks_them = opened.lacks_identities
+    if not (lacks_them and re.search(r"identit|displayName", sparql, re.IGNORECASE)):
+        yield store
+        return
+    from tempfile import TemporaryDirectory
+
+    from sanaphor.corpus.directory import Directory
+    from sanaphor.store.snapshot import snapshot
+
+    note(
+        f"{store} has no identities yet, so they are derived for this query; keep them with: entities rebuild"
+    )
+    with TemporaryDirectory() as folder, snapshot(store, Path(folder)) as copy:
+        with Store.open(copy.path, write=True) as opened:
+            Directory(opened)
+        yield copy.path
 
 
 def _query_text(sparql: str | None, file: Path | None, example: str | None) -> str:

@@ -2,10 +2,18 @@
 
 import pyoxigraph as ox
 from rdflib import Graph, Variable
-from rdflib.query import Result
+from rdflib.query import Result, ResultRow
 
 from sanaphor.rdf.terms import to_rdflib, with_index_type
 from sanaphor.store.sparql.query import Answer
+
+
+class Row(ResultRow):
+    """An rdflib row that pandas and Polars take for a named tuple, so that its columns keep their names."""
+
+    @property
+    def _fields(self) -> tuple[str, ...]:
+        return tuple(self.labels)
 
 
 def to_result(answer: Answer) -> Result:

@@ -17,7 +17,7 @@ def test_one_document_goes_to_a_file(run):
 
 def test_a_failure_writes_no_file(run):
     run("export", "three.txt", "--store", "db", "-o", "out.ttl").fails_with("three.txt")
-    run("export", "--store", "db", "-o", "out.conll").fails_with("no tokens")
+    run("export", "--store", "db", "-o", "out.bogus").fails_with("no output format")
     assert not list(Path().glob("*out*"))
 
 

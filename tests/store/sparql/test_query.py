@@ -2,9 +2,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
 import pytest
-from rdflib import XSD, Literal
+from rdflib import XSD, Literal, URIRef
 
-from sanaphor.document import Document, Kind, Mention
+from sanaphor.corpus.directory import Directory
+from sanaphor.document import Document, Kind, Mention, Speech
 from sanaphor.store.sparql.examples import example_queries
 from sanaphor.store.sparql.query import run_query
 from sanaphor.store.sparql.rows import to_result
@@ -117,13 +118,15 @@ def test_the_summary_counts_each_documents_mentions_clusters_and_entities(store)
 MUBARAK, EGYPT, A = str(DBR.Hosni_Mubarak), str(DBR.Egypt), "urn:sanaphor:doc:a.txt"
 FIRST_ROWS = {
     "decisions": (A, "default/attach/pronoun", "Hosni Mubarak", "He", "it agrees"),
-    "doubtful-links": ("0.5", "Egypt", EGYPT, "Hosni Mubarak left Egypt."),
-    "mentioned-together": (EGYPT, MUBARAK, "2"),
-    "most-mentioned": (MUBARAK, "4", "2", "2"),
-    "other-names": (EGYPT, "2", "Egypt | the country"),
-    "people": (A, "Hosni Mubarak", MUBARAK, "2"),
-    "politicians": (MUBARAK, "He", "He met Zed Quux."),
+    "doubtful-links": ("0.5", "Egypt", EGYPT, "Egypt", "Hosni Mubarak left Egypt."),
+    "mentioned-together": ("Egypt", "Hosni Mubarak", "2"),
+    "most-mentioned": ("Hosni Mubarak", MUBARAK, "5", "2", "3"),
+    "other-names": ("Egypt", "2", "Egypt | the country"),
+    "people": ("Hosni Mubarak", MUBARAK, "3", ""),
+    "politicians": ("Hosni Mubarak", "He", "He met Zed Quux."),
     "pronouns": (A, "26", "He", "Hosni Mubarak", "He met Zed Quux."),
+    "quotations": ("Hosni Mubarak", "Go.", "urn:said", "15"),
+    "sentences-about": ("Hosni Mubarak", "Hosni Mubarak left Egypt.", A, "0"),
     "unlinked-names": ("Zed Quux", "2", "2"),
 }
 
@@ -132,6 +135,10 @@ FIRST_ROWS = {
 def test_each_example_answers_its_question(store, name):
     country = Mention(0, 11, "the country", Kind.DESCRIPTION, DBR.Egypt)
     store.add(Document("the country").grouped([[country]]))
+    speaker = Mention(0, 13, "Hosni Mubarak", Kind.NAME, DBR.Hosni_Mubarak)
+    said = Document("Hosni Mubarak: Go.", URIRef("urn:said"), speech=(Speech(15, 18, speaker=speaker.span),))
+    store.add(said.grouped([[speaker]]))
+    Directory(store)
     assert rows(store, example_queries()[name])[0] == FIRST_ROWS[name]
 
 

@@ -1,0 +1,1 @@
+"""What depends on a whole store: identities, corrections, the queue for review, and exports."""

@@ -1,0 +1,1 @@
+"""Makes corrections, checks them against each other, and applies them to stored documents."""

@@ -1,0 +1,97 @@
+"""Sends a store's graphs to the user's own triple store, by the SPARQL Graph Store protocol."""
+
+from http.client import HTTPException
+from itertools import chain, islice
+from urllib.error import HTTPError, URLError
+from urllib.parse import unquote, urlencode, urlsplit
+from urllib.request import (
+    HTTPBasicAuthHandler,
+    HTTPDigestAuthHandler,
+    HTTPPasswordMgrWithDefaultRealm,
+    HTTPRedirectHandler,
+    Request,
+    build_opener,
+)
+
+from rdflib import RDFS
+
+from sanaphor.corpus.directory import Directory
+from sanaphor.corpus.identities.keeper import triples_of
+from sanaphor.corpus.identities.summaries import decode_summary
+from sanaphor.document import Document
+from sanaphor.rdf import writer
+from sanaphor.rdf.terms import quoted
+from sanaphor.store.change import IDENTITIES
+
+_TIMEOUT = 300
+_TRIPLES_AT_ONCE = 20_000
+_ADVICE = {
+    401: "put the user and the password in the address, as in https://user:password@host/path",
+    403: "give this user the right to write",
+}
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    def redirect_request(self, *_: object, **__: object) -> None:
+        """A redirected POST would become a GET, and so seem to succeed."""
+
+
+class GraphStore:
+    """The address may hold `user:password@`. Raises ValueError unless it is HTTP."""
+
+    def __init__(self, address: str) -> None:
+        parts = urlsplit(address)
+        self._parts = parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="")
+        self.name = self._parts._replace(query="").geturl()
+        """Safe to show: no password, and no key from the query string."""
+        if (
+            parts.scheme not in ("http", "https")
+            or not parts.hostname
+            or not address.isascii()
+            or " " in address
+        ):
+            raise ValueError(
+                f"{self.name!r} is no graph store's address; give one such as http://localhost:7878/store"
+            )
+        self._passwords = HTTPPasswordMgrWithDefaultRealm()
+        if parts.username:
+            self._passwords.add_password(
+                None, self.name, unquote(parts.username), unquote(parts.password or "")
+            )
+
+    def send_document(self, document: Document, nif: writer.NifVersion = "2.1") -> None:
+        """Replace the graph that has the document's IRI."""
+        self._send(str(document.iri), writer.HEADER + writer.turtle(document, nif))
+
+    def send_identities(self, directory: Directory) -> None:
+        """Replace the graph of identities. The other store lacks our KB, so its labels go along."""
+        with directory.keeper.opened() as (index, _):
+            summaries = (
+                (iri, decode_summary(s)) for iri, s in index.run("SELECT iri, summary FROM identities")
+            )
+            labels = (f"<{iri}> <{RDFS.label}> {quoted(s.label)}" for iri, s in summaries if s.kb_label)
+            lines, is_first = (f"{triple} .\n" for triple in chain(triples_of(index), labels)), True
+            while (part := "".join(islice(lines, _TRIPLES_AT_ONCE))) or is_first:
+                self._send(IDENTITIES.value, part, append=not is_first)
+                is_first = False
+
+    def _send(self, graph: str, turtle: str, *, append: bool = False) -> None:
+        """Replace a graph, or add to it. Raises ConnectionError. No redirect is followed."""
+        query = "&".join(filter(None, (self._parts.query, urlencode({"graph": graph}))))
+        address, headers = self._parts._replace(query=query).geturl(), {"Content-Type": "text/turtle"}
+        request = Request(address, turtle.encode(), headers, method="POST" if append else "PUT")
+        opener = build_opener(
+            HTTPDigestAuthHandler(self._passwords), HTTPBasicAuthHandler(self._passwords), _NoRedirects
+        )
+        try:
+            opener.open(request, timeout=_TIMEOUT).close()
+        except HTTPError as error:
+            advice = _ADVICE.get(error.code, "check that this is its address for the Graph Store protocol")
+            raise ConnectionError(
+                f"{self.name} refused <{graph}> with status {error.code}; {advice}"
+            ) from None
+        except (OSError, HTTPException, ValueError) as error:
+            cause = error.reason if isinstance(error, URLError) else error
+            raise ConnectionError(
+                f"{self.name} gave no answer ({cause}); check it, and run this again"
+            ) from None

@@ -1,0 +1,1 @@
+"""Learns what identities are decided by: `frequencies` first, and then `scorer`."""
