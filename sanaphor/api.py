@@ -283,7 +283,7 @@ def _open_store(store: Path | None, kb: Path | None, starter: bool) -> Store:
 def _store_from_kb(store: Path, kb: Path, starter: bool) -> Store:
     if not starter or store.resolve() == kb.resolve():
         raise ValueError(
-            "a new store starts from another store's KB (--kb), or empty (--no-starter); choose one"
+            "a new store starts from another store's KB (--kb), or empty (--no-starter), not both"
         )
     with Store.open(kb) as source:
         version, folder = kb_version(source.database), source.shared_folder

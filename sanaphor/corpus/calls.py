@@ -161,6 +161,7 @@ class CorpusCalls:
         >>> correction = nlp.unlink_entity("Barack Obama")
         >>> print(nlp.annotate("Barack Obama left.").clusters[0].entity)
         None
+        >>> correction = nlp.undo(correction.number)
         """
         with self._changing():
             return self._record(making.unlinking(self._directory, who))
@@ -200,7 +201,7 @@ class CorpusCalls:
         """Make another store's corrections, all or none. One waits for its document if that is not here yet.
 
         >>> iri = nlp.add(nlp.annotate("Barack Obama spoke."))
-        >>> correction = nlp.undo(nlp.unlink_entity("Barack Obama").number)
+        >>> correction = nlp.undo(nlp.correct(iri, (0, 12), entity=None).number)
         >>> nlp.import_corrections([correction]) == nlp.corrections()
         True
         """

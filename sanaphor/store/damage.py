@@ -1,7 +1,8 @@
 """Checks a store for damage, by reading all of it."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -47,28 +48,27 @@ def _failure(read: Callable[[], object]) -> str:
 def _read_all_orders(database: ox.Store) -> None:
     """Oxigraph keeps each quad in several orders, and checks a block of a file only when it reads that block.
 
-    So each quad is read with its strings, and is then found again by its predicate and by its object.
+    So each quad is read with its strings, and is then looked up in each of the other orders.
     """
-    everywhere: set[Any] = set()
-    for graph in (ox.DefaultGraph(), *database.named_graphs()):
-        inside = "" if isinstance(graph, ox.DefaultGraph) else f"GRAPH {graph}"
-        predicates = {quad.predicate for quad in database.quads_for_pattern(None, None, None, graph)}
-        for predicate in predicates:
-            _exhaust(database, f"{inside} {{ ?s {predicate} ?o }}")
-        _exhaust(database, f"{inside} {{ ?s ?p ?o }} LATERAL {{ {inside} {{ ?s ?q ?o }} }}")
-        everywhere |= predicates if inside else set()
-    for predicate in everywhere:
-        _exhaust(database, f"GRAPH ?g {{ ?s {predicate} ?o }}")
+    match, everywhere = database.quads_for_pattern, set()
     for graph in database.named_graphs():
-        for quad in database.quads_for_pattern(None, None, None, graph):
-            for predicate in (None, quad.predicate):
-                list(database.quads_for_pattern(quad.subject, predicate, quad.object))
+        predicates = set()
+        for quad in match(None, None, None, graph):
+            predicates.add(quad.predicate)
+            list(match(quad.subject, None, quad.object, graph))
+            list(match(quad.subject, None, quad.object))
+            list(match(quad.subject, quad.predicate, quad.object))
+        _exhaust(quad for predicate in predicates for quad in match(None, predicate, None, graph))
+        everywhere |= predicates
+    everywhere.update(quad.predicate for quad in match(None, None, None, ox.DefaultGraph()))
+    _exhaust(quad for predicate in everywhere for quad in match(None, predicate, None))
+    # The KB is large, and a query looks up its objects several times as fast. The filter keeps it short.
+    rows: Any = database.query("SELECT ?s { ?s ?p ?o LATERAL { ?s ?q ?o } FILTER (sameTerm(?s, ?q)) }")
+    _exhaust(rows)
 
 
-def _exhaust(database: ox.Store, pattern: str) -> None:
-    """Match a pattern to its end. The filter keeps the answer empty, and lets errors through."""
-    rows: Any = database.query(f"SELECT ?s {{ {pattern} FILTER (sameTerm(?s, ?o) && isLiteral(?o)) }}")
-    list(rows)
+def _exhaust(items: Iterable[object]) -> None:
+    deque(items, maxlen=0)
 
 
 def _check_index(file: Path) -> None:
