@@ -24,7 +24,7 @@ _DECODER = json.JSONDecoder(
     parse_constant=lambda _: None,
     parse_float=lambda digits: n if math.isfinite(n := float(digits)) else None,
 )
-_LINE_OF_MANY = re.compile(r"\{[^\n]*+(?=\n[\s\ufeff]*+\{|\s*+\Z)")
+_LINE_OF_MANY = re.compile(r"[^\[][^\n]*+(?=\n[\s\ufeff]*+\{|\s*+\Z)")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 # Some readers of lines break at these too.
 _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
@@ -53,12 +53,15 @@ def read(
 
 def _values(text: str) -> Iterator[tuple[str, object]]:
     """Yield each value with its place. A broken line of JSON Lines yields its error, and the rest goes on."""
-    line, start, end = 1, 0, 0
+    line, start, end, has_lines = 1, 0, 0, False
     while (blank := _BETWEEN_VALUES.match(text, end)) and blank.end() < len(text):
         line, start = line + text.count("\n", start, blank.end()), blank.end()
         # A line is parsed by itself, since an error takes time to count the lines before it.
         alone = _LINE_OF_MANY.match(text, start) if text[start - 1 : start] in "\n\ufeff" else None
-        alone = alone if alone and not alone[0].rstrip().endswith((",", "[", "{", ":")) else None
+        # A first line that stops in the middle of its value may be that of an indented file.
+        if alone and not has_lines and alone[0].rstrip().endswith((",", "[", "{", ":")):
+            alone = None
+        has_lines = alone is not None
         offset = start if alone else 0
         try:
             value, length = _DECODER.raw_decode(alone[0] if alone else text, start - offset)

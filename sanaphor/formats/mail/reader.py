@@ -71,6 +71,7 @@ def survey(content: bytes, decode: Decode) -> Iterator[tuple[bytes, Claim]]:
 
 def _messages(content: bytes) -> list[bytes]:
     content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
+    content = content if b"\n" in content else content.replace(b"\r", b"\n")
     if not _SEPARATOR.match(content):
         return [content] if content else []
     edges = [*(found.span() for found in _SEPARATOR.finditer(content)), (len(content), 0)]

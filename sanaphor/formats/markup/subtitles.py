@@ -32,7 +32,7 @@ def read(text: str) -> Iterator[Document]:
             if scrolls and words == last:
                 continue
             last = words or last
-            _add(turns, html.unescape(voice).strip(), words)
+            _add(turns, " ".join(html.unescape(voice).split()), words)
     if text.strip():
         yield Document(
             "\n\n".join(f"{name}: " * bool(name) + " ".join(words) for name, words in turns if words)

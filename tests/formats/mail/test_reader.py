@@ -106,7 +106,7 @@ def test_a_mailbox_names_its_messages_by_their_ids_and_survives_a_bad_one():
         ("3@example.org", "Three."),
     ]
     assert "Inbox: message 2: it is not utf-8" in warnings[0]
-    assert len(documents("Inbox", content, encoding="cp1252")) == 3
+    assert len(documents("a.mbox", content.replace(b"\n", b"\r"), encoding="cp1252")) == 3
 
 
 @pytest.mark.parametrize(
