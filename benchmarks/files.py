@@ -25,8 +25,8 @@ DATA = Path(os.environ.get("SANAPHOR_DATA", ROOT.parent / "shared" / "data"))
 MINUTES = """\
 The harbour board of Port Isaac met on Monday. Orla Penhale, the harbour master, presented her survey of \
 the old pier. She said that the foundations had deteriorated considerably since the previous inspection.
-Tom Blake asked whether the ferries could still call there. He had spoken to representatives of the operator, \
-and they were unwilling to move. "I cannot recommend it," Penhale answered.
+Tom Blake asked whether the ferries could still call there. He had spoken to representatives of the \
+operator, and they were unwilling to move. "I cannot recommend it," Penhale answered.
 Zoë Lindqvist-Hale, a well-known engineer from Plymouth, offered to prepare an independent estimate. The \
 board thanked her, and Blake promised that he would write to Cornwall Council."""
 _NAMESPACES = {"office": "office", "text": "text", "style": "style", "fo": "xsl-fo-compatible"}

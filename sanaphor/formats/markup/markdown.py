@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _LINE = re.compile(r"([^\r\n]*+)(?:\r\n?|\n|\Z)")
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*+[\r\n]++[\w-]++ ?[:=].*?[\r\n]\1[ \t]*+(?=[\r\n]|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*+[\r\n]++[\w-]++ ?[:=].*?[\r\n]\1[ \t]*+(?=[\r\n]|\Z)", re.DOTALL
+)
 _TARGET = re.compile(r"\](?:\((?:[^()\\]|\\.|\((?:[^()\\]|\\.)*+\))*+\)|\[[^\[\]]*+\])?", re.DOTALL)
 _HTML = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|</?[a-z][^<>]*+>", re.DOTALL | re.I)
 _NOTE_OR_CHECKBOX = re.compile(r"\[\^[^\[\]\s]{1,50}+\]:?|(?<=[-*+] )\[[ xX]\] ")

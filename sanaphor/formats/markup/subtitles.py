@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from sanaphor.document import Document
 from sanaphor.formats.contract import LARGEST_TEXT_FILE, Format
@@ -32,7 +33,7 @@ def read(text: str) -> Iterator[Document]:
             if scrolls and words == last:
                 continue
             last = words or last
-            _add(turns, " ".join(html.unescape(voice).split()), words)
+            _add(turns, normalize("NFKC", html.unescape(voice)).strip(), words)
     if text.strip():
         yield Document(
             "\n\n".join(f"{name}: " * bool(name) + " ".join(words) for name, words in turns if words)
