@@ -12,6 +12,7 @@ _LAST_WORD = re.compile(r"(?<![^\W\d_])[^\W\d_]+(?=-$)")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 _CHAIN = re.compile(r"[-/@]")
 _PREFIXES = frozenset("all cross half ill non self well".split())
+_SHORT_PREFIXES = ("ex", "so")
 # These are words too, but far more often the end of a longer one.
 _ENDINGS = frozenset("able age ance ant ate ent ers ing ion ions ive less ment ness ship tion".split())
 _SHORTEST_PART = 3
@@ -37,7 +38,8 @@ class Hyphens:
         is_chain = _CHAIN.search(line.rpartition(" ")[2][:-1]) or following.startswith("-", first.end())
         if first[0][0].isupper() or head in _PREFIXES or len(head) == 1 or is_chain:
             return False
-        is_compound = all(len(part) >= _SHORTEST_PART and part in _english_words() for part in (head, tail))
+        parts = (tail,) if head in _SHORT_PREFIXES else (head, tail)
+        is_compound = all(len(part) >= _SHORTEST_PART and part in _english_words() for part in parts)
         return not is_compound or tail in _ENDINGS or (last[0].istitle() and len(head) < 5)
 
 

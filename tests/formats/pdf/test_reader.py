@@ -75,6 +75,7 @@ def test_a_footnote_keeps_its_page_and_interrupts_no_sentence(rule):
         ("Pen-", "hale", "Penhale"),
         ("well-", "known", "well-known"),
         ("harbour-", "side", "harbour-side"),
+        ("so-", "called", "so-called"),
         ("Smith-", "Jones", "Smith-Jones"),
         ("state-of-", "the-art", "state-of-the-art"),
         ("1990-", "1995", "1990-1995"),
