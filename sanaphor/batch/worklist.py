@@ -4,6 +4,7 @@ import json
 import pickle
 from collections.abc import Callable, Iterator
 from hashlib import sha256
+from importlib.metadata import version
 from tempfile import SpooledTemporaryFile
 from typing import NamedTuple
 
@@ -30,10 +31,10 @@ class _Stamp(NamedTuple):
 
 
 class Stamps:
-    """Knows which files and documents a store has from a run with these `settings`."""
+    """Knows which files and documents a store has from a run of this release with these `settings`."""
 
     def __init__(self, store: Store, settings: object) -> None:
-        self._store, self._settings = store, repr(settings)
+        self._store, self._settings = store, repr((version("sanaphor"), settings))
         self._stored = {iri: _Stamp(*stamp.split()[:3]) for iri, stamp in read_stamps(store).items()}
         self._by_file: dict[str, list[URIRef]] = {}
         for iri, stamp in self._stored.items():

@@ -108,7 +108,8 @@ class Parser:
         except ValueError as error:
             leave_out_or_raise(f"{name}: {error}", leave_out)
             return
-        yield from (replace(d, id="/".join(filter(None, (name, d.id)))) for d in documents)
+        # An IRI that an attachment states could be that of another document.
+        yield from (replace(d, iri=None, id="/".join(filter(None, (name, d.id)))) for d in documents)
 
     def _surveyed(self, survey: Callable[..., Iterator[tuple[Any, Any]]]) -> dict[Any, Any]:
         """Run a format's survey on all its files, once, and keep the least value of each key."""

@@ -65,7 +65,6 @@ def annotate(
     from dataclasses import asdict
 
     from sanaphor.batch.job import outcomes
-    from sanaphor.batch.worker import versions_of
     from sanaphor.batch.worklist import Stamps, Worklist
     from sanaphor.cli.inputs import exit_if_partly_done, filled
     from sanaphor.cli.workers import open_workers
@@ -85,25 +84,25 @@ def annotate(
         workers = open_workers(store, kb, not no_starter, vars(settings), jobs, scheduler)
         nlp, executor, work = stack.enter_context(workers)
         work = partial(_with_words, work) if words else work
-        versions = versions_of(nlp) if folder or store else None
         others = {name: value for name, value in vars(settings).items() if name not in _KNOWN_BY_VERSION}
+        others["words"] = words
         pieces: Iterable[Piece]
         if documents.has_dump:
             pieces, worklist = stack.enter_context(_pieces(documents, bool(folder or output or store))), None
         else:
-            made_with = _release(), versions, others, words, settings.endpoint
+            stamps = Stamps(nlp.store, (nlp.versions, settings.endpoint, others)) if store else None
             # A linker of the user's has no version, so its results may have changed.
             skip = not destination and ":" not in (settings.linker or "")
             check = partial(_check, nlp if store and not replace else None)
-            empty = Worklist(documents, check, Stamps(nlp.store, made_with) if store else None, skip=skip)
-            pieces = worklist = stack.enter_context(filled(empty, documents))
+            worklist = Worklist(documents, check, stamps, skip=skip)
+            pieces = stack.enter_context(filled(worklist, documents))
         if folder:
             from sanaphor.batch.shards import write_shards
 
             run = {
                 "inputs": [(file.name, file.stat().st_size) for file in documents.files],
-                "versions": versions and asdict(versions),
-                "options": read_with | others | {"words": words},
+                "versions": asdict(nlp.versions),
+                "options": read_with | others,
             }
             pieces = _tracked(pieces, worklist)
             tally = write_shards(
@@ -124,19 +123,13 @@ def annotate(
     exit_if_partly_done(documents)
 
 
-def _release() -> str:
-    from importlib.metadata import version
-
-    return version("sanaphor")
-
-
 def _check(keeper: Sanaphor | None, document: Document) -> None:
     """Raise the ValueError that annotating the document, or storing it in `keeper`, would raise later."""
     from sanaphor.pipeline import check_text
 
     check_text(document)
     if keeper:
-        keeper.store.check_replaceable(document)
+        keeper.store.check_replaceable(document, keeper.versions)
 
 
 def _tracked(items: Iterable[_Item], worklist: Worklist | None) -> Iterable[_Item]:
