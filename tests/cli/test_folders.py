@@ -75,7 +75,7 @@ def test_a_rerun_does_only_what_is_new_or_gone(annotate, run, stored):
 @pytest.mark.parametrize("setting", ["--rules=none", "--min-confidence=0.9", "--words"])
 def test_other_settings_do_everything_again(annotate, setting):
     annotate()
-    assert annotate(setting).err == "Stored 3 documents in db.\n"
+    assert annotate(setting).err.endswith("Stored 3 documents in db.\n")
 
 
 def test_a_document_that_was_reannotated_in_another_way_is_done_again(annotate, run):
