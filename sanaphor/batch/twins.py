@@ -14,7 +14,6 @@ from sanaphor.batch.executors import Lost, Processes
 from sanaphor.cores import use_one_core
 from sanaphor.document import Document
 from sanaphor.rdf.iris import short_name
-from sanaphor.store.snapshot import snapshot_of
 from sanaphor.store.store import Store
 
 _TWINS_PER_PROCESS = 4
@@ -45,6 +44,8 @@ class Twins:
         self._snapshots.close()
 
     def _new_recipe(self) -> bytes:
+        from sanaphor.store.snapshot import snapshot_of
+
         kb = self._path
         # A store cannot be read while it is written, so the twins get a copy.
         if kb and not self._store.shared_folder:

@@ -167,7 +167,7 @@ class Inputs:
     def drain_pipes(self) -> None:
         """Read the pipes now, so that the commands that feed them can end and release their stores."""
         for source in self.sources:
-            if source.format.content != "dump" and is_pipe(source.path):
+            if source.format.content != "dump" and not source.size and is_pipe(source.path):
                 try:
                     self._parser.digest(source)
                 except ValueError as error:

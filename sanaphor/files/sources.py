@@ -34,10 +34,8 @@ class Source:
     format: Format
     in_folder: bool = False
     """Whether it was found in a folder, and not named by the user."""
-
-    @property
-    def size(self) -> int:
-        return self.path.stat().st_size if self.path != STANDARD_STREAM and self.path.is_file() else 0
+    size: int = 0
+    """In bytes. A pipe has none."""
 
     @property
     def stem(self) -> str:
@@ -86,6 +84,7 @@ def find_sources(
             names[key] * (file != STANDARD_STREAM),
             _recognized(file, format) or input_format(file, format),
             key not in named,
+            0 if file == STANDARD_STREAM else file.stat().st_size,
         )
         for key, file in found.items()
     ]
@@ -113,23 +112,23 @@ def _walk(
     paths = sorted(folder.iterdir(), key=lambda path: path.name)
     if (folder / RUN_FILE).is_file():
         paths = [path for path in paths if path.name.endswith(".nq.gz")]
-    owners = {
-        path: entry for path in paths if (entry := format_of(path)) and entry is format_of(path, format)
-    }
+    named = format and format_of(None, format)
+    owners = {path: entry for path in paths if (entry := format_of(path)) and (not format or entry is named)}
     companions = {companion_path(path, name) for path, entry in owners.items() for name in entry.companions}
     ignorers = {entry for entry in owners.values() if entry.ignores}
     for path in paths:
         is_ignored = any(owners.get(path) is not f and any(map(path.match, f.ignores)) for f in ignorers)
         if path.name.startswith(_HIDDEN) or path in companions or is_ignored:
             continue
-        if path.is_dir():
+        is_file = path.is_file()
+        if not is_file and path.is_dir():
             # Links to folders are not followed, since they can form a loop.
             try:
                 if not path.is_symlink() and not is_store(path):
                     yield from _walk(path, format, warn, leave_out)
             except PermissionError:
                 leave_out(path, "the folder may not be read; check its permissions")
-        elif not path.is_file():
+        elif not is_file:
             # A pipe or a device might never end.
             warn(f"{path}: skipped, since it is no ordinary file")
         elif format or path in owners or _recognized(path, format):
