@@ -2,7 +2,9 @@
 
 import argparse
 import http.client
+import os
 import re
+import secrets
 import statistics
 import subprocess
 import sys
@@ -19,6 +21,7 @@ from sanaphor import Sanaphor
 from sanaphor.cores import usable_cores
 from sanaphor.formats.registry import writer_for
 
+TOKEN = secrets.token_hex()
 _CLIENTS = 8
 _QUERY_SECONDS = 5
 _PEOPLE = ("Hosni Mubarak", "Barack Obama", "Albert Einstein", "Charles Darwin", "Zed Quuxley")
@@ -46,9 +49,12 @@ class Client:
 
 
 @contextmanager
-def server() -> Iterator[tuple[psutil.Process, int]]:
+def server(*options: str) -> Iterator[tuple[psutil.Process, int]]:
     command = [sys.executable, "-m", "sanaphor", "serve", "--port", "0", f"--query-seconds={_QUERY_SECONDS}"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    environment = os.environ | ({"SANAPHOR_TOKEN": TOKEN} if "--edit" in options else {})
+    with subprocess.Popen(
+        [*command, *options], stderr=subprocess.PIPE, text=True, env=environment
+    ) as process:
         try:
             line = process.stderr.readline()
             if not (address := re.search(r"127.0.0.1:(\d+)", line)):

@@ -11,8 +11,10 @@ from fastapi.responses import PlainTextResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from sanaphor.server.access import TokenCheck
 from sanaphor.server.backend import Backend
 from sanaphor.server.guard import Guard
+from sanaphor.server.page_api import corrections, documents, entities
 from sanaphor.server.routes import annotate, page, sparql, spotlight
 from sanaphor.views.printable import one_line
 
@@ -20,8 +22,18 @@ _STATUSES = {LookupError: 404, ConnectionError: 502, OSError: 500}
 _OPTION = re.compile(r"--(from|to|encoding|base|document|text-column|id-column)\b ?")
 
 
-def create_app(backend: Backend, *, hosts: Collection[str] = (), origins: Collection[str] = ()) -> FastAPI:
-    """Build the application. `hosts` are its further names, and `origins` the sites that may call it."""
+def create_app(
+    backend: Backend,
+    *,
+    hosts: Collection[str] = (),
+    origins: Collection[str] = (),
+    token: str | None = None,
+    public: bool = False,
+) -> FastAPI:
+    """Build the application. `hosts` are its further names, and `origins` the sites that may call it.
+
+    With a `token`, every request needs it; if `public`, only those that change the store do.
+    """
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -31,10 +43,12 @@ def create_app(backend: Backend, *, hosts: Collection[str] = (), origins: Collec
     # FastAPI's pages of documentation would load their scripts from another site.
     app = FastAPI(title="Sanaphor", version="1", lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.backend = backend
-    for module in (annotate, spotlight, sparql, page):
+    for module in (annotate, spotlight, sparql, page, documents, entities, corrections):
         app.include_router(module.router)
     for error in (HTTPException, ValueError, LookupError, OSError, ClientDisconnect):
         app.add_exception_handler(error, _error_line)
+    # The last to be added is the first to run. A browser's preflight has no token, so CORS answers it first.
+    app.add_middleware(TokenCheck, token=token, public=public)
     if origins:
         app.add_middleware(
             CORSMiddleware, allow_origins=list(origins), allow_methods=["*"], allow_headers=["*"]

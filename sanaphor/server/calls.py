@@ -3,7 +3,7 @@
 FastAPI's own forms would need a route for each method, and would replace bytes that are not UTF-8.
 """
 
-from asyncio import CancelledError
+import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from email.message import Message
@@ -12,6 +12,7 @@ from urllib.parse import parse_qs
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, ValidationError
+from starlette.requests import ClientDisconnect
 
 from sanaphor.files.decoding import decode
 from sanaphor.server.backend import Backend
@@ -32,10 +33,17 @@ class Call:
     """None unless something other than a form was posted."""
     media_type: str | None
     charset: str | None
+    has_token: bool
 
 
 def get_or_post(
-    router: APIRouter, path: str, model: type[_Parameters], *, takes: Iterable[str] = (), gives: Iterable[str]
+    router: APIRouter,
+    path: str,
+    model: type[_Parameters],
+    *,
+    takes: Iterable[str] = (),
+    gives: Iterable[str],
+    post_only: bool = False,
 ) -> Callable[[Callable[[Call, _Parameters], Awaitable[Response]]], None]:
     """Register a handler, and describe its parameters and media types in OpenAPI."""
     schema = model.model_json_schema()
@@ -43,13 +51,15 @@ def get_or_post(
     in_address = [{"name": name, "in": "query", "schema": field} for name, field in fields.items()]
     bodies = {FORM: {"schema": schema}} | {name: {"schema": {"type": "string"}} for name in takes}
     described: dict[str, dict[str, Any]] = {"GET": {}, "POST": {"requestBody": {"content": bodies}}}
+    if post_only:
+        del described["GET"]
 
     def register(handler: Callable[[Call, _Parameters], Awaitable[Response]]) -> None:
         async def endpoint(request: Request) -> Response:
             try:
                 call, given = await _read(request)
-                return await handler(call, _validated(model, given, fields))
-            except CancelledError:
+                return await _while_connected(request, handler(call, _validated(model, given, fields)))
+            except asyncio.CancelledError:
                 # uvicorn cancels a request only to shut down, and would print a traceback.
                 raise HTTPException(503, "the server is stopping; ask again when it is back") from None
 
@@ -68,6 +78,24 @@ def get_or_post(
     return register
 
 
+async def _while_connected(request: Request, answering: Awaitable[Response]) -> Response:
+    """Cancel the work if the client leaves. That is how the page's Cancel stops a query."""
+
+    async def departure() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+
+    answer, gone = asyncio.ensure_future(answering), asyncio.ensure_future(departure())
+    try:
+        await asyncio.wait((answer, gone), return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            raise ClientDisconnect
+        return answer.result()
+    finally:
+        answer.cancel()
+        gone.cancel()
+
+
 async def _read(request: Request) -> tuple[Call, dict[str, list[str]]]:
     backend, header = request.app.state.backend, Message()
     header["Content-Type"] = request.headers.get("content-type", "")
@@ -78,12 +106,13 @@ async def _read(request: Request) -> tuple[Call, dict[str, list[str]]]:
     if is_packed and "name" not in request.query_params:
         raise HTTPException(415, "Content-Encoding is not undone; send it plain, or add ?name=a.txt.gz")
     given = _parameters(request.scope["query_string"], "utf-8")
+    given.pop("token", None)
     if media_type == FORM and body is not None:
         for name, values in _parameters(body, charset or "utf-8").items():
             given.setdefault(name, []).extend(values)
         body = None
     accept = ",".join(request.headers.getlist("accept"))
-    return Call(backend, accept, body, media_type, charset), given
+    return Call(backend, accept, body, media_type, charset, request.scope["has_token"]), given
 
 
 def _parameters(encoded: bytes, encoding: str) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
 """Reads the documents in a request, in the same way as those in a file."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 from io import BytesIO
@@ -33,7 +34,8 @@ class Upload(BaseModel):
     ann: str | None = Field(None, description="brat's annotations of the text.")
     rules: str | None = Field(None, description="default, paper or none.")
 
-    def documents(self, call: Call) -> list[Document]:
+    def documents(self, call: Call, warn: Callable[[str], object] | None = None) -> list[Document]:
+        """Read the documents. A bad row is an error, or with `warn` is left out and reported to that."""
         content, encoding = self._content(call)
         entry, limits = self.input_format(call), call.backend.limits
         if entry and entry.companions and self.ann is None:
@@ -51,12 +53,17 @@ class Upload(BaseModel):
                 path, content = Path(folder, f"{stem}.ann{compression}"), self.ann.encode()
             path.write_bytes(content)
             options = self.model_dump(include={"base", "text_column", "id_column"})
+            options |= {"format": entry.name if entry else self.format, "encoding": encoding}
+
+            def renamed(message: object) -> str:
+                return str(message).replace(str(path), self.name or "the content")
+
             try:
-                return list(
-                    read(path, format=entry.name if entry else self.format, encoding=encoding, **options)
-                )
+                if warn is None:
+                    return list(read(path, strict=True, **options))
+                return list(read(path, warn=lambda warning: warn(renamed(warning)), **options))
             except ValueError as error:
-                raise ValueError(str(error).replace(str(path), self.name or "the content")) from None
+                raise ValueError(renamed(error)) from None
 
     def input_format(self, call: Call) -> Format | None:
         """Choose the format by `from`, else by the file's name, else by Content-Type. None if unknown."""
@@ -70,11 +77,11 @@ class Upload(BaseModel):
             raise HTTPException(415, f"no format has the type {call.media_type}; {advice}")
         return INPUT_TYPES[call.media_type]
 
-    def _content(self, call: Call) -> tuple[bytes, str]:
+    def _content(self, call: Call) -> tuple[bytes, str | None]:
         if self.text is not None and not call.body:
             return self.text.encode(), "utf-8"
         if self.text is None and call.body is not None:
-            return call.body, self.encoding or call.charset or "utf-8"
+            return call.body, self.encoding or call.charset
         raise ValueError(
             "give one text: in the parameter 'text', or as the body with Content-Type: text/plain"
         )

@@ -33,7 +33,7 @@ def entity_in_words(document: Document, iri: URIRef) -> str:
 def iri_in_words(iri: str) -> str:
     """Return "Labour Party (UK)" for the entity of that name in DBpedia."""
     name = unquote(iri.partition("/resource/")[2]) or _local_name(iri)
-    return name.replace("_", " ") or str(iri)
+    return name.replace("_", " ") if any(map(str.isalpha, name)) else str(iri)
 
 
 def _local_name(iri: str) -> str:

@@ -10,6 +10,7 @@ from sanaphor.server.backend import Backend
 from sanaphor.server.listening import address_of, listen, web_server
 
 TEXT = "Hosni Mubarak resigned. He left Egypt."
+TOKEN = "a-token-for-the-tests"
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f }"
 
 
@@ -17,10 +18,12 @@ RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f }"
 class Client:
     address: str
     backend: Backend
+    token: str | None = None
 
     def call(self, method, path, **options):
         with requests.Session() as session:
             session.trust_env = False
+            session.headers.update({"Authorization": f"Bearer {self.token}"} if self.token else {})
             return session.request(method, self.address + path, timeout=120, **options)
 
     def get(self, path, accept="*/*", **parameters):
@@ -30,6 +33,10 @@ class Client:
         body = body.encode() if isinstance(body, str) else body
         headers = {"Content-Type": media_type, "Accept": accept}
         return self.call("POST", path, data=body, params=parameters, headers=headers)
+
+    def page_call(self, name, /, **parameters):
+        """The reply to one of the page's own calls."""
+        return self.call("POST", f"/api/{name}", data=parameters)
 
     def annotate(self, *arguments, **parameters):
         """The one document in the Turtle that /annotate answers with."""
@@ -46,7 +53,7 @@ def serving(store, limits, settings=None, **access):
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
-            yield Client(address_of(listener), backend)
+            yield Client(address_of(listener), backend, access.get("token"))
         finally:
             server.should_exit = True
             thread.join()

@@ -122,7 +122,7 @@ def test_a_stored_document_comes_back_as_it_was_added(server):
 
 
 def test_an_explanation_comes_as_text_json_or_html(server):
-    assert server.post("/explain", TEXT, mention="0:13").text.startswith("“Hosni Mubarak” (0:13) is dbr:")
+    assert "“Hosni Mubarak” (0:13) is dbr:" in server.post("/explain", TEXT, mention="0:13").text
     pair = {"document": "one.txt", "mention": "He", "other": "0:13"}
     why = server.get("/explain", "application/json", **pair).json()["sections"]["Why"]
     assert "default/attach/pronoun" in why[0]["text"]
@@ -136,10 +136,11 @@ def test_a_bad_request_gets_one_line_with_the_way_out(server):
     assert_refused(server.get("/annotate?text=%FF"), 400, "UTF-8")
     assert_refused(server.post("/annotate", TEXT, rules="best"), 400, "default, paper, none")
     assert_refused(server.post("/annotate", TEXT, to="pdf"), 400, "?to=", "turtle")
-    assert_refused(server.post("/annotate", TEXT, None, name="a.pdf"), 400, "a.pdf: ", "?from=")
+    assert_refused(server.post("/annotate", TEXT, None, name="a.pdf"), 400, "a.pdf: it is no PDF")
+    assert_refused(server.post("/annotate", TEXT, None, name="a.png"), 400, "a.png: ", "?from=")
     assert_refused(server.post("/annotate", TEXT, name=".."), 400, "no file name")
     assert_refused(server.post("/annotate", TEXT, name="a.txt.gz"), 400, "decompressed")
-    assert_refused(server.post("/annotate", TEXT, "application/pdf"), 415, "text/plain")
+    assert_refused(server.post("/annotate", TEXT, "image/png"), 415, "text/plain")
     assert_refused(server.post("/annotate", TEXT, "text/turtle"), 400, "the content: ", "Turtle")
     assert_refused(server.post("/annotate", TEXT, accept="image/png"), 406, "text/turtle")
     assert_refused(server.call("DELETE", "/annotate"), 405, "/openapi.json")

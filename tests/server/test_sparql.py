@@ -2,6 +2,7 @@ import asyncio
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -66,7 +67,8 @@ def test_the_graphs_of_the_protocol_override_those_of_the_query(server):
     assert values(server.get("/sparql", query=count, **{"default-graph-uri": ONE}).json()) == ["1"]
     graphs = "SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } }"
     assert values(server.get("/sparql", query=graphs, **{"named-graph-uri": ONE}).json()) == [ONE]
-    assert len(values(server.get("/sparql", query=graphs, **{"default-graph-uri": ""}).json())) == 2
+    everything = values(server.get("/sparql", query=graphs, **{"default-graph-uri": ""}).json())
+    assert sum(graph.startswith("urn:sanaphor:doc:") for graph in everything) == 2
 
 
 def test_a_formula_in_a_csv_cell_stays_text(server):
@@ -131,7 +133,7 @@ def test_a_runaway_query_is_stopped_while_others_are_answered(strict_server):
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is limited on Linux only")
 def test_a_query_that_eats_memory_ends_only_its_own_process():
     doubling = " ".join(f"BIND (CONCAT(?v{n}, ?v{n}) AS ?v{n + 1})" for n in range(29))
-    pool = QueryPool(unpacked_starter(), Limits(query_megabytes=400))
+    pool = QueryPool(lambda: nullcontext(unpacked_starter()), Limits(query_megabytes=400))
 
     async def ask():
         with pytest.raises(HTTPException, match="more than 400 MB"):

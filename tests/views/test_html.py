@@ -6,8 +6,11 @@ from rdflib import URIRef
 
 from sanaphor.document import Cluster, Document, Mention
 from sanaphor.views.html import fragment, page
+from sanaphor.views.html.article import Article
 from sanaphor.views.printable import printable
-from tests.samples import documents, mubarak
+from sanaphor.vocabulary import YAGO
+from tests.marking import marked
+from tests.samples import conversation, documents, mubarak
 
 
 class Parsed(HTMLParser):
@@ -16,6 +19,7 @@ class Parsed(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.tags, self.text, self.marked = [], "", {}
+        self.classes = {}
         self._open, self._in_text = [], False
         self.feed(html)
 
@@ -24,6 +28,7 @@ class Parsed(HTMLParser):
         self.tags.append((tag, attributes))
         self._in_text |= attributes.get("class") == "text"
         if tag == "mark":
+            self.classes[attributes["data-span"]] = attributes["class"]
             self._open.append(attributes["data-span"])
             self.marked.setdefault(attributes["data-span"], "")
 
@@ -77,3 +82,48 @@ def test_markup_in_a_text_a_name_or_a_link_stays_text():
 
 def test_a_document_with_no_mentions_says_so():
     assert "No mentions." in fragment(Document(""))
+
+
+def with_people(source, people):
+    def typed(mention):
+        is_person = mention.given_cluster in people
+        return replace(mention, category="person" if is_person else "place", name=mention.span)
+
+    return marked(source).map_mentions(typed)
+
+
+def test_each_main_person_has_a_colour_however_many_other_things_come_between():
+    places = " ".join(f"[Town{number}]{number}" for number in range(10, 19))
+    document = with_people(f"[Ann Lee]1 saw {places} with [Abe Low]2, and [he]2 liked [it]10.", {"1", "2"})
+    parsed = Parsed(fragment(document))
+    colours = [parsed.classes[f"{mention.begin}:{mention.end}"] for mention in document.mentions]
+    assert colours == ["c1", *["quiet"] * 9, "c0", "c0", "quiet"]
+    assert ">AL</i><b>Abe Low<" in fragment(document) and ">AL2</i><b>Ann Lee<" in fragment(document)
+
+
+def test_in_a_text_with_no_people_the_clusters_of_several_mentions_have_the_colours():
+    parsed = Parsed(fragment(with_people("[Oslo]1 and [Rome]2: [it]2 won.", ())))
+    assert list(parsed.classes.values()) == ["quiet", "c0", "c0"]
+
+
+def test_a_quotation_names_its_speaker_and_the_panel_has_roles_members_and_pages():
+    document = conversation()
+    assert '<q data-begin="37" title="Said by Tom Blake">&quot;We won.&quot;</q>' in fragment(document)
+    _, tom, they = map(Article(document).explanation, document.mentions)
+    assert "<dt>Role</dt><dd>mayor</dd>" in tom and "<blockquote>&quot;We won.&quot;" in tom
+    assert "<dd>Ada King and Tom Blake</dd>" in they and "<dt>Page</dt><dd>3</dd>" in they
+    assert "80% sure" in they
+
+
+def test_types_read_as_words_and_the_evidence_is_folded_away():
+    document = mubarak().map_mentions(lambda m: replace(m, types=(YAGO.wordnet_brother_109876454,)))
+    plain, _, evidence = Article(document).explanation(document.mentions[0]).partition("<details")
+    assert "<dd>brother</dd>" in plain and "wordnet" not in plain and "probability" in evidence
+
+
+def test_the_parts_of_a_book_hold_all_its_text_and_each_mention_once():
+    document = marked("".join(f"[Ada]1 wrote {'a word, ' * 300}and [she]1 slept.\n\n" for _ in range(60)))
+    article = Article(document)
+    parts = [Parsed(article.part(number)) for number in range(len(article.parts))]
+    assert len(parts) == 3 and "".join(part.text for part in parts) == document.text
+    assert [words for part in parts for words in part.marked.values()] == ["Ada", "she"] * 60

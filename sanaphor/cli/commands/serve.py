@@ -1,3 +1,5 @@
+import os
+import re
 import signal
 from contextlib import suppress
 from importlib.util import find_spec
@@ -11,6 +13,7 @@ from sanaphor.cli.output import note
 from sanaphor.server.limits import Limits
 
 _DEFAULT = Limits()
+_TOKEN = re.compile(r"[\w.~-]{16,}", re.ASCII)
 
 
 @options.with_groups(without="recluster")
@@ -18,8 +21,14 @@ def serve(
     store: Annotated[
         Path | None, Option(metavar="DIR", help="Serve this store's KB and documents, as they are now.")
     ] = None,
+    edit: Annotated[
+        bool, Option("--edit", help="Let the page correct the store and add files to it. Needs the token.")
+    ] = False,
+    public: Annotated[bool, Option("--public", help="Let anyone read and annotate with no token.")] = False,
     port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
-    host: Annotated[str, Option(metavar="ADDRESS", help="Listen here. There is no login.")] = "127.0.0.1",
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="Listen here. Beyond loopback, it needs the token.")
+    ] = "127.0.0.1",
     allow_host: Annotated[
         list[str] | None, Option(metavar="NAME", help="Also answer to this host name. May be repeated.")
     ] = None,
@@ -41,22 +50,33 @@ def serve(
     """Serve a web page, /annotate, Spotlight's API and SPARQL."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise ValueError("the server needs FastAPI and uvicorn; install the extra: sanaphor[server]")
+    from sanaphor.server.access import new_token
     from sanaphor.server.app import check_origin, create_app
     from sanaphor.server.backend import Backend
     from sanaphor.server.listening import address_of, is_loopback, listen, web_server
 
+    if edit and not store:
+        raise ValueError("--edit keeps corrections in a store; name one with --store DIR")
     for origin in allow_origin or ():
         check_origin(origin)
+    if (chosen := os.environ.get("SANAPHOR_TOKEN")) and not _TOKEN.fullmatch(chosen):
+        raise ValueError(
+            "SANAPHOR_TOKEN is too short or has odd characters; use 16 or more letters and digits"
+        )
     limits = Limits(body_megabytes=max_body, rows=max_rows, query_seconds=query_seconds, queue=queue)
     with (
         suppress(KeyboardInterrupt),
         listen(host, port) as listener,
-        Backend(store, limits, **vars(settings)) as backend,
+        Backend(store, limits, edit=edit, **vars(settings)) as backend,
     ):
-        app = create_app(backend, hosts=[host, *(allow_host or ())], origins=allow_origin or ())
-        if not is_loopback(listener):
-            note("warning: there is no login, so whoever can reach this address can read the whole store")
+        token = chosen or new_token(listener.getsockname()[0], edit=edit, public=public)
+        hosts = [host, *(allow_host or ())]
+        app = create_app(backend, hosts=hosts, origins=allow_origin or (), token=token, public=public)
+        if public and not is_loopback(listener):
+            note("warning: with --public, whoever can reach this address can read the whole store")
         # As after Ctrl-C, the snapshot is removed on the way out.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        note(f"Serving at {address_of(listener)} (Ctrl-C stops it)")
+        # A token that the user chose may outlive this run, so it stays out of the log.
+        ending = f"/?token={token}" if token and not chosen else ""
+        note(f"Serving at {address_of(listener)}{ending} (Ctrl-C stops it)")
         web_server(app).run([listener])

@@ -4,7 +4,8 @@ import asyncio
 import json
 import sys
 from asyncio.subprocess import PIPE, Process
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, AsyncExitStack, suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -18,9 +19,12 @@ from sanaphor.server.queries import worker as worker_process
 
 
 class QueryPool:
-    """Processes for queries. Each starts when it is needed, and ends when its query has to be stopped."""
+    """Processes for queries. Each starts when it is needed, and ends when its query has to be stopped.
 
-    def __init__(self, database: Path, limits: Limits) -> None:
+    `database` lends the folder of the database that a query is to see. It is entered off the event loop.
+    """
+
+    def __init__(self, database: Callable[[], AbstractContextManager[Path]], limits: Limits) -> None:
         # Two at least, so that one runaway query holds up no other.
         self._size = size = max(2, usable_cores())
         self._database, self._limits = database, limits
@@ -30,11 +34,12 @@ class QueryPool:
     async def ask(self, query: worker_process.Query) -> tuple[str, bytes]:
         """Return the answer's media type and its bytes. Raises HTTPException."""
         with self._admission.place():
-            async with self._turns:
+            async with self._turns, AsyncExitStack() as loan:
+                database = await asyncio.to_thread(loan.enter_context, self._database())
                 self._idle = [process for process in self._idle if process.returncode is None]
                 process = self._idle.pop() if self._idle else await self._started()
                 try:
-                    status, media_type, body = await self._exchange(process, query)
+                    status, media_type, body = await self._exchange(process, database, query)
                 except BaseException:
                     await _kill(process)
                     raise
@@ -54,21 +59,27 @@ class QueryPool:
 
     async def _started(self) -> Process:
         # -P keeps the current folder off the import path, and a new session keeps Ctrl-C for the server.
-        command = ("-P", "-m", worker_process.__name__, self._database, json.dumps(asdict(self._limits)))
+        command = ("-P", "-m", worker_process.__name__, json.dumps(asdict(self._limits)))
         process = await asyncio.create_subprocess_exec(
             sys.executable, *command, stdin=PIPE, stdout=PIPE, start_new_session=True
         )
         assert process.stdout
-        if not await process.stdout.readline():
-            raise HTTPException(500, "the process for queries did not start; see the server's standard error")
+        try:
+            if not await process.stdout.readline():
+                raise HTTPException(500, "the process for queries did not start; see the server's errors")
+        except BaseException:
+            await _kill(process)
+            raise
         return process
 
-    async def _exchange(self, process: Process, query: worker_process.Query) -> tuple[int, str, bytes]:
+    async def _exchange(
+        self, process: Process, database: Path, query: worker_process.Query
+    ) -> tuple[int, str, bytes]:
         assert process.stdin and process.stdout
         limits = self._limits
         try:
             async with asyncio.timeout(limits.query_seconds):
-                process.stdin.write(json.dumps(query).encode() + b"\n")
+                process.stdin.write(json.dumps([str(database), query]).encode() + b"\n")
                 status, length, media_type = (await process.stdout.readuntil()).decode().split()
                 return int(status), media_type, await process.stdout.readexactly(int(length))
         except TimeoutError:

@@ -1,12 +1,14 @@
 """A process that answers users' queries. pyoxigraph has no time limit, but a process can be killed.
 
-It reads a `Query` from each line of its input, and writes "STATUS LENGTH MEDIA-TYPE", then that many bytes.
+Each line of its input holds a database's folder and a `Query`. It answers "STATUS LENGTH MEDIA-TYPE", then
+that many bytes.
 """
 
 import faulthandler
 import json
 import os
 import sys
+from functools import lru_cache
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -123,19 +125,20 @@ def _limit_memory(megabytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (megabytes * MEGABYTE, megabytes * MEGABYTE))
 
 
-def main(folder: str, limits: Limits) -> None:
-    database, output = ox.Store.read_only(folder), sys.stdout.buffer
+def main(limits: Limits) -> None:
+    opened, output = lru_cache(maxsize=1)(ox.Store.read_only), sys.stdout.buffer
     _limit_memory(limits.query_megabytes)
     nowhere = os.open(os.devnull, os.O_WRONLY)
     print("ready", flush=True)
     for line in sys.stdin.buffer:
         # Ends a runaway query even if the server is gone and cannot.
         faulthandler.dump_traceback_later(limits.query_seconds + _GRACE_SECONDS, exit=True, file=nowhere)
-        status, media_type, body = _reply(database, Query(*json.loads(line)), limits)
+        folder, query = json.loads(line)
+        status, media_type, body = _reply(opened(folder), Query(*query), limits)
         faulthandler.cancel_dump_traceback_later()
         output.write(f"{status} {len(body)} {media_type}\n".encode() + body)
         output.flush()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Limits(**json.loads(sys.argv[2])))
+    main(Limits(**json.loads(sys.argv[1])))

@@ -59,7 +59,9 @@ async def annotate(call: Call, parameters: AnnotateParameters) -> Response:
         # GERBIL means "link just these" by marking spans, and would take a sentence for an annotation.
         if is_nif_service and document.versions is None:
             mentions = mentions or ("given" if document.clusters else "all")
-            result = replace(result, sentences=document.sentences, paragraphs=document.paragraphs)
+            result = replace(
+                result, sentences=document.sentences, paragraphs=document.paragraphs, speech=document.speech
+            )
         return _with_only(result, mentions or "all")
 
     return await call.backend.work(
@@ -75,7 +77,7 @@ async def explain(call: Call, parameters: ExplainParameters) -> Response:
     def task() -> explanation.Explanation:
         nlp = call.backend.annotator(parameters.rules)
         if parameters.document and parameters.text is None and call.body is None:
-            document = nlp.get(parameters.document)
+            document = call.backend.corpus.get(parameters.document)
         else:
             document = nlp.annotate(document_named(parameters.documents(call), parameters.document))
         return explanation.explain(document, parameters.mention, parameters.other)
@@ -94,7 +96,7 @@ async def document(call: Call, parameters: DocumentParameters) -> Response:
     """A stored document."""
     reply = Reply.requested(call.accept, parameters.to)
     return await call.backend.work(
-        lambda: reply.response([call.backend.annotator().get(parameters.document)], parameters.nif or "2.1")
+        lambda: reply.response([call.backend.corpus.get(parameters.document)], parameters.nif or "2.1")
     )
 
 
@@ -108,4 +110,5 @@ def _with_only(document: Document, which: str) -> Document:
     kept = sorted((c for c in clusters if c.mentions), key=lambda cluster: text_order(cluster.mentions[0]))
     spans = {mention.span for cluster in kept for mention in cluster.mentions}
     decisions = tuple(decision for decision in document.decisions if {decision.a, decision.b} <= spans)
-    return replace(document, clusters=tuple(kept), decisions=decisions)
+    speech = tuple(s if s.speaker in spans else replace(s, speaker=None) for s in document.speech)
+    return replace(document, clusters=tuple(kept), decisions=decisions, speech=speech)

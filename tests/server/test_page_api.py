@@ -1,0 +1,100 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+import requests
+
+from sanaphor.server.page_api.routing import in_the_pages_words
+from tests.server.affair import ODD_NAME
+from tests.server.client import RUNAWAY, TEXT, assert_refused
+
+NAMES = "SELECT ?name { ?who sana:displayName ?name }"
+
+
+@pytest.mark.parametrize(
+    ("search", "names"),
+    [("'s <b> & a:b+c@d #1?", [ODD_NAME]), ("ZOE notes", [ODD_NAME]), ("ana", []), ('" } \\', [])],
+)
+def test_a_document_is_found_by_the_name_that_is_shown(editor, search, names):
+    assert [row["name"] for row in editor.page_call("documents", search=search).json()["rows"]] == names
+
+
+@pytest.mark.parametrize(("search", "label"), [("emile", "Émile Trewin"), ("George Bush", "George W. Bush")])
+def test_a_person_is_found_without_accents_or_initials(editor, search, label):
+    assert [row["label"] for row in editor.page_call("entities", search=search).json()["rows"]] == [label]
+
+
+def test_a_stored_document_downloads_in_every_format_that_is_offered(editor):
+    for to in editor.get("/about").json()["outputs"]:
+        reply = editor.page_call("download", document="resignation.txt", to=to)
+        assert reply.ok, (to, reply.text)
+
+
+def test_a_mention_is_marked_at_its_place_after_an_emoji(editor):
+    (row,) = editor.page_call("passages", iri="Egypt").json()["rows"]
+    assert [piece["text"] for piece in row["pieces"]] == ["🎻 Lindqvist was seen in ", "Egypt", "."]
+
+
+def test_explaining_does_not_annotate_again(server):
+    key = server.page_call("upload", text=TEXT).json()["key"]
+    iri = server.page_call("document", upload=key).json()["iri"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(server.backend.annotator(), "annotate", None)
+        pair = server.page_call("explanation", upload=key, document=iri, mention="0:13", other="32:37")
+    assert pair.ok and not pair.json()["isTogether"]
+    assert_refused(server.page_call("document", upload="forgotten"), 410)
+
+
+def test_queries_see_each_change_and_old_copies_are_removed(editor):
+    assert "Orla M. Penhale" not in editor.get("/sparql", "text/csv", query=NAMES).text
+    for name in ("Orla M. Penhale", "Orla Mary Penhale"):
+        editor.page_call("change", iri="urn:sanaphor:entity:orla-penhale", action="rename", value=name)
+        assert name in editor.get("/sparql", "text/csv", query=NAMES).text
+    store = editor.backend.corpus.store.scratch_folder().parent
+    assert len(list(store.glob(".snapshot-*/"))) == 2
+
+
+def test_clients_that_correct_one_mention_at_once_are_each_kept_or_told_why_not(editor):
+    def correct(action):
+        return editor.page_call(
+            "correct", document="resignation.txt", mention="She", action=action, value="Émile Trewin"
+        )
+
+    with ThreadPoolExecutor() as threads:
+        replies = list(threads.map(correct, ["together", "apart"] * 3))
+    (kept,) = editor.backend.corpus.corrections()
+    assert [reply.json()["number"] for reply in replies if reply.ok] == [kept.number] * 3
+    for refused in (reply for reply in replies if not reply.ok):
+        assert_refused(refused, 400, "“Corrections”")
+
+
+def test_a_query_is_stopped_when_its_client_leaves(server):
+    def workers():
+        return {
+            child for child in psutil.Process().children() if "queries.worker" in " ".join(child.cmdline())
+        }
+
+    server.get("/sparql", query="ASK {}")
+    started = workers()
+    with requests.Session() as session, pytest.raises(requests.Timeout):
+        session.trust_env = False
+        session.get(f"{server.address}/sparql", params={"query": RUNAWAY}, timeout=0.5)
+    deadline = time.monotonic() + 10
+    while all(worker.is_running() for worker in started):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.parametrize(
+    ("message", "reworded"),
+    [
+        (
+            "a.txt: not utf-8; name it with --encoding, as in --encoding cp1252",
+            "a.txt: not utf-8; choose its encoding",
+        ),
+        ("a--b.txt is bad; run 'sanaphor check'; or mend it", "a--b.txt is bad; or mend it"),
+    ],
+)
+def test_advice_for_the_command_line_gives_way_to_the_pages_controls(message, reworded):
+    assert in_the_pages_words(message).startswith(reworded)
