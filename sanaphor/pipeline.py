@@ -28,6 +28,7 @@ from sanaphor.knowledge.roles import with_roles
 from sanaphor.knowledge.spans.hyperlinks import with_hyperlinks
 from sanaphor.main_concept.profile import with_profile
 from sanaphor.markup import annotated_without_markup
+from sanaphor.models import load_model
 from sanaphor.presets import PRESETS, front_end_named, preset_for
 from sanaphor.reasoning.engine import apply_rules
 from sanaphor.reasoning.rules import load_rules
@@ -82,7 +83,11 @@ class Pipeline:
     @property
     def versions(self) -> Versions:
         """What each result records. Settings that could change a result change the versions too."""
-        settings, model = self._settings, self._front_end.version
+        settings = self._settings
+        # The network is not loaded for this, since a run that finds nothing new needs no more.
+        model = (
+            load_model(settings.model).version if settings.frontend == "builtin" else self._front_end.version
+        )
         if settings.linker and self._preset.link is not PRESETS[settings.rules].link:
             link = self._preset.link
             model += f"+linker-{link.__module__}:{getattr(link, '__name__', type(link).__name__)}"
