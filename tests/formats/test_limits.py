@@ -90,7 +90,9 @@ def cases():
     part = "Content-Type: multipart/mixed; boundary={0}\n\n--{0}\n"
     yield "parts.eml", "".join(map(part.format, range(MANY))), "1,000 parts"
     yield "bare.eml", part.format("a") + "\n--a\n\na" * MANY, "1,000 parts"
-    yield "deep.eml", "".join(map(part.format, range(900))), "too deeply"
+    opened = "".join(map(part.format, range(900)))
+    yield "cut.eml", opened, "cut short"
+    yield "deep.eml", opened + "".join(f"\n--{n}--" for n in reversed(range(900))), "too deeply"
     yield "inner.eml", "Content-Type: message/rfc822\n\n" * 20 + "From: a\n\na", "9 read"
     yield "header.eml", f"To: {'(' * MANY}a@b\n\n{'>' * MANY}\n{'- ' * MANY}", "nested too deeply"
     yield "open.md", "[a](" * 5_000 + "\n\n" + "> " * 5_000 + "\n\n" + "<!--" * 5_000, "1 read"
