@@ -2,8 +2,9 @@
 
 import lzma
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 import pyoxigraph as ox
 
@@ -56,7 +57,9 @@ def _unpack(archive: Path, folder: Path, version: str) -> None:
     shutil.rmtree(partial, ignore_errors=True)
     try:
         with Store(ox.Store(partial)) as store, progress(_STAGE, archive.stat().st_size) as reach:
-            store.database.bulk_extend(_quads(archive, reach))
+            with archive.open("rb") as packed, _Unpacking(packed, reach) as turtle:
+                # The archive is our own, so its IRIs need no checking.
+                store.database.bulk_load(turtle, ox.RdfFormat.TURTLE, lenient=True)
             set_kb_version(store.database, version)
             store.database.flush()
             # Bulk loading leaves overlapping files, and each look-up would search them all.
@@ -66,10 +69,13 @@ def _unpack(archive: Path, folder: Path, version: str) -> None:
         shutil.rmtree(partial, ignore_errors=True)
 
 
-def _quads(archive: Path, reach: Callable[[float], None]) -> Iterator[ox.Quad]:
-    with archive.open("rb") as packed, lzma.open(packed) as turtle:
-        # The archive is our own, so its IRIs need no checking.
-        for number, quad in enumerate(ox.parse(turtle, ox.RdfFormat.TURTLE, lenient=True)):
-            if number % 20_000 == 0:
-                reach(packed.tell())
-            yield quad
+class _Unpacking(lzma.LZMAFile):
+    """Tells how far into the archive the reading has come."""
+
+    def __init__(self, packed: BinaryIO, reach: Callable[[float], None]) -> None:
+        super().__init__(packed)
+        self._packed, self._reach = packed, reach
+
+    def read(self, size: int | None = -1) -> bytes:
+        self._reach(self._packed.tell())
+        return super().read(-1 if size is None else size)

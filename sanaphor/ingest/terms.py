@@ -27,6 +27,9 @@ COUNT = NamedNode(SANA["count"])  # a Namespace is a str, whose own `count` woul
 ALIAS = NamedNode(LEARNED.alias)
 TYPE = NamedNode(LEARNED.type)
 GENDER = NamedNode(LEARNED.gender)
+ADDED_TYPE = NamedNode(LEARNED.addedType)
+ADDED_LABEL = NamedNode(LEARNED.addedLabel)
+VITAL = NamedNode(LEARNED.vital)
 GENDERS = {Gender.MALE: NamedNode(SANA.Male), Gender.FEMALE: NamedNode(SANA.Female)}
 
 KEPT_AS = {CANONICAL: NamedNode(LEARNED.redirect), LINK_COUNT: NamedNode(LEARNED.linkCount)}

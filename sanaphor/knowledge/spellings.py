@@ -24,10 +24,16 @@ _CHANGES = tuple(
         (r"\b(St|Mt|Inc|Corp|Co|Jr|[A-Z])(?= |$)", r"\1."),
         (r"\bSt\.? ", "Saint "),
         (r" & ", " and "),
-        (r",? (?:Inc|Corp|Corporation|Co|Ltd|LLC|[Pp]lc|PLC|AG|SA|NV)\.?$", ""),
         (r"^The ", ""),
     )
 )
+_LEGAL_FORMS = (
+    r"Inc|Incorporated|Corp|Corporation|Co|Company|Ltd|Limited|LLC|LLP|LP|plc|GmbH|AG|KG|SE|S\.?A|SAS|SARL"
+    r"|S\.?p\.?A|S\.?r\.?l|N\.?V|B\.?V|AB|ASA?|A/S|ApS|Oyj?|Pty|Pte|Pvt"
+)
+_TRADES = "Group|Holdings|Motors|Computer|Systems|Technologies|Industries|Entertainment|Communications"
+_LEGAL_FORM = re.compile(rf"(?:,? (?:& )?(?:{_LEGAL_FORMS}|PLC)\.?){{1,3}}$")
+_LEGAL_FORM_OR_TRADE = re.compile(rf"(?:,? (?:& )?(?:{_LEGAL_FORMS}|PLC|{_TRADES})\.?){{1,3}}$")
 _NICKNAME = re.compile(r' ?(?:"[^"]*"|\([^)]*\))')
 _LETTERS_AFTER_NAME = re.compile(r"(?:,? [A-Z]{2,4}(?<!II)(?<!IV))+$")
 
@@ -59,12 +65,18 @@ def unqualified(label: str) -> str:
     return _QUALIFIER.sub("", label)
 
 
+def without_legal_form(name: str, *, trades_too: bool = False) -> str:
+    """Drop "GmbH" or ", Inc." from the end of a name, and with `trades_too` a word such as "Motors"."""
+    return (_LEGAL_FORM_OR_TRADE if trades_too else _LEGAL_FORM).sub("", name)
+
+
 @lru_cache(maxsize=20_000)
 def respellings(name: str) -> tuple[str, ...]:
     """Return the name with other case, accents, dashes or abbreviations."""
     recased = name.title() if name.islower() else name.capitalize() if name.count(" ") == 1 else name
     changed = (pattern.sub(replacement, name) for pattern, replacement in _CHANGES)
-    return tuple(other for other in dict.fromkeys((unaccented(name), recased, *changed)) if other != name)
+    others = dict.fromkeys((unaccented(name), recased, *changed, without_legal_form(name)))
+    return tuple(other for other in others if other != name)
 
 
 @lru_cache(maxsize=20_000)

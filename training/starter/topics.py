@@ -1,44 +1,42 @@
-"""Learn the topic vectors, a truncated SVD of pages by words and links: python -m training.topics"""
+"""Learn the topic vectors, a truncated SVD of pages by words and links, and extend them to vital articles."""
 
-import argparse
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from pyoxigraph import NamedNode, Store
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.utils.extmath import randomized_svd
 
-from sanaphor.ingest.starter import open_starter
-from sanaphor.knowledge.linkers.features.topics import entity_key, unit
-from sanaphor.knowledge.spellings import lower_words
-from sanaphor.models import BUILTIN_MODEL
-from sanaphor.vocabulary import SANA
+from sanaphor.knowledge.linkers.features.topics import Topics, entity_key, unit
+from sanaphor.knowledge.spellings import lower_words, unqualified
+from sanaphor.names.person import parse_name
 from sanaphor.wikipedia.article import Article
 from sanaphor.wikipedia.titles import dbpedia_iri
-from training.wikipedia import articles
+from training.starter.extension import Extension
+from training.starter.neighbours import neighbours_topics
 
 DIMENSIONS = 64
 WORDS = 30_000
 LEAST_PAGES = 3
+_SCALE = 24
+_LINKS_WORTH_NEIGHBOURS = 8
+"""A topic that was learned from this many links weighs as much as that of the article's neighbours."""
 
 
 def _content_words(text: str) -> list[str]:
     return [word for word in lower_words(text) if word.isalpha() and len(word) > 2]
 
 
-def learn_topics(sample: Iterable[Article], kb: Store, file: Path) -> None:
-    """Write the topics of the sample's words and entities into `file`. `kb` resolves redirects."""
-    redirects = {
-        q.subject.value: q.object.value for q in kb.quads_for_pattern(None, NamedNode(SANA.canonical), None)
-    }
+def learn_topics(sample: Iterable[Article], redirects: Mapping[str, str], file: Path) -> None:
+    """Write the topics of the sample's words and entities into `file`. `redirects` maps titles to titles."""
     linked: list[set[str]] = []
 
     def texts() -> Iterable[str]:
         for article in sample:
             links = (*article.links, *(link for field in article.fields for link in field.links))
-            iris = map(dbpedia_iri, {article.title, *(link.title for link in links)})
-            linked.append({redirects.get(iri, iri) for iri in iris})
+            titles = {article.title, *(link.title for link in links)}
+            linked.append({dbpedia_iri(redirects.get(title, title)) for title in titles})
             yield article.text
 
     by_word = TfidfVectorizer(
@@ -60,12 +58,27 @@ def learn_topics(sample: Iterable[Article], kb: Store, file: Path) -> None:
         words=np.frombuffer(" ".join(by_word.get_feature_names_out()).encode(), np.uint8),
         word_vectors=(word_vectors * 63 / np.abs(word_vectors).max()).round().astype(np.int8),
         entity_keys=keys[order],
-        entity_vectors=(unit(entities.T @ pages)[order] * 24).round().astype(np.int8),
+        entity_vectors=(unit(entities.T @ pages)[order] * _SCALE).round().astype(np.int8),
     )
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", type=Path, default=BUILTIN_MODEL, help="the folder that gets the topics")
-    file = parser.parse_args().model / "linker" / "topics.npz"
-    learn_topics(articles(for_the_linker=False), open_starter(), file)
+def extend_topics(learned: Path, vital: Sequence[str], extension: Extension, file: Path) -> None:
+    """Give each vital article a topic, with its neighbours' help, and count the words of people's names."""
+    topics = Topics(learned)
+    links = np.array([[extension.links(title)] for title in vital], np.float32)
+    own = topics.of_entities([dbpedia_iri(title) for title in vital])
+    for old, new in extension.renames.items():
+        own[vital.index(new)] += topics.of_entities([dbpedia_iri(old)])[0]
+    blended = unit(unit(own) * links + neighbours_topics(unit(own)) * _LINKS_WORTH_NEIGHBOURS)
+    with np.load(learned) as stored:
+        arrays = dict(stored)
+    keys = np.concatenate([[entity_key(dbpedia_iri(title)) for title in vital], arrays["entity_keys"]])
+    vectors = np.vstack([(blended * _SCALE).round().astype(np.int8), arrays["entity_vectors"]])
+    arrays["entity_keys"], firsts = np.unique(keys, return_index=True)
+    arrays["entity_vectors"] = vectors[firsts]
+    names = [name.words for title in extension.people() if (name := parse_name(unqualified(title))).is_full]
+    for part, place in (("first_names", 0), ("surnames", -1)):
+        counts = sorted(pair for pair in Counter(words[place] for words in names).items() if pair[1] > 1)
+        arrays[part] = np.frombuffer(" ".join(word for word, _ in counts).encode(), np.uint8)
+        arrays[f"{part}_counts"] = np.array([count for _, count in counts], np.int32)
+    np.savez_compressed(file, **arrays)
