@@ -1,7 +1,9 @@
 """Train the default linker: `python -m training.linker STORE`, where STORE holds the KB in `data/kb`."""
 
 import argparse
+import json
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,71 +13,109 @@ from pyoxigraph import Store
 from sklearn.linear_model import LogisticRegression
 
 from sanaphor import Sanaphor
-from sanaphor.analysis.builtin.front_end import BuiltinFrontEnd
+from sanaphor.document import Document
 from sanaphor.ingest.starter import open_starter
-from sanaphor.knowledge.linkers.default import Floats, LinkerModel, probabilities
+from sanaphor.knowledge.kb.local import LocalKB
+from sanaphor.knowledge.linkers.default import Floats, probabilities
 from sanaphor.knowledge.linkers.features.definitions import COLUMN_OF, FEATURES
-from sanaphor.models import BUILTIN_MODEL
+from sanaphor.knowledge.linkers.features.reader import Reader
+from sanaphor.knowledge.linkers.features.topics import topics_of_model
+from sanaphor.models import BUILTIN_MODEL, load_model
+from sanaphor.pipeline import Pipeline, Settings
 from training.data import SET_ASIDE, choosing_documents, documents
-from training.link_examples import Example, examples
-from training.link_labels import Labelled, from_gum, from_wikipedia
+from training.linking.examples import Example, examples
+from training.linking.passages import Passage, from_gum, from_wikipedia
+from training.linking.reader import cross_fitted, fill_in
+from training.linking.strangers import Strangers
 from training.wikipedia import articles
 
 Weights = dict[str, Floats]
 
-# Under a half, since a name's probability is often shared among titles of what is nearly one thing.
-LEAST_PROBABILITY = 0.3
+LEAST_PROBABILITY = 0.5
 # Each form of name departs from the shared weights only as far as its own examples demand.
 _OWN_SCALE = 0.4
+_SOURCE_WEIGHTS = {"famous": 2.5, "everyday role": 1.5, "only meaning": 0.7}
+_HELD_OUT = 10
+"""One passage in so many is kept to report on. GUM has sets of its own for that."""
+_CHOOSING_GUM = "GUM, to choose on"
 
 
 def fit(training: Sequence[Example]) -> Weights:
     forms = sorted({example.form for example in training})
-    rows = np.vstack([example.rows for example in training])
+    rows = np.vstack([example.rows for example in training]).astype(np.float32)
     form_of = np.array([example.form for example in training for _ in example.right])
-    right = [is_right for example in training for is_right in example.right]
+    right = np.concatenate([example.right for example in training])
     crossed = np.hstack([rows, *(rows * _OWN_SCALE * (form_of == form)[:, None] for form in forms)])
-    model = LogisticRegression(C=1.0, fit_intercept=False, solver="newton-cholesky").fit(crossed, right)
-    shared, *own = model.coef_.reshape(-1, len(FEATURES))
-    return {form: shared + _OWN_SCALE * weights for form, weights in zip(forms, own, strict=True)}
+    model = LogisticRegression(C=1.0, fit_intercept=False, solver="newton-cholesky")
+    model.fit(crossed, right, np.repeat(list(map(_weight, training)), [len(e.right) for e in training]))
+    shared, *own = model.coef_.reshape(-1, len(FEATURES)).astype(float)
+    most = [feature.most_weight for feature in FEATURES]
+    return {form: np.minimum(shared + _OWN_SCALE * of, most) for form, of in zip(forms, own, strict=True)}
+
+
+def _weight(example: Example) -> float:
+    """Say how much an example counts. Real strangers bear rare or famous names less often than ours do."""
+    if example.source.startswith("strangers") and example.form == "long person":
+        rarity, fame, prominence = (
+            example.rows[0, COLUMN_OF[f]] for f in ("rare_first_name", "fame", "prominent")
+        )
+        return (1.2 - rarity**0.5) * max(1.5 - 0.25 * fame - 0.4 * prominence, 0.3)
+    return _SOURCE_WEIGHTS.get(example.source, 1.0)
 
 
 def report(name: str, held_out: Sequence[Example], weights: Weights) -> None:
-    """Print precision and recall on names with candidates, and how often each confidence is right."""
+    """Print the right and wrong links on names with candidates, and how often each confidence is right."""
     picks = []
     for example in held_out:
         chances = probabilities(example.rows * weights[example.form], [len(example.rows)])
         picks.append((chances.max(), example.right[chances.argmax()], any(example.right)))
     confidence, right, findable = np.array(picks).T
     linked = confidence >= LEAST_PROBABILITY
-    bands = [(confidence >= low) & (confidence < low + 0.2) for low in (0.0, 0.2, 0.4, 0.6, 0.8001)]
+    bands = [(confidence >= low) & (confidence < high) for low, high in ((0.2, 0.5), (0.5, 0.8), (0.8, 1.1))]
     calibration = ", ".join(f"{confidence[b].mean():.2f}: {right[b].mean():.2f}" for b in bands if b.any())
-    precision, recall = right[linked].mean(), right[linked].sum() / findable.sum()
-    print(f"{name}: {len(picks)} names, precision {precision:.3f}, recall {recall:.3f}; {calibration}")
+    counts = f"{right[linked].sum():.0f} right of {findable.sum():.0f}, {(1 - right[linked]).sum():.0f} wrong"
+    print(f"{name}: {len(picks)} names, {counts}; {calibration}")
 
 
-def labelled_texts(model: Path) -> tuple[list[Labelled], dict[str, list[Labelled]]]:
-    """Return the texts to train on, and those to choose on."""
-    front_end = BuiltinFrontEnd(model)
-    wikipedia = list(from_wikipedia(articles(for_the_linker=True), front_end))
+def labelled_passages(stores: dict[str, Store], model: Path, cache: Path | None) -> list[Passage]:
+    if cache and cache.exists():
+        return msgspec.json.decode(cache.read_bytes(), type=list[Passage])
     gum = (document for document in documents("gum/full/train/*") if document.id not in SET_ASIDE)
-    choosing_gum = (document for part in choosing_documents("full").values() for document in part)
-    cut = len(wikipedia) // 8
-    choosing = {"Wikipedia": wikipedia[:cut], "GUM": list(from_gum(choosing_gum, front_end))}
-    return [*wikipedia[cut:], *from_gum(gum, front_end)], choosing
+    choosing = from_gum(document for part in choosing_documents("full").values() for document in part)
+    passages = [
+        *from_wikipedia(articles(for_the_linker=True)),
+        *from_gum(gum),
+        *Strangers(*stores.values(), topics_of_model(model)).passages(),
+        *(msgspec.structs.replace(passage, source=_CHOOSING_GUM) for passage in choosing),
+    ]
+    if cache:
+        cache.write_bytes(msgspec.json.encode(passages))
+    return passages
 
 
-def train(
-    texts: list[Labelled], choosing: dict[str, list[Labelled]], stores: dict[str, Store], model: Path
-) -> None:
-    chance = random.Random(0)
-    weights = fit([example for store in stores.values() for example in examples(texts, store, chance, model)])
+def train(texts: list[tuple[Passage, Document]], stores: dict[str, Store], model: Path) -> None:
+    def is_held_out(number: int) -> bool:
+        source = texts[number][0].source
+        return source == _CHOOSING_GUM or (source != "GUM" and number % _HELD_OUT == 0)
+
+    chance, training, held_out = random.Random(0), [], defaultdict(list)
     for kb, store in stores.items():
-        for name, held_out in choosing.items():
-            report(f"{name} with {kb}", list(examples(held_out, store, None, model)), weights)
+        for example in examples(texts, store, lambda number: None if is_held_out(number) else chance):
+            group = f"{example.source}, with {kb}"
+            (held_out[group] if is_held_out(example.text) else training).append(example)
+    reader = cross_fitted(training, load_model(model).version.rpartition("-")[0])
+    weights = fit(training)
+    for group, of_group in held_out.items():
+        fill_in(of_group, reader)
+        report(group, of_group, weights)
+    _write(weights, reader, model / "linker" / "weights.json")
+
+
+def _write(weights: Weights, reader: Reader, file: Path) -> None:
+    """Write the weights one to a line, and the reader's many numbers in a single line."""
     named = {form: dict(zip(COLUMN_OF, of.round(3).tolist(), strict=True)) for form, of in weights.items()}
-    content = msgspec.json.encode(LinkerModel(LEAST_PROBABILITY, named))
-    (model / "linker" / "weights.json").write_bytes(msgspec.json.format(content, indent=1) + b"\n")
+    readable = json.dumps({"least_probability": LEAST_PROBABILITY, "weights": named}, indent=1)
+    file.write_text(f'{readable[:-2]},\n "reader": {msgspec.json.encode(reader).decode()}\n}}\n', "utf-8")
 
 
 def main() -> None:
@@ -84,10 +124,16 @@ def main() -> None:
     parser.add_argument(
         "--model", type=Path, default=BUILTIN_MODEL, help="the folder whose linker is trained"
     )
+    parser.add_argument("--passages", type=Path, help="a file that keeps the labelled texts for the next run")
+    parser.add_argument("--gum", action="store_true", help="also report on GUM's sets for choosing")
     options = parser.parse_args()
     with Sanaphor(kb=options.store) as nlp:
         stores = {"the starter": open_starter(), "the store": nlp.store.database}
-        train(*labelled_texts(options.model), stores, options.model)
+        passages = labelled_passages(stores, options.model, options.passages)
+        passages = [passage for passage in passages if options.gum or passage.source != _CHOOSING_GUM]
+        settings = Settings(model=options.model, linker=lambda document: document)
+        pipeline = Pipeline(settings, LocalKB(stores["the starter"]))
+        train([(passage, passage.annotated(pipeline)) for passage in passages], stores, options.model)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,11 @@ def name_of(document: Document, mention: Mention) -> str:
 
 def name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
     """Return the spellings of a mention that may be an entity's name."""
-    if mention.kind is Kind.PRONOUN or (mention.name is None and mention.text.islower()):
+    if (
+        mention.kind is Kind.PRONOUN
+        or mention.is_defined
+        or (mention.name is None and mention.text.islower())
+    ):
         return ()
     name = name_of(document, mention)
     forms = _name_forms(mention.text if len(mention.text) <= _LONGEST_NAME else "", name)
@@ -48,7 +52,7 @@ def _name_forms(phrase: str, name: str) -> tuple[str, ...]:
 
 def other_name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
     """Return the spellings to try if the KB knows none of the `name_forms`."""
-    if not (name := name_of(document, mention)):
+    if mention.is_defined or not (name := name_of(document, mention)):
         return ()
     return respellings(name) + (shortenings(name) if mention.category == "person" else ())
 

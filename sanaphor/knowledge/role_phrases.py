@@ -14,7 +14,7 @@ from sanaphor.names.person import TITLES, parse_name
 _NOUNS = ("NOUN", "PROPN")
 _MODIFIERS = ("amod", "compound", "nmod", "nummod", "flat")
 _PREPOSITIONS = ("of", "for", "at", "to")
-_NOT_STATED = frozenset("not n't n’t never no if whether would could might may should".split())
+_NOT_STATED = frozenset("not n't n’t never no if whether would could might may should ?".split())
 _BECOMING = re.compile(r"bec[oa]m|remain|appoint|elect|re-elect|name|made|promot|sworn")
 _ACTING_AS = re.compile(
     r"work|serv|act|employ|hire|train|qualif|join|retir|resign|step|succeed|volunteer|t[ao]"
@@ -29,7 +29,7 @@ _SPELLED_OUT = dict(
     det=detective gen=general adm=admiral col=colonel maj=major capt=captain cmdr=commander lt=lieutenant
     sgt=sergeant cpl=corporal pvt=private""".split()
 )
-_ARTICLE = re.compile(r"^(?:the|an?|his|her|their|its|my|our|your) ")
+_ARTICLE = re.compile(r"^(?:the|an?|his|her|their|its|my|our|your) ", re.IGNORECASE)
 # What follows a name: brackets, a comma with perhaps an age, or the next line of a signature.
 _BESIDE_NAME = re.compile(
     r"[ \t]{0,3}\((?P<bracketed>[^()\n\d,;]{2,60})[),;]"
@@ -45,7 +45,7 @@ class RolePhrase(NamedTuple):
     mention: Span
     """The mention that it is said of."""
     text: str
-    """In lower case, with its complements and with no article."""
+    """As the text has it, with its complements and with no article."""
     nouns: tuple[str, ...]
     """The endings that may name a class, fullest first: "bus driver", "driver"."""
 
@@ -122,8 +122,10 @@ class _Finder:
             verbs += [clause] * any(self._word(who) == "who" for who in self._related(clause, "nsubj"))
         verbs += [v for verb in verbs for v in self._related(verb, "conj") if not self._related(v, "nsubj")]
         for verb in verbs:
-            children = self._children[verb]
-            if any(self._word(child) in _NOT_STATED or self._word(child) == "?" for child in children):
+            if any(
+                self._word(c) in _NOT_STATED
+                for c in self._related(verb, "aux", "advmod", "mark", "det", "punct")
+            ):
                 continue
             if self._related(verb, "cop") and all(self._word(c) == "'s" for c in self._related(verb, "case")):
                 yield verb
@@ -205,9 +207,9 @@ class _Finder:
 
     def _phrase(self, mention: Mention, first: int, noun: int, last: int) -> RolePhrase:
         def spelled(start: int, stop: int) -> str:
-            words = plain(self._text[self._begins[start] : self._tokens[stop].end]).lower().split()
-            return " ".join(_SPELLED_OUT.get(word.rstrip("."), word) for word in words)
+            words = plain(self._text[self._begins[start] : self._tokens[stop].end]).split()
+            return " ".join(_SPELLED_OUT.get(word.lower().rstrip("."), word) for word in words)
 
-        endings = (spelled(start, noun) for start in range(max(noun - 2, first), noun + 1))
+        endings = (spelled(start, noun).lower() for start in range(max(noun - 2, first), noun + 1))
         text = _ARTICLE.sub("", spelled(first, last))
         return RolePhrase(mention.span, text, tuple(e for e in endings if not _ARTICLE.match(e)))

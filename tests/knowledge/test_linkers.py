@@ -58,9 +58,11 @@ def test_a_surname_of_an_unknown_person_gets_no_link(small_pipeline):
 
 
 def test_a_users_own_entity_beats_a_public_namesake(small_pipeline):
-    assert (
-        small_pipeline().link("Phoenix", "Phoenix cut its fares and hired new pilots.").entity == EX.Phoenix
-    )
+    assert small_pipeline().link("Phoenix", "Phoenix hired new pilots.").entity == EX.Phoenix
+
+
+def test_a_public_namesake_wins_where_the_users_entity_has_the_wrong_type(small_pipeline):
+    assert small_pipeline().link("Phoenix", "She was born in Phoenix.").entity != EX.Phoenix
 
 
 def test_a_capitalised_common_noun_gets_no_link(small_pipeline):
@@ -106,6 +108,30 @@ def test_the_context_picks_the_sense(starter_kb, context, entity):
 )
 def test_a_name_is_linked_however_the_news_writes_it(starter_kb, phrase, context, entity):
     assert Pipeline(Settings(), starter_kb).link(phrase, context).entity == DBR[entity]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "context", "is_linked"),
+    [
+        ("Neil Young", "Neil Young played guitar on the record.", True),
+        ("Neil Young", "Neil Young, 19, an apprentice welder, cut his hand.", False),
+        ("Emma Watson", "Emma Watson starred in the film.", True),
+        ("Emma Watson", "Our new receptionist, Emma Watson, starts on Monday.", False),
+        ("Volodymyr Zelenskyy", "Volodymyr Zelenskyy asked Germany for more aid.", True),
+        ("Sarah", "Can you ask Sarah to book the room?", False),
+        ("The Court", "The Court dismissed the claim with costs.", False),
+    ],
+)
+def test_a_name_is_linked_only_if_the_text_fits_its_famous_bearer(starter_kb, phrase, context, is_linked):
+    assert bool(Pipeline(Settings(), starter_kb).link(phrase, context).entity) is is_linked
+
+
+def test_a_surname_is_no_surer_than_its_full_name_and_the_line_can_be_moved(starter_kb):
+    text = "[Neil Young]1, a welder, cut his hand. [Young]1 went home."
+    full, surname = Pipeline(Settings(), starter_kb).annotate(marked(text)).clusters[0].mentions
+    assert full.entity is None and full.candidates == surname.candidates != ()
+    lenient = Pipeline(Settings(min_confidence=0), starter_kb).annotate(marked(text))
+    assert lenient.clusters[0].entity == DBR.Neil_Young
 
 
 def test_a_people_is_not_its_country(starter_kb):

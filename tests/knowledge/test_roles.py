@@ -24,6 +24,7 @@ def cluster_named(document, name):
         ("Ada Quux, the harbour master, closed the port.", ["harbour master"]),
         ("The council's chief executive, Ada Quux, resigned.", ["council's chief executive"]),
         ("They heard from Ada Quux, 51, a lorry driver from Hull.", ["lorry driver"]),
+        ("Ada Quux, harbour master of Polwenna, closed the port.", ["harbour master of Polwenna"]),
         ("Cllr Ada Quux opened the fair.", ["councillor"]),
         ("Secretary of State Ada Quux flew home.", ["secretary of state"]),
         ("The prize went to the poet Ada Quux.", ["poet"]),

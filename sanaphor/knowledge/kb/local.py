@@ -14,7 +14,8 @@ import pyoxigraph as ox
 from rdflib import OWL, RDFS, URIRef
 
 from sanaphor.document import Candidate, Entity, Gender, Sense
-from sanaphor.knowledge.kb.manifests import is_vocabulary
+from sanaphor.knowledge.kb.manifests import is_entity, is_vocabulary
+from sanaphor.knowledge.kb.own import OWN_LAYER, OwnVocabulary
 from sanaphor.knowledge.kb.protocol import is_rare, shortlist
 from sanaphor.resources import QUERIES
 from sanaphor.vocabulary import LEARNED, PREFIXES, SANA
@@ -22,15 +23,16 @@ from sanaphor.vocabulary import LEARNED, PREFIXES, SANA
 _Statements = dict[str, list[str]]
 """What is said of one subject, by predicate."""
 
-_OWN_LAYER = ox.NamedNode(SANA.ownLayer)
 _GENDERS = {str(SANA.Male): Gender.MALE, str(SANA.Female): Gender.FEMALE}
 _LABEL, _SOURCE_LABEL, _LINK_COUNT = map(str, (RDFS.label, SANA.label, SANA.linkCount))
-_LABELS = frozenset((_LABEL, _SOURCE_LABEL, str(SANA.otherLabel)))
+_OTHER_LABEL = str(SANA.otherLabel)
+_LABELS = frozenset((_LABEL, _SOURCE_LABEL, _OTHER_LABEL, str(LEARNED.addedLabel)))
 _ALIASES = frozenset((str(SANA.alias), str(LEARNED.alias)))
 _LINK_TEXT, _REFERS_TO, _COUNT = map(str, (SANA.name, SANA.refersTo, SANA["count"]))
 _CANONICAL, _AMBIGUOUS, _ANCESTOR = map(str, (SANA.canonical, SANA.ambiguous, SANA.ancestor))
 _TYPE, _GENDER, _COMMON_NOUN = map(str, (SANA.type, SANA.gender, SANA.commonNoun))
 _LEARNED_TYPE, _LEARNED_GENDER = str(LEARNED.type), str(LEARNED.gender)
+_ADDED_TYPE, _VITAL = str(LEARNED.addedType), str(LEARNED.vital)
 _DESCRIBED, _USUAL, _OWN_SENSE = map(str, (SANA.describedAs, SANA.usualSenseOf, SANA.ownSenseOf))
 _SENSES = frozenset((str(SANA.className), _DESCRIBED, _USUAL, _OWN_SENSE))
 _READ = (_LABEL, _SOURCE_LABEL, _LINK_COUNT, _CANONICAL, _AMBIGUOUS, _ANCESTOR, _TYPE, _GENDER, _COMMON_NOUN)
@@ -50,7 +52,7 @@ class LocalKB:
         self._store, self._folder = store, folder
         self._graphs: list[Any] = [
             ox.DefaultGraph(),
-            *([_OWN_LAYER] * store.contains_named_graph(_OWN_LAYER)),
+            *([OWN_LAYER] * store.contains_named_graph(OWN_LAYER)),
         ]
         schema: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         for subject, predicate, value in self._select("schema"):
@@ -58,13 +60,16 @@ class LocalKB:
         self.version: str = min(schema[str(SANA.version)].get(str(SANA.kb), ()), default="empty")
         self.disjoint = _disjoint(schema)
         self.coarse = {_iri(c): _iri(min(d)) for c, d in schema[str(SANA.coarseType)].items()}
-        self._read_as = {predicate: predicate for predicate in _READ} | {
+        self._read_as = {predicate: predicate for predicate in (*_READ, _VITAL, _OTHER_LABEL)} | {
             predicate: predicate if predicate.startswith(LEARNED) else min(of)
             for predicate, of in schema[str(RDFS.subPropertyOf)].items()
         }
         files = (ox.NamedNode(file) for file, state in schema[str(SANA.complete)].items() if "true" in state)
         self._own_files = list(filter(store.contains_named_graph, files))
-        self._has_coarse_type: dict[str, bool] = {}
+        self._own = OwnVocabulary(store, self._own_files)
+        self.has_own_labels, self.own_keys = not self._own.is_empty, self._own.known_keys
+        self.local = self
+        self._coarse_of: dict[str, frozenset[URIRef]] = {}
         self._pages: dict[str, _Statements] = {}
         if schema[str(SANA.unfinished)]:
             logging.getLogger(__name__).warning("a load into this KB was cut short; run 'kb load' again")
@@ -74,7 +79,7 @@ class LocalKB:
         return _reopened, (source,)
 
     def candidates(self, names: Collection[str]) -> dict[str, tuple[Candidate, ...]]:
-        return {name: found for name in names if (found := self._candidates(name))}
+        return {name: found for name in names if (found := self._with_own(name, self._candidates(name)))}
 
     def senses(self, nouns: Collection[str]) -> dict[str, tuple[Sense, ...]]:
         found = {}
@@ -91,9 +96,9 @@ class LocalKB:
 
     def entities(self, iris: Collection[URIRef]) -> dict[URIRef, Entity]:
         pages = {iri: page for iri in iris if (page := self._page(str(iri)))}
-        retyped = (page for page in pages.values() if _LEARNED_TYPE in page)
-        self._note_coarse_types({class_ for page in retyped for class_ in page.get(_TYPE, ())})
-        return {iri: self._entity(page) for iri, page in pages.items()}
+        retyped = [page for page in pages.values() if _TYPE in page and _learned_types(page)]
+        self._note_coarse_types({c for page in retyped for c in (*page[_TYPE], *_learned_types(page))})
+        return {iri: self._entity(str(iri), page) for iri, page in pages.items()}
 
     def ancestors(self, classes: Collection[URIRef]) -> dict[URIRef, frozenset[URIRef]]:
         found = {str(class_): {_iri(str(class_))} for class_ in classes}
@@ -110,6 +115,13 @@ class LocalKB:
             if quad.predicate.value in predicates
         )
         return list(dict.fromkeys(quads))
+
+    def _with_own(self, name: str, listed: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
+        """Add the user's entities whose labels the name may be a form of."""
+        if not (own := self._own.entities_named(name)):
+            return listed
+        known = {str(candidate.entity) for candidate in listed}
+        return (*listed, *(Candidate(_iri(iri)) for iri in own if iri not in known))
 
     def _candidates(self, name: str) -> tuple[Candidate, ...]:
         labelled, pages, link_texts = [], [], []
@@ -152,28 +164,40 @@ class LocalKB:
         """Return the entity that a page leads to, or None if that is a disambiguation page or a class."""
         entity = self._page(page).get(_CANONICAL, (page,))[0]
         said = self._page(entity)
-        return None if _AMBIGUOUS in said or _ANCESTOR in said or is_vocabulary(entity) else entity
+        # In Wikidata, a disease or a model of aircraft is a class too.
+        is_class = _ANCESTOR in said and not (_TYPE in said and is_entity(entity))
+        return None if _AMBIGUOUS in said or is_class or is_vocabulary(entity) else entity
 
-    def _entity(self, page: _Statements) -> Entity:
-        """Build an entity. Stated facts override learned ones, except types under no upper class."""
-        types, learned = set(page.get(_TYPE, ())), page.get(_LEARNED_TYPE)
-        if learned and not any(self._has_coarse_type[class_] for class_ in types):
-            types.update(learned)
+    def _entity(self, iri: str, page: _Statements) -> Entity:
+        """Build an entity. Stated facts override learned ones."""
+        is_named_by_source = _SOURCE_LABEL in page or _OTHER_LABEL in page
         genders = set(page.get(_GENDER) or page.get(_LEARNED_GENDER, []))
         return Entity(
             label=min(page.get(_LABEL) or page.get(_SOURCE_LABEL, []), default=""),
-            types=tuple(map(_iri, sorted(types))),
+            types=tuple(map(_iri, sorted(self._types(page)))),
             gender=_GENDERS.get(min(genders)) if len(genders) == 1 else None,
             link_count=_link_count(page),
             is_common_noun="true" in page.get(_COMMON_NOUN, ()),
+            is_prominent=_VITAL in page,
+            own_names=(own_names := self._own.names(iri) if is_named_by_source else ()),
+            description=self._own.description(iri) if own_names else "",
         )
 
+    def _types(self, page: _Statements) -> set[str]:
+        """Return the stated types. The learned ones count too where they say more, and say nothing else."""
+        stated, learned = set(page.get(_TYPE, ())), _learned_types(page)
+        if not (stated and learned):
+            return stated or set(learned)
+        kinds = frozenset[URIRef]().union(*map(self._coarse_of.__getitem__, stated))
+        if not kinds:
+            return stated.union(learned)
+        is_coarse = stated <= {str(self.coarse[kind]) for kind in kinds}
+        return stated.union(class_ for class_ in learned if is_coarse and self._coarse_of[class_] == kinds)
+
     def _note_coarse_types(self, classes: set[str]) -> None:
-        if new := [_iri(class_) for class_ in classes if class_ not in self._has_coarse_type]:
+        if new := [_iri(class_) for class_ in classes if class_ not in self._coarse_of]:
             above = self.ancestors(new)
-            self._has_coarse_type |= {
-                str(class_): not above[class_].isdisjoint(self.coarse) for class_ in new
-            }
+            self._coarse_of |= {str(class_): above[class_].intersection(self.coarse) for class_ in new}
 
     def _page(self, iri: str) -> _Statements:
         """Return what is said of an IRI. It is cached, as a name's candidates are soon asked about."""
@@ -209,6 +233,10 @@ def _reopened(source: Path | bytes) -> LocalKB:
         return LocalKB(ox.Store.read_only(str(source)), source)
     (store := ox.Store()).load(source, ox.RdfFormat.N_QUADS)
     return LocalKB(store)
+
+
+def _learned_types(page: _Statements) -> list[str]:
+    return page.get(_ADDED_TYPE) or page.get(_LEARNED_TYPE, [])
 
 
 def _link_count(page: _Statements) -> int:

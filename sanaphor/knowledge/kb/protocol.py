@@ -34,6 +34,15 @@ class KnowledgeBase(Protocol):
     disjoint: dict[URIRef, frozenset[URIRef]]
     coarse: dict[URIRef, URIRef]
     """The class that output shows for each upper class."""
+    has_own_labels: bool
+
+    @property
+    def local(self) -> "KnowledgeBase":
+        """The part that answers without sending anything anywhere."""
+
+    @property
+    def own_keys(self) -> Callable[[Collection[str]], Mapping[str, bool]]:
+        """Tells which match keys the labels of the user's own files have."""
 
     def candidates(self, names: Collection[str]) -> Mapping[str, tuple[Candidate, ...]]:
         """Return each name's entities, most linked first. None is a redirect or a disambiguation page."""

@@ -48,7 +48,7 @@ def with_hyperlinks(document: Document, lookup: Lookup) -> Document:
     entities = lookup.entities(anchor.entity for anchor in anchors)
     anchors = [anchor for anchor in anchors if _refers_to_target(anchor, entities[anchor.entity], editor)]
     names = [anchor for anchor in anchors if editor.is_name(anchor.words)]
-    senses = lookup.candidates(anchor.text for anchor in names)
+    senses = lookup.local.candidates(anchor.text for anchor in names)
 
     meanings: dict[str, set[URIRef | None]] = defaultdict(set)
     for anchor in names:

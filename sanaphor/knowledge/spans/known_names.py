@@ -7,6 +7,7 @@ from sanaphor.document import Document, Kind, Mention, Span, WordSpan
 from sanaphor.english import bare, plain, with_article_and_possessive
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.phrases import REGION
+from sanaphor.knowledge.spans.own_labels import with_own_labels
 
 _LONGEST_NAME = 9
 _CONNECTORS = frozenset(
@@ -17,6 +18,12 @@ _KNOWN_NAME_LIKELIHOOD = 0.9
 
 
 def correct_spans(document: Document, lookup: Lookup) -> Document:
+    """Make mentions fit the KB's names, and then the labels of the user's own files."""
+    document = _with_known_names(document, lookup)
+    return with_own_labels(document, lookup.local) if lookup.has_own_labels else document
+
+
+def _with_known_names(document: Document, lookup: Lookup) -> Document:
     """Widen mentions to the known names. A given one keeps its span, and is marked if it cuts a name."""
     words, tokens, mentions = document.words, document.tokens, document.mentions
     names = _known_names(document, words, mentions, lookup)
@@ -60,7 +67,7 @@ def _with_regions(document: Document, mentions: Iterable[Mention], lookup: Looku
         if mention.name and (region := REGION.match(document.text, mention.name[1], mention.end))
     }
     names = {span: plain(document.text[slice(*mention.name or span)]) for span, mention in widened.items()}
-    candidates = lookup.candidates(names.values())
+    candidates = lookup.of_phrases(document, ((names[s], m.name) for s, m in widened.items())).candidates
     return {span: widened[span] for span, name in names.items() if any(c.exact for c in candidates[name])}
 
 
@@ -73,8 +80,8 @@ def _known_names(
         (first, last): plain(document.text[tokens[first].begin : tokens[last].end])
         for first, last in _capitalised_runs(document, words)
     }
-    candidates = lookup.candidates(runs.values())
-    entities = lookup.entities(found[0].entity for found in candidates.values() if found)
+    spans = ((run, (tokens[first].begin, tokens[last].end)) for (first, last), run in runs.items())
+    candidates, entities = lookup.of_phrases(document, spans)
     # A known name may join the front end's names, but not cut one: "John Paul" in "John Paul Getty".
     sure_names = (m.name for m in mentions if m.name and m.likelihood > 0.5)
     inner = {offset for begin, end in sure_names for offset in range(begin + 1, end)}

@@ -12,30 +12,33 @@ from urllib.request import HTTPRedirectHandler, build_opener
 
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 
+from sanaphor.knowledge.kb.user_agent import CONTACT, user_agent
+
 Bindings = list[dict[str, dict[str, str]]]
 
 _HTTP_ADDRESS = re.compile(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?([/?][!-~]*)?")
-_AGENT = "Sanaphor (entity linking; https://w3id.org/sanaphor) SPARQLWrapper"
 _TIMEOUT = 130
 """In seconds: a little more than DBpedia allows a query, so that the server gives up first."""
 _PAUSES = (1, 3, 9, 27)
 _LONGEST_PAUSE = 300
 _LARGEST_ANSWER = 100_000_000
 _TEMPORARY_STATUSES = (408, 429, 500, 502, 503, 504)
+_TIMEOUT_STATUSES = (408, 500, 504)
+"""Wikidata and Virtuoso both answer 500 when a query takes too long."""
 
 _log = logging.getLogger(__name__)
 
 
-class TooManyRows(ConnectionError):
-    """The server cut its answer at its limit of rows. Fewer keys may fit."""
+class TooMuchAsked(ConnectionError):
+    """The server ran out of time, or cut its answer at its limit of rows. Fewer keys may fit."""
 
 
 class _TemporaryFailure(Exception):
     """A failure that may be over at the next try."""
 
-    def __init__(self, cause: str, pause: float = 0) -> None:
+    def __init__(self, cause: str, pause: float = 0, *, is_timeout: bool = False) -> None:
         super().__init__(cause)
-        self.pause = pause
+        self.pause, self.is_timeout = pause, is_timeout
 
 
 class _NoRedirects(HTTPRedirectHandler):
@@ -63,13 +66,18 @@ class Endpoint:
                 f"{self.name!r} is no endpoint's address; give one such as https://dbpedia.org/sparql"
             )
 
-    def select(self, query: str) -> Bindings:
-        """Return the query's rows. A temporary failure is retried; any other raises ConnectionError."""
+    def select(self, query: str, *, can_shrink: bool = False) -> Bindings:
+        """Return the query's rows. A temporary failure is retried; any other raises ConnectionError.
+
+        If the caller `can_shrink` the query, a time-out is not retried, and raises TooMuchAsked.
+        """
         pauses = iter(_PAUSES)
         while True:
             try:
                 return self._bindings(self._response(query))
             except _TemporaryFailure as failure:
+                if can_shrink and failure.is_timeout and not failure.pause:
+                    raise TooMuchAsked(self._error(str(failure), "ask for less")) from failure
                 pause = next(pauses, None)
                 if pause is None or failure.pause > _LONGEST_PAUSE:
                     raise self._error(str(failure), "try again later, or check its address") from failure
@@ -78,7 +86,7 @@ class Endpoint:
                 sleep(pause)
 
     def _response(self, query: str) -> HTTPResponse:
-        client = _Client(self._address, returnFormat=JSON, agent=_AGENT)
+        client = _Client(self._address, returnFormat=JSON, agent=f"{user_agent()} SPARQLWrapper")
         client.setMethod(POST)
         client.setOnlyConneg(True)
         client.setCredentials(unquote(self._parts.username or ""), unquote(self._parts.password or ""))
@@ -88,13 +96,14 @@ class Endpoint:
         except HTTPError as error:
             raise self._error_for_status(error) from error
         except (OSError, HTTPException, ValueError) as error:
-            raise _TemporaryFailure(f"does not answer ({getattr(error, 'reason', error)})") from error
+            cause = f"does not answer ({getattr(error, 'reason', error)})"
+            raise _TemporaryFailure(cause, is_timeout=isinstance(error, TimeoutError)) from error
 
     def _bindings(self, response: HTTPResponse) -> Bindings:
         with response:
             # Virtuoso, which DBpedia runs, answers 200 with whatever it had when a limit struck.
             if state := response.headers["X-SQL-State"]:
-                raise _TemporaryFailure(f"gave a part of its answer (SQL state {state})")
+                raise _TemporaryFailure(f"gave a part of its answer (SQL state {state})", is_timeout=True)
             if "json" not in (media_type := response.headers.get_content_type()):
                 raise self._error(f"sent {media_type}, not SPARQL results", "check its address")
             try:
@@ -105,18 +114,25 @@ class Endpoint:
             except (KeyError, TypeError, AttributeError, RecursionError) as error:
                 raise self.bad_result_error() from error
         if bindings is None:
-            raise TooManyRows(self._error(f"sent over {_LARGEST_ANSWER // 10**6} MB", "check its address"))
+            raise TooMuchAsked(self._error(f"sent over {_LARGEST_ANSWER // 10**6} MB", "check its address"))
         limit = response.headers.get("X-SPARQL-MaxRows", "")
         if limit.isdecimal() and len(bindings) >= float(limit):
-            raise TooManyRows(self._error(f"cuts its answers at {limit} rows", "raise that limit"))
+            raise TooMuchAsked(self._error(f"cuts its answers at {limit} rows", "raise that limit"))
         return bindings
 
     def _error_for_status(self, error: HTTPError) -> Exception:
         cause = f"answered {error.code} {error.reason}"
         if error.code in _TEMPORARY_STATUSES:
-            return _TemporaryFailure(cause, _seconds(error.headers.get("Retry-After", "")))
-        if error.code in (401, 403):
+            pause = _seconds(error.headers.get("Retry-After", ""))
+            return _TemporaryFailure(cause, pause, is_timeout=error.code in _TIMEOUT_STATUSES)
+        if error.code == 401:
             return self._error(cause, "log in with user:password@ in its address")
+        if error.code == 403 and self._parts.username:
+            return self._error(cause, "ask its operator to let this user run queries")
+        if error.code == 403:
+            return self._error(
+                cause, f"it may have banned this client: wait, and set {CONTACT} to your e-mail"
+            )
         if moved := error.headers["Location"]:
             return self._error(cause, f"it has moved to {moved.partition('?')[0]}")
         return self._error(cause, "check its address, and that it speaks SPARQL 1.1")

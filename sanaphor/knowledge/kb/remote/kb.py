@@ -36,6 +36,7 @@ class RemoteKB:
         self._taxonomy = RemoteTaxonomy(self._questions, local)
         self.version = f"{local.version}+{endpoint.name}"
         self.disjoint, self.coarse = local.disjoint, local.coarse
+        self.local, self.has_own_labels, self.own_keys = local, local.has_own_labels, local.own_keys
         self.senses, self.ancestors = local.senses, self._taxonomy.ancestors
 
     def __reduce__(self) -> tuple[type["RemoteKB"], tuple[str, KnowledgeBase]]:

@@ -11,7 +11,7 @@ from rdflib import XSD
 from sanaphor.knowledge.kb.local import kb_query
 from sanaphor.knowledge.kb.manifests import manifests
 from sanaphor.knowledge.kb.remote.cache import AnswerCache
-from sanaphor.knowledge.kb.remote.endpoint import Endpoint, TooManyRows
+from sanaphor.knowledge.kb.remote.endpoint import Endpoint, TooMuchAsked
 from sanaphor.wikipedia.titles import canonical_iri
 
 _BATCH = 50
@@ -68,8 +68,9 @@ class Questions:
 
     def _fetch(self, query: str, keys: Sequence[str], spell: Callable[[str], str]) -> dict[str, list[Row]]:
         try:
-            bindings = self._endpoint.select(query.replace("$KEYS", " ".join(map(spell, keys))))
-        except TooManyRows:
+            filled = query.replace("$KEYS", " ".join(map(spell, keys)))
+            bindings = self._endpoint.select(filled, can_shrink=len(keys) > 1)
+        except TooMuchAsked:
             if len(keys) == 1:
                 raise
             half = len(keys) // 2

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from sanaphor.document import Gender
-from sanaphor.knowledge.kb.manifests import OWN, Manifest, Role, is_vocabulary, manifests
+from sanaphor.knowledge.kb.manifests import OWN, Manifest, Role, is_entity, is_vocabulary, manifests
 from sanaphor.knowledge.kb.remote.questions import Row
 from sanaphor.wikipedia.freebase_keys import key_title
 from sanaphor.wikipedia.titles import dbpedia_iri, page_in_address, title_of
@@ -38,9 +38,11 @@ class Resource:
     def is_entity(self) -> bool:
         """Whether it is not a class, a property, a category or a disambiguation page."""
         types = self.links(Role.TYPE)
+        # In Wikidata, a disease or a model of aircraft has a superclass, and a type too.
+        is_class = self.links(Role.SUBCLASS) and not (is_entity(self.iri) and any(map(is_entity, types)))
         return (
             not is_vocabulary(self.iri)
-            and not (self.links(Role.SUBCLASS) or self.links(Role.AMBIGUOUS))
+            and not (is_class or self.links(Role.AMBIGUOUS))
             and self.source.ambiguous_types.isdisjoint(types)
             and not any(map(_SCHEMA_TYPE.fullmatch, types))
         )

@@ -1,7 +1,10 @@
 """An endpoint's classes, joined to those of the local KB."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+from typing import Any
 
+import pyoxigraph as ox
 from rdflib import OWL, URIRef
 
 from sanaphor.knowledge.kb.manifests import Role
@@ -9,6 +12,7 @@ from sanaphor.knowledge.kb.protocol import KnowledgeBase
 from sanaphor.knowledge.kb.remote.questions import Questions
 from sanaphor.knowledge.kb.remote.resources import predicates_for
 from sanaphor.knowledge.types.classes import with_ancestors
+from sanaphor.resources import ONTOLOGIES
 
 _SUBCLASS = predicates_for(Role.SUBCLASS)
 _SUBCLASS_OR_EQUIVALENT = _SUBCLASS | {str(OWL.equivalentClass)}
@@ -41,4 +45,15 @@ class RemoteTaxonomy:
 
     def _parents(self, classes: Iterable[URIRef], predicates: set[str]) -> dict[URIRef, set[URIRef]]:
         said = self._questions.of_iris("facts", map(str, classes), predicates)
-        return {URIRef(c): {URIRef(row.value) for row in rows if row.is_iri} for c, rows in said.items()}
+        # An aligned class is not followed further, since Wikidata's upper classes lead almost anywhere.
+        return {
+            URIRef(c): _alignments().get(c) or {URIRef(row.value) for row in rows if row.is_iri}
+            for c, rows in said.items()
+        }
+
+
+@cache
+def _alignments() -> dict[str, set[URIRef]]:
+    """Return the class of ours above each aligned class. A KB with no dump in it lacks these."""
+    quads: Any = ox.parse(path=ONTOLOGIES / "alignments.ttl")
+    return {q.subject.value: {URIRef(q.object.value)} for q in quads if q.predicate.value in _SUBCLASS}

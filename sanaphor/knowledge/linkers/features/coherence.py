@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sanaphor.knowledge.linkers.features.candidates import Name
-from sanaphor.knowledge.linkers.features.topics import Topics, unit
+from sanaphor.knowledge.linkers.features.topics import Topics, Vectors, unit
 from sanaphor.knowledge.spellings import lower_words, words_of
 
 _NEARBY_CHARACTERS = 200
@@ -22,10 +22,24 @@ class TopicFit(NamedTuple):
     behind_best: float
     """How far the total is below that of the name's best fitting candidate."""
     is_known: float
+    roles: float
+    """The cosine with the words that say what the name's bearer is."""
+    encoder: float
+    """The cosine with the topic that the encoder's vector of the name suggests."""
 
 
-def topic_fits(text: str, words: set[str], names: Sequence[Name], topics: Topics) -> Iterator[TopicFit]:
-    """Yield the fit of each candidate of each name. `words` are those of the whole text."""
+def topic_fits(
+    text: str,
+    words: set[str],
+    names: Sequence[Name],
+    topics: Topics,
+    roles: Vectors,
+    expected: Vectors | None,
+) -> Iterator[TopicFit]:
+    """Yield the fit of each candidate of each name.
+
+    `words` are those of the whole text. `roles` and `expected` have a topic for each name.
+    """
     sizes = [len(name.counts) for name in names]
     starts = np.cumsum([0, *sizes[:-1]])
     vectors = topics.of_entities([iri for name in names for iri in name.counts])
@@ -35,15 +49,18 @@ def topic_fits(text: str, words: set[str], names: Sequence[Name], topics: Topics
     row_of = {name.text: row for row, name in enumerate(names)}
     others = of_names[list(row_of.values())].sum(axis=0) - of_names[[row_of[name.text] for name in names]]
     others *= (others * others).sum(axis=1, keepdims=True) > 1e-4
-    passages = topics.of_passages([*(_nearby_words(text, name) for name in names), words])
-    nearby, entities = (np.repeat(context, sizes, axis=0) for context in (passages[:-1], unit(others)))
-    cosines = ((vectors * nearby).sum(axis=1), vectors @ passages[-1], (vectors * entities).sum(axis=1))
-    total = (fits := np.column_stack(cosines)).sum(axis=1)
+    nearby = topics.of_passages(nearby_words(text, name) for name in names)
+    # "Wagner" is a word of the opera's topic, and would speak for the composer in any text.
+    whole = topics.sums([words]) - topics.sums(words_of(name.text) & words for name in names)
+    contexts = (nearby, unit(whole), unit(others), roles, 0 * roles if expected is None else expected)
+    cosines = np.column_stack([(vectors * np.repeat(of, sizes, axis=0)).sum(axis=1) for of in contexts])
+    total = cosines[:, :3].sum(axis=1)
     behind = np.repeat(np.maximum.reduceat(total, starts), sizes) - total
-    return map(TopicFit._make, np.column_stack((fits, total, behind, fits.any(axis=1))).tolist())
+    columns = (cosines[:, :3], total, behind, vectors.any(axis=1), cosines[:, 3:])
+    return map(TopicFit._make, np.column_stack(columns).tolist())
 
 
-def _nearby_words(text: str, name: Name) -> set[str]:
+def nearby_words(text: str, name: Name) -> set[str]:
     first = name.mentions[0]
     nearby = text[max(first.begin - _NEARBY_CHARACTERS, 0) : first.end + _NEARBY_CHARACTERS]
     return set(lower_words(nearby)) - words_of(name.text)

@@ -1,5 +1,6 @@
 """What a feature may look at: the whole text, one name in it, and one candidate of that name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
@@ -9,13 +10,18 @@ from rdflib import URIRef
 
 from sanaphor.document import Cluster, Document, Gender, Kind
 from sanaphor.english import PRONOUNS
-from sanaphor.knowledge.kb.manifests import is_entity
 from sanaphor.knowledge.linkers.features.candidates import Name
 from sanaphor.knowledge.linkers.features.coherence import TopicFit
+from sanaphor.knowledge.linkers.features.said import Said
 from sanaphor.knowledge.linkers.features.topics import Topics
 from sanaphor.knowledge.phrases import REGION
 from sanaphor.knowledge.spellings import is_demonym, lower_words, unqualified, words_of
 from sanaphor.knowledge.types.classes import Fit, fit
+
+_AGE = re.compile(r"\s?[,(]\s?(?:aged? )?\d\d?\s?[,)]")
+_NUMBER = re.compile(r" \d{1,3}\b")
+_MOST_BEARERS_OF_MONONYM = 15
+_SETTLING_FIT, _SETTLING_NAMES = 1.0, 0.45
 
 
 class NameIndex:
@@ -49,11 +55,13 @@ class TextContext:
     def __init__(self, document: Document, names: list[Name], topics: Topics) -> None:
         self.document, self.topics, facts = document, topics, document.facts
         self.words = set(lower_words(document.text))
+        self.shortness = 1 / (1 + len(self.words) / 15)
+        """Near 1 for a text of a few words, which cannot be expected to support any topic."""
         self.names = NameIndex(names)
-        self.people = NameIndex(name for name in names if name.mentions[0].category == "person")
-        self.has_link_counts = any(
-            count or facts.entities[iri].link_count for name in names for iri, count in name.counts.items()
-        )
+        self.is_known_person = {n.text: bool(n.counts) for n in names if n.person and n.person.is_full}
+        self.known_people = sum(self.is_known_person.values())
+        entities = ((count, facts.entities[iri]) for name in names for iri, count in name.counts.items())
+        self.has_link_counts = any(count or e.link_count or e.is_prominent for count, e in entities)
         self.type_fit = cache(lambda types, category: fit(facts, types, category))
 
 
@@ -63,25 +71,37 @@ class ClusterContext:
     def __init__(self, cluster: Cluster, names: list[Name]) -> None:
         self.category, self.names = cluster.category, NameIndex(names)
         self.gender = _gender_of_pronouns(cluster) if len(cluster.mentions) > 1 else None
-        self.described_types = {class_ for mention in cluster.mentions for class_ in mention.own_types}
 
 
 class NameContext:
     """What is worked out once for a name, whichever candidate is scored."""
 
-    def __init__(self, text: TextContext, cluster: ClusterContext, name: Name) -> None:
-        self.text, self.cluster, self.name = text, cluster, name
+    def __init__(self, text: TextContext, cluster: ClusterContext, name: Name, said: Said) -> None:
+        self.text, self.cluster, self.name, self.said = text, cluster, name, said
+        self.notability = self.notability_of_roles = 0.0
+        """What the reader makes of the words around a person's name, and of their roles, as log odds."""
         self.best_share = max(name.shares.values())
         self.is_frequent_word = text.topics.has_word(name.text.lower())
         self.may_be_people = name.mentions[0].category != "place" or name.text.endswith("ans")
         self.has_region = any(REGION.match(text.document.text, m.name[1]) for m in name.mentions if m.name)
         self.of_longer_names = cluster.names.candidates_of_longer_names(name)
-        is_person = cluster.category == "person"
-        self.of_full_names = text.people.candidates_of_longer_names(name) if is_person else None
-        # A user's entity whose type clashes counts only if the name has several words, or no other use.
-        is_distinct = " " in name.text or (len(name.counts) == 1 and not self.is_frequent_word)
-        own = (iri for iri in name.exact if not is_entity(iri))
-        self.users_entities = [iri for iri in own if is_distinct or self.type_fit(iri) is not Fit.CLASH]
+        first, words = name.mentions[0], name.person.words if name.person else ()
+        self.has_age = bool(words and first.name and _AGE.match(text.document.text, first.name[1]))
+        self.first_name_bearers = text.topics.first_names.get(words[0], 0) if words else 0
+        self.surname_bearers = text.topics.surnames.get(words[-1], 0) if words else 0
+        is_one_word = " " not in name.text
+        self.is_first_name = is_one_word and self.first_name_bearers > max(2 * self.surname_bearers, 2)
+        is_noun = is_one_word and not name.text.isupper() and self.is_frequent_word
+        self.is_definite_noun = is_noun and all(m.text[:4].lower() == "the " for m in name.mentions)
+        self.is_numbered = is_noun and bool(
+            first.name and _NUMBER.fullmatch(text.document.text, first.name[1], first.end)
+        )
+        self.fitting_share = sum(
+            share for iri, share in name.shares.items() if self.type_fit(iri) is Fit.MATCH
+        )
+        is_counted = name.text in text.is_known_person
+        others = len(text.is_known_person) - is_counted
+        self.unknown_people = (others - (text.known_people - is_counted)) / (others + 1)
 
     def type_fit(self, iri: URIRef, category: str | None = None) -> Fit:
         """Say how the entity's types fit a category, which is by default the cluster's."""
@@ -101,6 +121,27 @@ class CandidateContext:
         self.title, self.is_demonym = unqualified(label), is_demonym(name.text, label)
         self.rest_of_label = rest = words_of(label) - words_of(name.text)
         self.rest_in_text = len(rest & use.text.words) / len(rest) if rest else 0.0
+        self.is_described = use.said.fits(self.entity, use.text.document.facts)
+        self.other_names = use.text.names.share_under_other_names(name, iri)
+
+    @property
+    def is_settled_person(self) -> bool:
+        """Whether the text says which bearer of a first name it means."""
+        if self.use.first_name_bearers > _MOST_BEARERS_OF_MONONYM and self.entity.label == self.name.text:
+            # Sarah and David have articles, but most who are called so are not in the Bible.
+            return self.topic.total - self.topic.other_names > _SETTLING_FIT
+        return self._is_spelled_out() or self.topic.total > _SETTLING_FIT
+
+    @property
+    def is_settled_noun(self) -> bool:
+        """Whether the text says which court or council it means. Words of law would fit any court."""
+        return self._is_spelled_out() or self.topic.other_names > _SETTLING_NAMES
+
+    def _is_spelled_out(self) -> bool:
+        is_its_title = (
+            self.entity.label.removeprefix("The ") == self.name.text and not self.entity.is_common_noun
+        )
+        return (is_its_title and self.entity.is_prominent) or self.rest_in_text == 1 or self.other_names > 0.5
 
 
 def _gender_of_pronouns(cluster: Cluster) -> Gender | None:

@@ -10,7 +10,7 @@ import pytest
 
 from sanaphor import Sanaphor
 from sanaphor.cli import main
-from sanaphor.knowledge.kb.remote.endpoint import Endpoint, TooManyRows
+from sanaphor.knowledge.kb.remote.endpoint import Endpoint, TooMuchAsked
 from sanaphor.knowledge.kb.remote.kb import RemoteKB
 from tests.formats.mutations import ROUNDS, mutated
 from tests.knowledge.kb.remote.servers import RESULTS
@@ -64,6 +64,7 @@ def test_retry_after_is_obeyed_in_seconds_and_as_a_date(server, pauses):
         ((429, {"Retry-After": "86400"}, b""), "429.*try again later"),
         ((404, {}, b""), "404.*check its address"),
         ((401, {}, b""), "401.*log in"),
+        ((403, {}, b""), "403.*banned.*SANAPHOR_CONTACT"),
         ((308, {"Location": "/new"}, b""), "moved to /new"),
         ((200, {"Content-Type": "text/html"}, b"<html>"), "sent text/html"),
         ((200, RESULTS, b"[]"), "no SPARQL result"),
@@ -92,7 +93,7 @@ def test_a_redirect_is_not_followed_so_no_other_server_gets_the_password(server,
 
 def test_an_answer_without_end_is_given_up(server, monkeypatch):
     monkeypatch.setattr("sanaphor.knowledge.kb.remote.endpoint._LARGEST_ANSWER", 10)
-    with pytest.raises(TooManyRows, match="sent over"):
+    with pytest.raises(TooMuchAsked, match="sent over"):
         Endpoint(server.address).select(QUERY)
 
 
@@ -118,7 +119,7 @@ def test_a_silent_server_times_out(monkeypatch):
 
 
 def test_virtuoso_is_caught_cutting_an_answer(virtuoso):
-    with pytest.raises(TooManyRows, match="12 rows"):
+    with pytest.raises(TooMuchAsked, match="12 rows"):
         Endpoint(virtuoso.address).select("SELECT * { ?s ?p ?o }")
 
 

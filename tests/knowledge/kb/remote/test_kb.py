@@ -8,6 +8,7 @@ from rdflib import Namespace, URIRef
 
 from sanaphor.document import Gender
 from sanaphor.knowledge.kb.remote.kb import RemoteKB
+from sanaphor.pipeline import Pipeline, Settings
 from sanaphor.vocabulary import DBO, DBR, SANA, YAGO
 
 EX = Namespace("http://example.org/")
@@ -36,6 +37,17 @@ def test_classes_and_categories_are_no_candidates(kb):
     assert {DBO.Balloonist, EX.Engineer}.isdisjoint(
         entities_named(kb, "Balloonist") + entities_named(kb, "Engineer")
     )
+
+
+def test_a_disease_of_wikidata_is_an_entity_and_a_family_name_is_none(kb):
+    (disease,) = entities_named(kb, "Quill Fever")
+    (class_,) = kb.entities([disease])[disease].types
+    assert disease.endswith("Q900000006") and SANA.Disease in kb.ancestors([class_])[class_]
+
+
+def test_a_namesake_with_no_article_comes_far_behind(kb):
+    first, second = Pipeline(Settings(), kb).link("Piet Vandersloot").candidates
+    assert first.entity == DBR.Piet_Vandersloot and first.probability > 5 * second.probability
 
 
 def test_a_loop_of_redirects_is_ignored(kb):

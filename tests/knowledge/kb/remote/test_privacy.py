@@ -76,3 +76,13 @@ def test_the_log_of_virtuoso_holds_only_sorted_names_and_iris(virtuoso):
     with virtuoso.logging() as requests, Sanaphor(endpoint=virtuoso.address) as nlp:
         nlp.annotate(TEXT)
     check(requests)
+
+
+def test_nothing_of_a_heading_leaves_and_no_word_that_only_opens_a_sentence(server):
+    headings = "Vosk Admits Theft\n\nIvo Trewin Has Leukemia\n\nMAUD KERR FAILED DRUG TEST\n\n"
+    prose = "Sack Piers Oakden today. Bankrupt Nina Sobol wants a loan. Her password is Otter 7731."
+    with Sanaphor(endpoint=server.address) as nlp:
+        nlp.annotate(headings + prose)
+    sent = " ".join(server.queries).lower()
+    private = "vosk admits theft trewin leukemia maud failed drug sack bankrupt otter 7731"
+    assert [word for word in private.split() if word in sent] == []

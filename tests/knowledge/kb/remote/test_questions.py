@@ -57,6 +57,16 @@ def test_a_damaged_cache_is_named(starter_cache):
         AnswerCache()
 
 
+def test_a_batch_that_runs_out_of_time_is_halved_at_once(server, pauses):
+    server.faults = [(500, {}, b"")]
+    assert named(server.address, "Canada", "Nobody") == {"Canada": [str(DBR.Canada)], "Nobody": []}
+    assert pauses == []
+    assert [("Canada" in query, "Nobody" in query) for query in server.queries[-2:]] == [
+        (True, False),
+        (False, True),
+    ]
+
+
 def test_a_cut_answer_is_asked_for_again_in_halves(server):
     server.faults = [answer("urn:cut", **{"X-SPARQL-MaxRows": "1"})]
     expected = {"Canada": [str(DBR.Canada)], "Jordan": [str(DBR.Jordan)]}

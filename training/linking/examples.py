@@ -2,87 +2,123 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from pyoxigraph import Store
 from rdflib import URIRef
 
-from sanaphor.document import Candidate, Entity, Facts
+from sanaphor.document import Candidate, Document, Entity, Facts, Span
 from sanaphor.ingest.names import spelling_key
 from sanaphor.knowledge.kb.identity import canonical_in
 from sanaphor.knowledge.kb.local import LocalKB
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.linkers.default import Floats
 from sanaphor.knowledge.linkers.features.candidates import Name
+from sanaphor.knowledge.linkers.features.context import NameContext
 from sanaphor.knowledge.linkers.features.definitions import COLUMN_OF
-from sanaphor.knowledge.linkers.features.matrix import FeatureMatrix, candidate_features
+from sanaphor.knowledge.linkers.features.matrix import candidate_features, document_names
+from sanaphor.knowledge.linkers.features.topics import Vectors
 from sanaphor.knowledge.phrases import other_name_forms
 from sanaphor.knowledge.types.classes import coarse_types
 from sanaphor.knowledge.types.descriptions import with_described_types
 from sanaphor.wikipedia.titles import title_of
-from training.link_labels import Labelled
+from training.linking.passages import Passage
 
 HIDDEN_SHARE = 0.02
 """The share of right entities that are taken out of the KB, to teach that it may lack one."""
-NAMESAKE_SHARE = 0.05
+NAMESAKE_SHARE = 0.07
 """The share whose names and links go to another entity, which half the time has the same coarse type."""
-OWN_SHARE = 0.03
-"""The share of texts whose entities are copied into a user's file. The copies are then the right answers."""
-UNCOUNTED_SHARE = 0.1
+UNCOUNTED_SHARE = 0.06
 """The share of texts that are shown with no link counts, as some KBs have none."""
-
-_OWN = "urn:own:"
+_LINKS_OF_FAME = 25
+_NEWS = ("famous", "strangers in news")
+_SURE_SHARE = 0.85
 
 
 class Example(NamedTuple):
+    """One name of one text."""
+
+    text: int
+    begin: int
+    source: str
     form: str
     rows: Floats
-    right: list[bool]
+    right: NDArray[np.bool_]
     """Whether each row's candidate is right. It may be that none is."""
+    topics: Vectors
+    """The topic of each row's candidate."""
+    clues: Vectors
+    role_terms: set[str]
+    is_person: bool
+    is_known: bool
+    """Whether Wikipedia has the one who is meant, even if this KB does not."""
 
 
 def examples(
-    texts: Iterable[Labelled], store: Store, chance: random.Random | None, model: Path | None = None
+    texts: Sequence[tuple[Passage, Document]], store: Store, chance_for: Callable[[int], random.Random | None]
 ) -> Iterator[Example]:
-    """Yield an example for each labelled name. With `chance`, the KB is altered at random."""
-    lookup, canonical = Lookup(LocalKB(store)), canonical_in(store)
+    """Yield an example for each labelled name. Where a text gets a chance, the KB is altered at random."""
+    lookup, canonical = Lookup(LocalKB(store)), cache(canonical_in(store))
     namesakes = _Namesakes(lookup)
-    for text in texts:
-        answers = {span: URIRef(iri and canonical(iri)) for span, iri in text.answers.items()}
+    for number, (passage, document) in enumerate(texts):
+        answers = {span: URIRef(iri and canonical(iri)) for span, iri in passage.answers(document).items()}
         # Without the page's own links, a known name may be unknown.
-        others = (name for m in text.document.mentions for name in other_name_forms(text.document, m))
-        document = lookup.with_facts(text.document, others if text.own_links else ())
-        facts = _without_links(document.facts, text.own_links, canonical)
-        right = sorted(facts.entities.keys() & answers.values())
-        is_own = bool(chance and chance.random() < OWN_SHARE)
-        if is_own:
-            facts = _with_own_copies(facts, right)
-            answers = {span: URIRef(_OWN + iri) for span, iri in answers.items()}
-        elif chance:
-            facts = namesakes.altered(facts, right, chance)
+        others = (name for mention in document.mentions for name in other_name_forms(document, mention))
+        facts = lookup.with_facts(document, others if passage.own_links else ()).facts
+        facts = _without_links(facts, passage.own_links, canonical)
+        if chance := chance_for(number):
+            if passage.source in ("Wikipedia", "GUM"):
+                facts = namesakes.altered(facts, sorted(facts.entities.keys() & answers.values()), chance)
             facts = _without_counts(facts) if chance.random() < UNCOUNTED_SHARE else facts
-        matrix = candidate_features(with_described_types(replace(document, facts=facts, model_folder=model)))
-        for name, form, rows in _by_name(matrix) if matrix else ():
-            answer = next((answers[m.span] for m in name.mentions if m.span in answers), None)
-            if answer is None or (is_own and not rows[:, COLUMN_OF["users_entity"]].any()):
-                continue
-            is_right = _which_is_right(name, answer)
-            # Editors link "Georgia" to its disambiguation page by mistake, and "the French" to France.
-            if not (text.own_links and rows[is_right, COLUMN_OF["label_leads_elsewhere"]].any()):
-                is_people = rows[:, COLUMN_OF["its_people"]]
-                yield Example(
-                    form, rows, [yes and not no for yes, no in zip(is_right, is_people, strict=True)]
-                )
+        yield from _of_text(number, with_described_types(replace(document, facts=facts)), answers, passage)
 
 
-def _by_name(matrix: FeatureMatrix) -> Iterator[tuple[Name, str, Floats]]:
-    start = 0
-    for name, form, size in zip(matrix.names, matrix.forms, matrix.sizes, strict=True):
-        yield name, form, matrix.rows[start : start + size]
-        start += size
+def _of_text(
+    number: int, document: Document, answers: dict[Span, URIRef], passage: Passage
+) -> Iterator[Example]:
+    if not answers or not (matrix := candidate_features(document, document_names(document), None)):
+        return
+    each = zip(
+        matrix.uses, matrix.forms, matrix.clues, np.split(matrix.rows, np.cumsum(matrix.sizes)), strict=False
+    )
+    for use, form, clues, rows in each:
+        name = use.name
+        answer = next((answers[m.span] for m in name.mentions if m.span in answers), None)
+        source = passage.source if answer is not None else "only meaning"
+        if answer is None and not (passage.source in _NEWS and (answer := _only_meaning(use))):
+            continue
+        right = np.array(_which_is_right(name, answer))
+        # Editors link "Georgia" to its disambiguation page by mistake, and "the French" to France.
+        if not (passage.own_links and rows[right, COLUMN_OF["label_leads_elsewhere"]].any()):
+            right &= rows[:, COLUMN_OF["its_people"]] == 0
+            topics, begin = use.text.topics.of_entities(list(name.counts)), name.mentions[0].begin
+            yield Example(
+                number,
+                begin,
+                source,
+                form,
+                rows,
+                right,
+                topics,
+                clues,
+                use.said.terms,
+                bool(name.person),
+                bool(answer),
+            )
+
+
+def _only_meaning(use: NameContext) -> URIRef | None:
+    """Return the vital article that is a name's title and nearly its only meaning. In news, that is right."""
+    name, entities = use.name, use.text.document.facts.entities
+    best = max(name.shares, key=name.shares.get)
+    is_title = entities[best].is_prominent and entities[best].label == name.text
+    is_doubtful = use.is_definite_noun or use.first_name_bearers or entities[best].is_common_noun
+    return best if is_title and name.shares[best] > _SURE_SHARE and not is_doubtful else None
 
 
 def _which_is_right(name: Name, answer: URIRef) -> list[bool]:
@@ -99,11 +135,11 @@ def _changed(facts: Facts, change: Callable[[str, Candidate], Iterable[Candidate
 
 
 def _without_links(
-    facts: Facts, own_links: Counter[tuple[str, str]], canonical: Callable[[str], str]
+    facts: Facts, own_links: list[tuple[str, str, int]], canonical: Callable[[str], str]
 ) -> Facts:
     """Return the facts as if the KB had never seen the page. What only that page links to is gone."""
     links, totals = Counter[tuple[str, URIRef]](), Counter[URIRef]()
-    for (name, target), count in own_links.items():
+    for name, target, count in own_links:
         links[name, entity := URIRef(canonical(target))] += count
         totals[entity] += count
     entities = dict(facts.entities)
@@ -115,26 +151,19 @@ def _without_links(
             return [candidate]
         count = max(candidate.count - links[name, candidate.entity], 0)
         keeps_name = count or candidate.exact or not candidate.count
-        return (
-            [replace(candidate, count=count)] if keeps_name and entities[candidate.entity].link_count else []
+        entity = entities[candidate.entity]
+        return [replace(candidate, count=count)] * bool(
+            keeps_name and (entity.link_count or entity.is_prominent)
         )
 
     return _changed(replace(facts, entities=entities), remaining)
 
 
 def _without_counts(facts: Facts) -> Facts:
-    entities = {iri: replace(entity, link_count=0) for iri, entity in facts.entities.items()}
+    entities = {
+        iri: replace(entity, link_count=0, is_prominent=False) for iri, entity in facts.entities.items()
+    }
     return _changed(replace(facts, entities=entities), lambda _, c: [replace(c, count=0)] * c.exact)
-
-
-def _with_own_copies(facts: Facts, iris: list[URIRef]) -> Facts:
-    copies = {URIRef(_OWN + iri): replace(facts.entities[iri], link_count=0) for iri in iris}
-    return _changed(
-        replace(facts, entities={**facts.entities, **copies}),
-        lambda _, c: [c, Candidate(URIRef(_OWN + c.entity), exact=True)][
-            : 1 + (c.exact and c.entity in iris)
-        ],
-    )
 
 
 class _Namesakes:
@@ -150,7 +179,11 @@ class _Namesakes:
         entities: dict[URIRef, Entity] = dict(facts.entities)
         instead: dict[URIRef, list[URIRef]] = {}
         for iri in right:
-            own, draw = entities[iri], chance.random()
+            # Few things share the name of something famous.
+            own = entities[iri]
+            draw = chance.random() * (
+                1 + (own.link_count + _LINKS_OF_FAME * own.is_prominent) / _LINKS_OF_FAME
+            )
             coarse = tuple(coarse_types(facts, own.types))
             namesake = chance.choice(self._of_type[chance.choice((coarse, None))] or [iri])
             if draw < HIDDEN_SHARE:

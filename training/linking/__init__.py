@@ -1,0 +1,1 @@
+"""The texts, the examples and the reader that `training.linker` uses."""
