@@ -14,6 +14,7 @@ from urllib.request import Request, urlopen
 
 from sanaphor.ingest.progress import Progress, silent
 from sanaphor.knowledge.kb.manifests import manifest_named, read_manifest
+from sanaphor.knowledge.kb.user_agent import user_agent
 
 _PIECE = 1 << 20
 _TIMEOUT_SECONDS = 60
@@ -88,8 +89,7 @@ class Download:
 
 @contextmanager
 def _request(address: str, headers: dict[str, str]) -> Iterator[HTTPResponse]:
-    # Wikimedia refuses urllib's default user agent.
-    request = Request(address, headers=headers | {"User-Agent": "sanaphor (kb download)"})
+    request = Request(address, headers=headers | {"User-Agent": user_agent()})
     try:
         with urlopen(request, timeout=_TIMEOUT_SECONDS) as reply:
             yield reply

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,7 +19,7 @@ _MOST_REASONS = 5
 
 
 def load(
-    paths: Annotated[list[Path], Argument(metavar="PATH", help="RDF files, archives or folders.")],
+    paths: Annotated[list[Path], Argument(metavar="PATH", help="RDF, CSV or Excel files, or folders.")],
     store: options.Store,
     no_starter: options.NoStarter = False,
     everything: Annotated[
@@ -34,11 +35,15 @@ def load(
     classify: Annotated[
         bool, Option("--classify", help="Classify your own files' defined classes with HermiT. Needs Java.")
     ] = False,
+    encoding: Annotated[
+        str, Option(metavar="NAME", help="The encoding of a CSV list, such as cp1252.")
+    ] = "utf-8",
 ) -> None:
-    """Load DBpedia, YAGO, Freebase, Wikidata, or your own RDFS, SKOS or OWL.
+    """Load DBpedia, YAGO, Freebase, Wikidata, or your own list of names, RDFS, SKOS or OWL.
 
     A dump is cut to English and to what the linker and joins need. Your own file loads whole, and replaces
-    its earlier version. If a load is interrupted, run it again: it goes on where it stopped.
+    its earlier version. A list has a column "name", and any of id, aliases, type, gender and description.
+    If a load is interrupted, run it again: it goes on where it stopped.
     """
     from sanaphor.ingest.load import files
     from sanaphor.ingest.load.syntax.unpacking import rdf_files
@@ -53,6 +58,7 @@ def load(
             source=source,
             everything=everything,
             classify=classify,
+            encoding=encoding,
             progress=report,
             on_file=_print_report,
         )
@@ -148,10 +154,13 @@ def learn(
     dumps: Annotated[list[Path], Argument(metavar="DUMP", help="MediaWiki XML dumps.")],
     store: options.Store,
     no_starter: options.NoStarter = False,
+    replace: Annotated[
+        bool, Option("--replace", help="First remove what was learned before, the starter KB's entities too.")
+    ] = False,
 ) -> None:
     """Learn names, counts, types and genders from Wikipedia.
 
-    They replace what the store had learned before, and the starter KB's too: give all the dumps at once.
+    They are added to what the store knows. Give the parts of one dump together, so that their counts add up.
     """
     from sanaphor.ingest.learn import learn_into
     from sanaphor.ingest.load.files import refresh
@@ -163,8 +172,12 @@ def learn(
         content = fingerprint(dumps)
     opened = writable_store(store, no_starter)
     with opened, opened.undo_on_error(), stages() as report, naming_disk_faults():
-        triples = learn_into(opened.database, dumps, progress=report)
-        set_kb_version(opened.database, with_learned_layer(kb_version(opened.database), content))
+        triples = learn_into(opened.database, dumps, progress=report, replace=replace)
+        version = kb_version(opened.database)
+        earlier = "" if replace else version.partition("+learned-")[2]
+        if earlier not in ("", content):
+            content = sha256(f"{earlier} {content}".encode()).hexdigest()[:12]
+        set_kb_version(opened.database, with_learned_layer(version, content))
         refresh(opened, progress=report)
     note(f"Learned {counted(triples, 'triple')} into {store}.")
 
@@ -191,6 +204,8 @@ def _print_report(report: Report) -> None:
         return
     resumed = " (resumed)" * report.resumed
     note(f"{report.path}: {_source_titles(report.sources)}, {counted(report.kept, 'triple')}{resumed}.")
+    for line in report.notes:
+        note(line)
     if report.left_out:
         reasons = [f"{number:,} {reason}" for reason, number in report.left_out.most_common(_MOST_REASONS)]
         more = ", ..." * (len(report.left_out) > _MOST_REASONS)

@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-from pyoxigraph import Quad, Store
+from pyoxigraph import DefaultGraph, Quad, Store
 
+from sanaphor.ingest import terms
+from sanaphor.ingest.learn.adding import additions
 from sanaphor.ingest.learn.layer import Skip, learned_layer, remove_layer
 from sanaphor.ingest.progress import Progress, silent
 from sanaphor.ingest.taxonomy import Taxonomy, class_quads, stored_class_quads
+from sanaphor.store.version import fingerprint
 
 _QUADS_AT_ONCE = 500_000
 
@@ -47,8 +50,12 @@ def learn_into(
     skip: Skip | None = None,
     progress: Progress | None = None,
     min_links: int = 0,
+    replace: bool = False,
 ) -> int:
-    """Replace the store's learned layer with that of the dumps, and return the number of its triples.
+    """Add what the dumps teach to the store, and return the number of triples written.
+
+    An entity that the store knows keeps its types, gender and redirect. With `replace`, all that it had
+    learned before is removed first, the starter KB's entities too.
 
     The store's own classes serve, WordNet's among them if it began as the starter KB. One that has none
     gets ours. Raises as `learn` does, and then leaves the store as it was.
@@ -60,7 +67,10 @@ def learn_into(
 
     written = 0
     with learned_layer(dumps, taxonomy, skip, progress or silent, min_links) as layer:
-        remove_layer(store)
+        if replace:
+            remove_layer(store)
+        elif any(store.quads_for_pattern(None, terms.LABEL, None, DefaultGraph())):
+            layer = additions(store, layer, fingerprint(dumps))
         store.bulk_extend(classes)
         while quads := list(islice(layer, _QUADS_AT_ONCE)):
             store.bulk_extend(quads)

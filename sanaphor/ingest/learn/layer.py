@@ -136,13 +136,14 @@ def remove_layer(store: Store) -> None:
         for quad in quads(predicate):
             if isinstance(quad.subject, NamedNode) and quad.subject.value.startswith(NAME_NODES):
                 store.remove(quad)
-    for predicate in (terms.TYPE, terms.GENDER, terms.COMMON_NOUN, terms.ALIAS):
+    for predicate in (terms.TYPE, terms.GENDER, terms.COMMON_NOUN, terms.ALIAS, terms.ADDED_LABEL):
         for quad in quads(predicate):
             store.remove(quad)
     # A dump's label of a page is the very triple that was learned, so once a dump is loaded all labels stay.
     has_dumps = any(file.sources != (OWN,) for file in loaded_files(store))
     # Each learned label's subject has one of these. It goes last, so that a run cut short can be repeated.
-    for predicate in (terms.LINK_COUNT, terms.CANONICAL, terms.AMBIGUOUS, *terms.KEPT_AS.values()):
+    marks = terms.LINK_COUNT, terms.CANONICAL, terms.AMBIGUOUS, terms.ADDED_TYPE, terms.VITAL
+    for predicate in (*marks, *terms.KEPT_AS.values()):
         for quad in quads(predicate):
             title = isinstance(quad.subject, NamedNode) and title_of(quad.subject.value)
             if title and not has_dumps:

@@ -9,6 +9,7 @@ from pathlib import Path
 from sanaphor.ingest.load.derived.finishing import DUMPS, finish, is_own
 from sanaphor.ingest.load.derived.hermit import check_java
 from sanaphor.ingest.load.journal import Journal
+from sanaphor.ingest.load.name_lists import NameList, is_name_list
 from sanaphor.ingest.load.one_file import FileLoad
 from sanaphor.ingest.load.report import Report
 from sanaphor.ingest.load.scratch import naming_disk_faults
@@ -27,13 +28,15 @@ def load(
     source: str | None = None,
     everything: bool = False,
     classify: bool = False,
+    encoding: str = "utf-8",
     progress: Progress = silent,
     on_file: Callable[[Report], object] = silent,
 ) -> list[Report]:
     """Load dumps and the user's own files, or folders of them. Content that is loaded already is skipped.
 
     `source` names a manifest, in place of the one that the content suggests. `everything` keeps all of a
-    dump. `classify` runs HermiT on the user's files, now and whenever they change.
+    dump. `classify` runs HermiT on the user's files, now and whenever they change. `encoding` is that of a
+    CSV list of names.
 
     Raises ValueError for a file that is mostly bad or cut short, and OSError for one that cannot be read.
     The user's own files are then as they were; what was read of dumps stays. After a kill, call it again.
@@ -47,7 +50,7 @@ def load(
     own: list[LoadedFile] = []
     try:
         for path in files:
-            file, report = _load_file(store, path, manifest, everything, progress)
+            file, report = _load_file(store, path, manifest, everything, encoding, progress)
             own += [replace(file, classify=classify)] if OWN in file.sources else []
             reports.append(report)
             on_file(report)
@@ -90,7 +93,7 @@ def refresh(store: Store, *, progress: Progress = silent) -> None:
 
 
 def _load_file(
-    store: Store, path: Path, source: Manifest | None, everything: bool, progress: Progress
+    store: Store, path: Path, source: Manifest | None, everything: bool, encoding: str, progress: Progress
 ) -> tuple[LoadedFile, Report]:
     database = store.database
     progress(f"Checking {path.name}", 0, None)
@@ -120,9 +123,14 @@ def _load_file(
     record(database, known or file)
     try:
         with naming_disk_faults(), closing(Journal(journal_path)) as journal:
-            report = FileLoad(database, path, file, journal, source, before_appending, progress).run()
+            if is_name_list(path):
+                report = _load_list(store, NameList(path, encoding, database), file, Report(str(path), [OWN]))
+            else:
+                report = FileLoad(database, path, file, journal, source, before_appending, progress).run()
     except ValueError:
-        journal_path.unlink()
+        # With its journal, a dump that failed after hours is not read again up to the fault.
+        if not has_appended:
+            journal_path.unlink()
         if not (known or has_appended):
             forget(database, file)
         raise
@@ -131,6 +139,15 @@ def _load_file(
     record(database, replace(file, complete=OWN not in file.sources))
     _clear_attempts(store, file)
     return file, report
+
+
+def _load_list(store: Store, names: NameList, file: LoadedFile, report: Report) -> Report:
+    try:
+        quads = list(names.quads(file.graph))
+    except ValueError as error:
+        raise ValueError(f"{report.path} has an id or a type that is no valid IRI ({error})") from None
+    store.database.bulk_extend(quads)
+    return replace(report, kept=len(quads), notes=names.notes())
 
 
 def _clear_attempts(store: Store, file: LoadedFile) -> None:

@@ -3,22 +3,33 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 from urllib.parse import unquote
 
 import pyoxigraph as ox
+from rdflib import SKOS
 
 from sanaphor.ingest import terms
 from sanaphor.ingest.load import writing
 from sanaphor.ingest.load.derived.classes import objects
 from sanaphor.ingest.load.layer import article_iri, english, source_namespace
+from sanaphor.ingest.load.name_lists import OWN_IRIS
 from sanaphor.ingest.names import normalise_name
 from sanaphor.knowledge.kb.local import kb_query
 from sanaphor.knowledge.kb.manifests import OWN, Role, is_entity, manifests
 from sanaphor.knowledge.kb.owl import class_closure
+from sanaphor.knowledge.own.keys import beginnings, label_keys, person_keys
+from sanaphor.knowledge.spellings import without_legal_form
+from sanaphor.names.first_names import is_first_name
+from sanaphor.names.person import parse_name
 from sanaphor.rdf.class_names import split_camel_case
 from sanaphor.store.loaded import OWN_LAYER
-from sanaphor.vocabulary import DBR, PREFIXES
+from sanaphor.vocabulary import DBR, PREFIXES, SANA
+
+_PERSON = ox.NamedNode(SANA.Person)
+_KINDS_OF_TERM = {str(SKOS.Concept), "http://schema.org/DefinedTerm", "https://schema.org/DefinedTerm"}
 
 
 def rebuild_own_layer(database: ox.Store, graphs: list[ox.NamedNode], inferred: list[ox.Quad]) -> None:
@@ -26,6 +37,15 @@ def rebuild_own_layer(database: ox.Store, graphs: list[ox.NamedNode], inferred: 
     database.remove_graph(OWN_LAYER)
     if graphs:
         writing.append(database, _OwnFiles(database, graphs, inferred).lines(), OWN_LAYER)
+
+
+def lacks_keys(database: ox.Store) -> bool:
+    """Say whether the graph has labels and no match keys, as one that release 0.2.0 built does."""
+    has_labels, has_keys = (
+        any(database.quads_for_pattern(None, ox.NamedNode(term), None, OWN_LAYER))
+        for term in (SANA.label, SANA.matchKey)
+    )
+    return has_labels and not has_keys
 
 
 class _OwnFiles:
@@ -39,12 +59,13 @@ class _OwnFiles:
         named = (class_ for class_ in classes if isinstance(class_, ox.NamedNode))
         self._classes: set[Any] = {class_ for class_ in named if self._source.keeps_type(class_.value)}
         self._no_entities = self._classes | {term for (term,) in self._ask("vocabulary")}
+        self._built_names = list(map(tuple, self._ask("built-names")))
         self._canonical = self._identities()
 
     def lines(self) -> Iterator[str]:
         above = yield from self._taxonomy()
         yield from self._class_names(above)
-        yield from self._entities()
+        yield from self._entities(above)
 
     def _ask(self, name: str, predicates: Sequence[str] = ()) -> Any:
         query = kb_query(f"kb/own/{name}").replace("$VALUES", " ".join(f"<{iri}>" for iri in predicates))
@@ -56,7 +77,8 @@ class _OwnFiles:
         yield from ((q.subject, q.object) for q in self._inferred if q.predicate.value in predicates)
 
     def _names(self, role: Role) -> Iterator[tuple[Any, str]]:
-        for subject, text in self._stated(role):
+        built = (row[:2] for row in self._built_names if (row[2].value == "true") == (role is Role.LABEL))
+        for subject, text in chain(self._stated(role), built):
             is_english = isinstance(text, ox.Literal) and (text.language or "en").split("-")[0] == "en"
             if is_english and (name := normalise_name(text.value)):
                 yield subject, name
@@ -124,31 +146,59 @@ class _OwnFiles:
     def _class_labels(self, role: Role) -> Iterator[tuple[Any, str]]:
         return ((subject, name) for subject, name in self._names(role) if subject in self._classes)
 
-    def _entities(self) -> Iterator[str]:
+    def _entities(self, above: dict[Any, set[Any]]) -> Iterator[str]:
         own = source_namespace(self._source)
         yield from (f"<{own}{name}> rdfs:subPropertyOf sana:{name} ." for name in ("type", "gender"))
         yield from (f"{node} sana:canonical {entity} ." for node, entity in self._canonical.items())
-        for subject, predicate, value in self._facts(own):
+        in_kb = lru_cache(maxsize=1)(self._in_kb)
+        for subject, predicate, value in self._facts(own, above):
             if subject not in self._no_entities:
-                entity = self._in_kb(subject)
+                entity = in_kb(subject)
                 yield f"{self._canonical.get(entity, entity)} {predicate} {value} ."
 
-    def _facts(self, own: str) -> Iterator[tuple[Any, str, str]]:
-        labelled = set()
-        for subject, name in self._names(Role.LABEL):
-            labelled.add(subject)
-            yield subject, "sana:label", english(name)
-        for subject, name in self._names(Role.REDIRECT_NAME):
-            yield subject, "sana:otherLabel", english(name)
+    def _facts(self, own: str, above: dict[Any, set[Any]]) -> Iterator[tuple[Any, str, str]]:
+        names = [(subject, "sana:label", name) for subject, name in self._names(Role.LABEL)]
+        labelled = {subject for subject, _, _ in names}
+        names += ((subject, "sana:otherLabel", name) for subject, name in self._names(Role.REDIRECT_NAME))
+        is_person: dict[Any, bool] = {}
+        concepts = set()
         for subject, class_ in self._stated(Role.TYPE):
+            if getattr(class_, "value", None) in _KINDS_OF_TERM:
+                concepts.add(subject)
             if class_ in self._classes:
                 yield subject, f"<{own}type>", str(class_)
+                if _PERSON in above[class_] or not class_.value.startswith(OWN_IRIS):
+                    is_person[subject] = is_person.get(subject) or _PERSON in above[class_]
                 # Ontology editors name an individual by its IRI alone.
                 if subject not in labelled and not is_entity(subject.value):
-                    yield subject, "sana:label", english(_name_in(subject))
+                    names.append((subject, "sana:label", _name_in(subject)))
+        starts = set()
+        for subject, predicate, name in names:
+            yield subject, predicate, english(name)
+            spelled, variants = _keys(name, is_person.get(subject), subject in concepts)
+            starts.update(*map(beginnings, spelled))
+            yield from ((subject, "sana:matchKey", f'"{key}"') for key in spelled | variants)
+        yield from ((OWN_LAYER, "sana:matchKey", f'"{start}"') for start in starts)
+        for subject in concepts - is_person.keys():
+            if not is_entity(self._canonical.get(subject, subject).value):
+                yield subject, "sana:commonNoun", "true"
         for subject, value in self._stated(Role.GENDER):
             if gender := self._source.genders.get(getattr(value, "value", "")):
                 yield subject, f"<{own}gender>", str(terms.GENDERS[gender])
+
+
+def _keys(name: str, is_person: bool | None, is_term: bool) -> tuple[set[str], set[str]]:
+    """Return the keys that spell a name, and those of a person's variants. None leaves it to the name."""
+    if is_person is None:
+        words = parse_name(name).words
+        is_person = (
+            not is_term
+            and 1 < len(words) < 5
+            and is_first_name(words[0])
+            and without_legal_form(name) == name
+        )
+    variants = set(person_keys(name, of_label=True)) if is_person else set()
+    return label_keys(name, is_person=is_person, is_term=is_term or name.islower()), variants
 
 
 def _name_in(iri: ox.NamedNode) -> str:

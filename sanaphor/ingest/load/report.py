@@ -20,6 +20,8 @@ class Report:
     was_loaded: bool = False
     """Whether the store had this content already, so that nothing was read."""
     resumed: bool = False
+    notes: list[str] = field(default_factory=list)
+    """What was made of the columns of a list."""
 
     def add_bad_lines(self, name: str, lines: list[tuple[int, str]]) -> None:
         self.bad_lines += len(lines)

@@ -213,8 +213,16 @@ def test_learning_replaces_the_layer_and_nothing_else(kb, learned, dump_of):
         Quad(canada, terms.LABEL, Literal("Kanada", language="de")),
     }
     store, pages = copy_of([*kb, *own]), {"Cy": "Cy is a [[Peru|Peruvian]] poet."}
-    learn_into(store, [dump_of(pages)])
+    learn_into(store, [dump_of(pages)], replace=True)
     assert set(store) == set(learned(pages)) | own
+
+
+def test_learning_adds_to_what_is_known_and_contradicts_none_of_it(kb, dump_of):
+    store = copy_of(kb)
+    learn_into(store, [dump_of({"Canada": "{{Infobox person}} Canada met [[Cy Quux|Quux]]."})])
+    assert set(store) > set(kb)
+    assert holds(store, 'dbr:Cy_Quux sana:linkCount 1 . [] sana:name "Quux"@en ; sana:refersTo dbr:Cy_Quux')
+    assert not holds(store, "dbr:Canada learned:type/sana:ancestor dbo:Person")
 
 
 def test_an_empty_store_gets_our_classes(dump_of):

@@ -10,7 +10,7 @@ from sanaphor.ingest.load import writing
 from sanaphor.ingest.load.derived import hermit
 from sanaphor.ingest.load.derived.classes import derive_ancestors
 from sanaphor.ingest.load.derived.identities import derive_canonical
-from sanaphor.ingest.load.own import rebuild_own_layer
+from sanaphor.ingest.load.own import lacks_keys, rebuild_own_layer
 from sanaphor.ingest.load.scratch import Scratch, scratch_in
 from sanaphor.ingest.progress import Progress
 from sanaphor.ingest.taxonomy import class_quads
@@ -26,7 +26,7 @@ DUMPS = "dumps"
 # Learned counts and those of each file of link texts saw the same links, so the largest holds.
 _LINK_COUNTS = """
 WITH pages AS (
-    SELECT a, CAST(b AS INTEGER) AS links, 'learned' AS origin FROM learned_counts
+    SELECT a, MAX(CAST(b AS INTEGER)) AS links, 'learned' AS origin FROM learned_counts GROUP BY a
     UNION ALL SELECT a, MAX(CAST(b AS INTEGER)), 'loaded' FROM loaded_counts GROUP BY a
 ), entities AS (
     SELECT COALESCE(canonical.b, pages.a) AS entity, SUM(links) AS links
@@ -50,7 +50,7 @@ def finish(store: Store, added: list[LoadedFile], removed: list[LoadedFile], pro
     replaced = [file for file in before if file.path in paths and file.digest not in new]
     dropped = [*removed, *(file for file in replaced if is_own(database, file))]
     after = list(({file.digest: file for file in before if file not in dropped} | new).values())
-    if not unfinished(database) and _complete(after) == _complete(before):
+    if not unfinished(database) and _complete(after) == _complete(before) and not lacks_keys(database):
         for file in dropped:
             forget(database, file)
         return

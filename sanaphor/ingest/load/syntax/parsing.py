@@ -10,6 +10,7 @@ import pyoxigraph as ox
 BLOCK = 1 << 21
 DIRECTIVE = re.compile(rb"^[ \t]*@?(prefix|base)\s", re.IGNORECASE | re.MULTILINE)
 _LONGEST_STATEMENT = 1 << 25
+MOST_EMPTY_LINES = 500_000
 # Each fault means reading the statement again.
 _MOST_FAULTS_IN_STATEMENT = 20
 # Oxigraph recurses into triple terms, and a stack overflow would kill the process.
@@ -34,11 +35,12 @@ def blocks(head: bytes, stream: BufferedReader, syntax: ox.RdfFormat) -> Iterato
     is_turtle = syntax == ox.RdfFormat.TURTLE
     while block := head + stream.read(BLOCK):
         head, parts = b"", [block + stream.readline(_LONGEST_STATEMENT)]
-        quotes, size = _long_quotes(parts[0]) if is_turtle else 0, 0
+        quotes, size, empty = _long_quotes(parts[0]) if is_turtle else 0, 0, 0
         while is_turtle and size < _LONGEST_STATEMENT and (line := stream.readline(BLOCK)):
             parts.append(line)
             quotes, size = quotes + _long_quotes(line), size + len(line)
-            if quotes % 2 == 0 and _ends_statement(line):
+            empty += line.lstrip()[:1] in (b"", b"#")
+            if (quotes % 2 == 0 and _ends_statement(line)) or empty > MOST_EMPTY_LINES:
                 break
         yield b"".join(parts)
 

@@ -4,7 +4,7 @@ from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from io import BufferedReader, BytesIO
@@ -14,13 +14,14 @@ from urllib.parse import quote
 
 import pyoxigraph as ox
 
-from sanaphor.ingest.load.syntax.parsing import DIRECTIVE, LineParser, blocks
+from sanaphor.ingest.load.syntax.parsing import DIRECTIVE, MOST_EMPTY_LINES, LineParser, blocks
 from sanaphor.ingest.load.syntax.rdf_xml import QUADS_AT_ONCE, is_xml, xml_quads
 from sanaphor.ingest.sources import hook
 from sanaphor.knowledge.kb.manifests import OWN, Manifest, manifests
 from sanaphor.vocabulary import PREFIXES
 
 _SAMPLE = 1 << 15
+_MOST_LINES_FOR_TRIPLE = 100
 _STANDARD = tuple(PREFIXES[name] for name in ("rdf", "rdfs", "owl"))
 _FORMATS = "Turtle, N-Triples, N-Quads or RDF/XML, in UTF-8"
 
@@ -54,7 +55,7 @@ class RdfFile:
             return
         parser = self._parser(self._syntax, self.source)
         as_turtle = hook(self.source, "as_turtle", bytes)
-        good = bad = 0
+        good = bad = lines = 0
         read = _read_ahead(blocks(self._head, self._stream, self._syntax))
         for number, block in enumerate(map(as_turtle, read)):
             if number < skip:
@@ -65,12 +66,24 @@ class RdfFile:
             unread: Counter[str] = Counter()
             if wanted and self._syntax == ox.RdfFormat.N_QUADS:
                 block, unread = _only_wanted(block, wanted)
-            batch = Batch(*parser.parse(block), unread)
+            with self._naming_long_terms():
+                batch = Batch(*parser.parse(block), unread)
+            lines += block.count(b"\n")
             good, bad = good + len(batch.quads) + unread.total(), bad + len(batch.bad)
             if bad > good:
                 line, fault = batch.bad[0]
                 raise ValueError(f"{self.name} is mostly not RDF (line {line}: {fault}); give {_FORMATS}")
+            if lines > MOST_EMPTY_LINES + _MOST_LINES_FOR_TRIPLE * good:
+                raise ValueError(f"{self.name} has {good:,} triples in {lines:,} lines; give {_FORMATS}")
             yield batch
+
+    @contextmanager
+    def _naming_long_terms(self) -> Iterator[None]:
+        try:
+            yield
+        except MemoryError:
+            # Oxigraph raises this for a term that does not fit its buffer.
+            raise ValueError(f"{self.name} has a text or an IRI of more than 16 MB; shorten it") from None
 
     def _parser(self, syntax: ox.RdfFormat, source: Manifest) -> LineParser:
         return LineParser(syntax, self._base, hook(source, "PREAMBLE", b""))
