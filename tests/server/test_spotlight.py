@@ -1,10 +1,15 @@
 import json
+from dataclasses import replace
+from urllib.parse import quote_plus
 from xml.etree import ElementTree
 
 import pytest
 import spotlight
+from rdflib import URIRef
 
+from sanaphor.server.spotlight.gerbil import with_unknown_entities
 from sanaphor.vocabulary import DBR
+from tests.marking import marked
 from tests.server.client import TEXT, assert_refused, documents_of
 
 MUBARAK, EGYPT = str(DBR.Hosni_Mubarak), str(DBR.Egypt)
@@ -100,3 +105,29 @@ def test_blank_parameters_and_any_letter_case_pass_as_in_spotlight(server):
 def test_plain_text_means_n_triples_as_in_spotlight(server):
     (document,) = documents_of(server.get("/rest/annotate", "text/plain", text=TEXT), "ntriples")
     assert len(document.mentions) == 2
+
+
+@pytest.mark.parametrize(
+    ("types", "entity"),
+    [("person", MUBARAK), ("DBpedia:place", EGYPT), ("DBpedia:Agent", MUBARAK), ("Wikidata:Q5", MUBARAK)],
+)
+def test_types_are_read_as_spotlight_reads_them(server, types, entity):
+    assert [uri for *_, uri in linked(server, types=types)] == [entity]
+
+
+@pytest.mark.parametrize("encoded", [str, quote_plus], ids=["as Spotlight asks", "as GERBIL sends it"])
+def test_disambiguate_links_just_the_marked_spans(server, encoded):
+    text, name = encoded("🎻 Hosni Mubarak left Egypt."), encoded("Hosni Mubarak")
+    xml = f'<annotation text="{text}"><surfaceForm name="{name}" offset="3"/></annotation>'
+    answer = server.get("/rest/disambiguate", text=xml).json()
+    assert [(r["@URI"], r["@offset"]) for r in answer["Resources"]] == [(MUBARAK, "3")]
+    assert_refused(server.get("/rest/disambiguate", text=xml.replace('"3"', '"4"')), 400, "offset 4")
+
+
+def test_gerbil_alone_gets_an_iri_for_an_entity_outside_the_kb():
+    document = marked("[Zed Quuxley]1 left, and [he]1 sang.")
+    assert with_unknown_entities(document) == document
+    answer = with_unknown_entities(
+        replace(document, iri=URIRef("http://www.aksw.org/gerbil/NifWebService/request_7"))
+    )
+    assert [str(mention.entity) for mention in answer.mentions] == ["urn:sanaphor:unknown:request_7:0-11"] * 2

@@ -16,11 +16,13 @@ from sanaphor.server.queries.worker import Query
 from sanaphor.server.replies import OUTPUT_TYPES, Reply
 from sanaphor.server.spotlight import spots
 from sanaphor.server.spotlight.elements import Element, json_response, xml_response
+from sanaphor.server.spotlight.marked import marked_document
 from sanaphor.server.spotlight.spots import Spot
 
 router = APIRouter(tags=["DBpedia Spotlight"])
 _JSON = "application/json"
 _OWN_TYPES = (_JSON, "text/xml", "application/xml")
+_MARKED = "SpotXmlParser"
 
 
 class Parameters(BaseModel):
@@ -31,7 +33,7 @@ class Parameters(BaseModel):
     sparql: str = Field("", description="A SELECT whose answer lists entities.")
     policy: Literal["whitelist", "blacklist"] = Field("whitelist", description="For types and sparql.")
     mentions: Literal["names", "all"] = Field("names", description="all adds pronouns and descriptions.")
-    spotter: str = Field("Default", description="Ignored, but SpotXmlParser is refused.")
+    spotter: str = Field("Default", description="With SpotXmlParser, the text is XML that marks spans.")
 
     @model_validator(mode="before")
     @classmethod
@@ -55,6 +57,16 @@ class _Found:
 @get_or_post(router, "/rest/annotate", Parameters, gives=(*_OWN_TYPES, *OUTPUT_TYPES))
 async def spotlight_annotate(call: Call, parameters: Parameters) -> Response:
     """The linked names of a text."""
+    return await _annotated(call, parameters)
+
+
+@get_or_post(router, "/rest/disambiguate", Parameters, gives=(*_OWN_TYPES, *OUTPUT_TYPES))
+async def spotlight_disambiguate(call: Call, parameters: Parameters) -> Response:
+    """The links of the spans that the text, which is XML, marks."""
+    return await _annotated(call, parameters.model_copy(update={"spotter": _MARKED}))
+
+
+async def _annotated(call: Call, parameters: Parameters) -> Response:
     media_type = negotiate(call.accept, (*_OWN_TYPES, *OUTPUT_TYPES))
 
     def reply(found: _Found) -> Response:
@@ -72,7 +84,7 @@ async def spotlight_annotate(call: Call, parameters: Parameters) -> Response:
             return nif._replace(media_type=media_type).response(
                 [_with_only_spots(document, [spot for spot, _ in linked])]
             )
-        settings = parameters.model_dump(exclude={"mentions", "spotter"})
+        settings = parameters.model_dump(exclude={"mentions", "spotter"}) | {"text": document.text}
         root: Element = {f"@{name}": str(value) for name, value in settings.items()}
         if resources := [spots.resource(document, spot, entity) for spot, entity in linked]:
             root["Resources"] = resources if media_type == _JSON else {"Resource": resources}
@@ -88,7 +100,7 @@ async def spotlight_spot(call: Call, parameters: Parameters) -> Response:
 
     def reply(found: _Found) -> Response:
         forms = [spots.surface_form(found.document, spot) for spot in found.spots]
-        return _annotation(parameters.text, forms, media_type)
+        return _annotation(found.document.text, forms, media_type)
 
     return await _answer(call, parameters, reply)
 
@@ -108,27 +120,33 @@ async def spotlight_candidates(call: Call, parameters: Parameters) -> Response:
             ]
             if resources:
                 forms.append(spots.surface_form(found.document, spot) | {"resource": _one_or_list(resources)})
-        return _annotation(parameters.text, forms, media_type)
+        return _annotation(found.document.text, forms, media_type)
 
     return await _answer(call, parameters, reply)
 
 
 async def _answer(call: Call, parameters: Parameters, reply: Callable[[_Found], Response]) -> Response:
-    if parameters.spotter == "SpotXmlParser":
-        raise ValueError("SpotXmlParser is not supported; to link given spans, post them as NIF to /annotate")
-    wanted_types = {spots.type_iri(name) for name in parameters.types.replace(",", " ").split()}
+    wanted_types = {spots.type_iri(name).lower() for name in parameters.types.replace(",", " ").split()}
     listed = await _entities_selected_by(call, parameters.sparql) if parameters.sparql.strip() else None
 
     def task() -> Response:
-        document = call.backend.annotator().annotate(parameters.text)
+        is_marked = parameters.spotter == _MARKED
+        document = marked_document(parameters.text) if is_marked else Document(parameters.text)
+        document = call.backend.annotator().annotate(document)
 
         def passes(entity: URIRef) -> bool:
-            matches = [not wanted_types.isdisjoint(spots.classes(document, entity))] if wanted_types else []
+            types = map(str.lower, spots.classes(document, entity))
+            matches = [not wanted_types.isdisjoint(types)] if wanted_types else []
             matches += [] if listed is None else [str(entity) in listed]
             allowed = all(matches) if parameters.policy == "whitelist" else not any(matches)
             return allowed and spots.support(document, entity) >= parameters.support
 
-        return reply(_Found(document, list(spots.spots(document, parameters.mentions == "names")), passes))
+        found = (
+            spots.given_spots(document)
+            if is_marked
+            else spots.spots(document, parameters.mentions == "names")
+        )
+        return reply(_Found(document, list(found), passes))
 
     return await call.backend.work(task)
 

@@ -14,12 +14,35 @@ _TYPE_PREFIXES = {
     "Schema:": PREFIXES["schema"],
     "Wikidata:": "http://www.wikidata.org/entity/",
 }
+_IMPLIED = {
+    PREFIXES["dbo"] + name: [
+        _TYPE_PREFIXES["Wikidata:" if o[0] == "Q" else "DBpedia:"] + o for o in others.split()
+    ]
+    for name, others in {
+        "Person": "Agent Q5 Q215627 Q24229398",
+        "Organisation": "Agent Q43229 Q24229398",
+        "Company": "Q4830453",
+        "Place": "Location Q2221906",
+        "Settlement": "Q486972",
+        "City": "Q515",
+        "Country": "Q6256",
+        "Event": "Q1656682",
+        "Work": "Q386724",
+        "Film": "Q11424",
+    }.items()
+}
+"""The types that Spotlight gives along with a class, and that our upper ontology lacks."""
 
 
 class Spot(NamedTuple):
     mention: Mention
     span: Span
     offset: int
+
+
+def given_spots(document: Document) -> Iterator[Spot]:
+    """Yield the mentions that the request marked, each with the very span that it gave."""
+    return _with_offsets(document, {mention.span: mention for mention in document.mentions if mention.given})
 
 
 def spots(document: Document, names_only: bool) -> Iterator[Spot]:
@@ -32,6 +55,10 @@ def spots(document: Document, names_only: bool) -> Iterator[Spot]:
         if not any(covered[begin:end]):
             covered[begin:end] = b"\1" * (end - begin)
             kept[begin, end] = mention
+    return _with_offsets(document, kept)
+
+
+def _with_offsets(document: Document, kept: dict[Span, Mention]) -> Iterator[Spot]:
     done = offset = 0
     for span in sorted(kept):
         offset += len(document.text[done : span[0]].encode("utf-16-le")) // 2
@@ -46,7 +73,8 @@ def support(document: Document, entity: URIRef) -> int:
 def classes(document: Document, entity: URIRef) -> set[str]:
     facts = document.facts
     stated = facts.entities.get(entity, Entity()).types
-    return {str(above) for class_ in stated for above in facts.ancestors.get(class_, (class_,))}
+    found = {str(above) for class_ in stated for above in facts.ancestors.get(class_, (class_,))}
+    return found.union(*(_IMPLIED.get(class_, ()) for class_ in found))
 
 
 def type_iri(name: str) -> str:
