@@ -91,14 +91,14 @@ class Backend:
             return self._annotators[rules]
 
     @contextmanager
-    def changing(self) -> Iterator[Sanaphor]:
+    def changing(self, *, only_corrects: bool = False) -> Iterator[Sanaphor]:
         """Yield the store to one writer at a time. Pages and queries see the change once the block ends."""
         with self._writing:
             try:
                 yield self.corpus
             finally:
                 self._copies.outdate()
-                self.shelf.outdate()
+                self.shelf.outdate(only_corrected=only_corrects)
 
     async def work(self, task: Callable[[], _Result]) -> _Result:
         """Run a task in its turn, off the event loop. Raises HTTPException if the queue is full."""

@@ -131,7 +131,7 @@ def store(call: Call, parameters: Storing) -> object:
         batch = [
             replace(d, iri=iri, corrections=tuple(_placed_in(c, iri) for c in d.corrections)) for d in batch
         ]
-    with changing(call) as corpus:
+    with changing(call, only_corrects=False) as corpus:
         stored = [document_record(corpus.add(document, replace=parameters.replace)) for document in batch]
     return {"done": parameters.done + len(stored), "total": len(iris), "stored": stored}
 

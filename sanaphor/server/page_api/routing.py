@@ -63,13 +63,13 @@ def page_call(
     return register
 
 
-def changing(call: Call) -> AbstractContextManager[Sanaphor]:
+def changing(call: Call, *, only_corrects: bool = True) -> AbstractContextManager[Sanaphor]:
     """Give the store for a change, or raise HTTPException if this caller may make none."""
     if not call.backend.can_edit:
         raise HTTPException(403, "this server does not change its store; start it with --edit")
     if not call.has_token:
         raise HTTPException(401, NEEDS_TOKEN, CHALLENGE)
-    return call.backend.changing()
+    return call.backend.changing(only_corrects=only_corrects)
 
 
 def without_offsets(sentence: str) -> str:

@@ -42,16 +42,20 @@ class Selection(BaseModel):
 class Shelf:
     def __init__(self, corpus: Sanaphor, annotator: Callable[[str | None], Sanaphor]) -> None:
         self._corpus, self._annotator = corpus, annotator
-        self._secret, self._changes, self._turn = secrets.token_bytes(), 0, Condition()
+        self._secret, self._turn = secrets.token_bytes(), Condition()
+        self._changes = self._additions = 0
         self._uploads = LRUCache[str, dict[str, Document]](_MOST_UPLOADED, getsizeof=_upload_size)
         articles = LRUCache[object, Article](_MOST_ANNOTATED, getsizeof=lambda a: _size(a.document))
         # With a condition, a second request for a book waits for the first, and does not annotate it too.
         self._article = cached(articles, key=lambda key, _: key, condition=self._turn)(_made)
         self._stored = cached(LRUCache(1), condition=self._turn)(lambda _: list(map(str, corpus.documents())))
+        # List the documents now, to spare the first visitor the wait.
+        self._stored(self._additions)
 
-    def outdate(self) -> None:
-        """Note that the store has changed."""
+    def outdate(self, *, only_corrected: bool) -> None:
+        """Note that the store has changed. If it was only corrected, it has the same list of documents."""
         self._changes += 1
+        self._additions += not only_corrected
 
     def add_upload(self, request: bytes, documents: list[Document]) -> str:
         """Keep the documents that were read from a request. The same request always gets the same key."""
@@ -67,7 +71,7 @@ class Shelf:
 
     def iris(self, selection: Selection) -> list[str]:
         if not selection.upload:
-            return self._stored(self._changes)
+            return self._stored(self._additions)
         return list(dict.fromkeys(iri for key in selection.upload for iri in self._upload(key)))
 
     def text(self, selection: Selection, iri: str) -> str:
@@ -79,7 +83,8 @@ class Shelf:
     def article(self, selection: Selection, iri: str) -> Article:
         """Return a document ready to be shown. An upload is annotated with its corrections."""
         if not selection.upload:
-            return self._article((iri, self._changes), lambda: self._load(iri))
+            stored = self._corpus.store.find(iri)
+            return self._article((stored, self._changes), lambda: self._load(stored))
         key, source = self._source(selection, iri)
         corrections, nlp = selection.corrections_of(iri), self._annotator(selection.rules)
         corrected = replace(source, corrections=(*source.corrections, *corrections))

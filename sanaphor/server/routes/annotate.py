@@ -12,6 +12,7 @@ from sanaphor.rdf.writer import NifVersion
 from sanaphor.server.calls import Call, get_or_post
 from sanaphor.server.negotiation import negotiate
 from sanaphor.server.replies import INPUT_TYPES, OUTPUT_TYPES, Reply, is_nif
+from sanaphor.server.spotlight.gerbil import with_unknown_entities
 from sanaphor.server.upload import Upload
 from sanaphor.views import explanation
 from sanaphor.views.html import explanation_html
@@ -62,6 +63,7 @@ async def annotate(call: Call, parameters: AnnotateParameters) -> Response:
             result = replace(
                 result, sentences=document.sentences, paragraphs=document.paragraphs, speech=document.speech
             )
+            result = with_unknown_entities(result)
         return _with_only(result, mentions or "all")
 
     return await call.backend.work(
