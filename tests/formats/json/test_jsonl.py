@@ -69,7 +69,10 @@ def test_a_bad_line_is_named(line, message):
         list(jsonl.read(f"{LINES[0]}\n{line}"))
 
 
-@pytest.mark.parametrize("bad", ['{"text": "Li sa', '{"text":', "Timed out", r'{"text": "\ud83d"}', '{"body": "Li"}', '{"text": Li}'])
+@pytest.mark.parametrize(
+    "bad",
+    ['{"text": "Li sa', '{"text":', "Timed out", r'{"text": "\ud83d"}', '{"body": "Li"}', '{"text": Li}'],
+)
 def test_a_bad_line_among_good_ones_is_left_out(bad):
     problems = []
     documents = jsonl.read(f'{{"text": "Ada"}}\n{bad}\n{{"text": "Bo"}}\n', leave_out=problems.append)
