@@ -99,6 +99,12 @@ def test_gerbil_gets_just_the_spans_that_it_marked(server):
     assert len(server.annotate(NIF + SPAN, *GERBIL, mentions="all").mentions) > 1
 
 
+def test_gerbil_gets_an_iri_for_a_marked_span_that_has_no_link(server):
+    request = (NIF + SPAN).replace("Egypt", "Zquux").replace("example.org/d", "www.aksw.org/gerbil/request_1")
+    (mention,) = server.annotate(request, *GERBIL).mentions
+    assert str(mention.entity) == "urn:sanaphor:unknown:request_1:32-37"
+
+
 def test_gerbils_own_files_come_back_with_their_spans(server, data):
     path = data / "formats/nif/FOX-OKE_2015_Task_1_example_set-w-A2KB.ttl"
 

@@ -48,6 +48,13 @@ def test_a_body_over_the_limit_is_refused_however_it_comes(strict_server):
         assert_refused(strict_server.post("/annotate", body, name=name), 413, "0.01 MB", "--max-body")
 
 
+def test_a_burst_of_a_hundred_requests_waits_its_turn(server):
+    with ExitStack() as places:
+        for _ in range(100):
+            places.enter_context(server.backend.admission.place())
+        assert server.get("/rest/annotate", text=TEXT).ok
+
+
 def test_a_full_queue_answers_503_and_recovers(strict_server):
     with ExitStack() as places:
         with suppress(HTTPException):

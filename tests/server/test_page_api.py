@@ -1,3 +1,4 @@
+import tarfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -5,9 +6,13 @@ import psutil
 import pytest
 import requests
 
+from sanaphor.server.limits import Limits
 from sanaphor.server.page_api.routing import in_the_pages_words
+from tests.formats.office import saved
+from tests.formats.pdf import drawn
 from tests.server.affair import ODD_NAME
-from tests.server.client import RUNAWAY, TEXT, assert_refused
+from tests.server.client import RUNAWAY, TEXT, assert_refused, serving
+from tests.store.test_format import FORMAT_1
 
 NAMES = "SELECT ?name { ?who sana:displayName ?name }"
 
@@ -34,6 +39,39 @@ def test_a_stored_document_downloads_in_every_format_that_is_offered(editor):
 def test_a_mention_is_marked_at_its_place_after_an_emoji(editor):
     (row,) = editor.page_call("passages", iri="Egypt").json()["rows"]
     assert [piece["text"] for piece in row["pieces"]] == ["🎻 Lindqvist was seen in ", "Egypt", "."]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.pdf", drawn.pdf(drawn.lines(TEXT))),
+        ("a.docx", saved.docx(saved.paragraph(saved.run(TEXT)))),
+        ("a.eml", f"From: Ada King <ada@example.org>\nSubject: News\n\n{TEXT}\n"),
+    ],
+    ids=["pdf", "docx", "eml"],
+)
+def test_a_dropped_file_is_read_by_its_name(server, name, content):
+    key = server.post("/api/upload", content, None, name=name).json()["key"]
+    assert TEXT in server.page_call("documents", upload=key).json()["rows"][0]["beginning"]
+
+
+def test_a_readers_warning_reaches_the_page(server):
+    upload = server.post("/api/upload", '{"text": "Ada sang."}\n{"text": \n', None, name="rows.jsonl").json()
+    assert upload["documents"] == 1 and "left out: rows.jsonl: line 2" in upload["warnings"][0]
+
+
+def test_a_store_of_an_older_release_is_served_with_its_people_and_stays_as_it_is(tmp_path):
+    def files():
+        return {path: path.read_bytes() for path in (tmp_path / "store").rglob("*") if path.is_file()}
+
+    with tarfile.open(FORMAT_1 / "store.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    before = files()
+    with serving(tmp_path / "store", Limits()) as server:
+        first, *_ = server.page_call("entities").json()["rows"]
+        assert server.page_call("passages", iri=first["iri"]).json()["rows"]
+        assert first["label"] in server.get("/sparql", "text/csv", query=NAMES).text
+    assert files() == before
 
 
 def test_explaining_does_not_annotate_again(server):

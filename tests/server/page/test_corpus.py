@@ -87,6 +87,7 @@ def test_a_book_comes_in_parts_and_its_list_of_names_leads_across_them(page, edi
     page.locator(".cast li:visible").click()
     expect(page.get_by_label("Part", exact=True).first).to_have_value("1")
     expect(page.locator("mark.chosen")).to_be_in_viewport()
+    expect(page.locator(".cast li:visible")).to_have_count(1)
 
 
 def test_a_mention_is_moved_linked_and_dropped_and_each_is_undone(page, editor):

@@ -2,6 +2,7 @@
 import { button, element, link, parsed } from "../core/dom.js";
 import { busyWith, failure } from "../core/notices.js";
 import { address, go, note } from "../core/router.js";
+import { remembered } from "../core/state.js";
 import { counted, figure } from "../core/words.js";
 import { correctionList, mentionCorrections } from "./correcting.js";
 
@@ -103,11 +104,16 @@ export async function reader(source, iri, place, signal, earlierRules) {
 
   article.addEventListener("keydown", ({ key }) => key === "Escape" && close());
 
+  // The filter of the list of names outlives a correction, a turn to another part, and a reload.
+  const filter = article.querySelector(".tools input");
+  if (filter) remembered(`filter ${page.iri}`, filter);
+
   const text = article.querySelector(".text");
   text.before(partLinks(source, page) ?? "");
   text.after(partLinks(source, page) ?? "", ownCorrections(source, page) ?? "");
 
   function shown({ isReturn }) {
+    if (filter?.value) filter.dispatchEvent(new Event("input", { bubbles: true }));
     const target = markAt(article, place.other ?? place.mention);
     const passage = place.at && (article.querySelector(`q[data-begin="${at}"]`) ?? firstMarkFrom(article, at));
     if (!isReturn) (target ?? (at !== page.parts[page.part] && passage))?.scrollIntoView?.({ block: "center" });

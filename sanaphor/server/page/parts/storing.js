@@ -17,7 +17,7 @@ export function storeButton(source) {
       batch = await source.ask("store", { done: batch.done, name, replace });
       notify(`Storing: ${figure(batch.done)} of ${figure(batch.total)}…`);
     } while (batch.done < batch.total);
-    state.about = null;
+    state.about.documents += batch.total;
     // The user may have gone on to another view meanwhile.
     if (made.isConnected) await go(batch.total === 1 ? store.address(batch.stored[0].iri) : "#entities");
     notify(`${counted(batch.total, "document is", "documents are")} stored.`);
