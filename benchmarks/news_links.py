@@ -1,9 +1,10 @@
 """Precision, recall and calibration of the links of names in news: python -m benchmarks.news_links
 
 The gold names entities by Wikidata's label. A link is right if that label is its title (a qualifier, case,
-accents and punctuation aside), or is a redirect to it in the KB. A name is a gold mention with a capital that
-is no coreference. Each of our linked names is judged by the gold mention that it overlaps most, and is wrong
-if that is unknown, is another entity, is already taken, or if there is none.
+accents and punctuation aside), or is a redirect to it in the KB. Each of our linked names is judged by the
+gold mention that it overlaps most, and is wrong if that is unknown or another entity, or if there is none.
+Recall is of the gold's known names: the mentions that begin with a capital, and are no coreference, no option
+and no part of another. Where the gold allows a mention's parts in its place, linking all of those finds it.
 """
 
 import argparse
@@ -38,28 +39,39 @@ def is_named(entity: str, label: str, kb: LocalKB) -> bool:
     return any(c.exact and c.entity == entity for c in kb.candidates([label]).get(label, ()))
 
 
-def gold_mentions(row: dict) -> dict[Span, str | None]:
-    """Return each gold mention with its entity's label, or None if that is unknown."""
+def judged_links(row: dict, document: Document, kb: LocalKB) -> Iterator[tuple[float, bool, int | None]]:
+    """Yield each link's confidence, whether it is right, and the id of the gold mention that judged it."""
     begin, end = row["evaluation_span"]
-    return {
-        tuple(label["span"]): label["name"] if label["entity_id"][1:].isdigit() else None
-        for label in row["labels"]
-        if not label.get("coref") and begin <= label["span"][0] and label["span"][1] <= end
-    }
-
-
-def judged_links(row: dict, document: Document, kb: LocalKB) -> Iterator[tuple[float, bool, Span | None]]:
-    """Yield each link's confidence, whether it is right, and the gold mention that it was judged by."""
-    gold, (begin, end), taken = gold_mentions(row), row["evaluation_span"], set()
     for (first, last), mention in {m.name: m for m in document.mentions if m.name and m.entity}.items():
         if begin <= first and last <= end:
-            shared = {
-                (b, e): (min(e, last) - max(b, first)) / (max(e, last) - min(b, first)) for b, e in gold
-            }
-            span = max((span for span in shared if shared[span] > 0), key=shared.get, default=None)
-            is_right = bool(gold.get(span)) and span not in taken and is_named(mention.entity, gold[span], kb)
-            taken |= {span} if is_right else set()
-            yield mention.confidence, is_right, span
+            overlaps = [(_overlap((first, last), label["span"]), label) for label in row["labels"]]
+            most = max((share for share, _ in overlaps), default=0)
+            # The gold may allow several entities for one span.
+            labels = [label for share, label in overlaps if share == most > 0 and _is_known(label)]
+            right = [label["id"] for label in labels if is_named(mention.entity, label["name"], kb)]
+            yield mention.confidence, bool(right), min(right, default=None)
+
+
+def found_names(row: dict, linked: set[int | None]) -> Iterator[bool]:
+    """Yield whether each of the gold's known names is found, given the ids of those linked rightly."""
+
+    def is_name(label: dict) -> bool:
+        is_required = not (label.get("coref") or label.get("optional"))
+        return is_required and _is_known(label) and row["text"][label["span"][0]].isupper()
+
+    def is_found(label: dict) -> bool:
+        parts = [part for part in row["labels"] if part["id"] in label.get("children", ()) and is_name(part)]
+        return label["id"] in linked or (bool(parts) and all(map(is_found, parts)))
+
+    return (is_found(label) for label in row["labels"] if is_name(label) and label.get("parent") is None)
+
+
+def _is_known(label: dict) -> bool:
+    return label["entity_id"][1:].isdigit()
+
+
+def _overlap(a: Span, b: Span) -> float:
+    return (min(a[1], b[1]) - max(a[0], b[0])) / (max(a[1], b[1]) - min(a[0], b[0]))
 
 
 def main() -> None:
@@ -69,27 +81,13 @@ def main() -> None:
     with sanaphor.Sanaphor(kb=parser.parse_args().kb) as nlp:
         kb = LocalKB(nlp.store.database)
         for name in ("news-fair", "msnbc"):
-            judged, found, names = [], 0, 0
+            judged, found = [], []
             for row in json_lines(f"linking/{name}.jsonl"):
                 links = list(judged_links(row, nlp.annotate(row["text"]), kb))
-                known = {
-                    s
-                    for s, label in gold_mentions(row).items()
-                    if label and not row["text"][slice(*s)].islower()
-                }
                 judged += [link[:2] for link in links]
-                found, names = (
-                    found + sum(right and span in known for _, right, span in links),
-                    names + len(known),
-                )
-            precision = 100 * np.mean([right for _, right in judged])
-            print_row(
-                name,
-                len(judged),
-                f"{precision:.1f}",
-                f"{100 * found / names:.1f}",
-                f"{calibration_error(judged):.3f}",
-            )
+                found += found_names(row, {label for *_, label in links})
+            precision, recall = (f"{100 * np.mean(of):.1f}" for of in ([right for _, right in judged], found))
+            print_row(name, len(judged), precision, recall, f"{calibration_error(judged):.3f}")
 
 
 if __name__ == "__main__":
