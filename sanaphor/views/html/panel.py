@@ -58,7 +58,7 @@ class FactSheet:
             yield "Linked to", self._link(mention.entity) + _sureness(mention.confidence)
         yield "Page", str(mention.page or "")
         said = self._said[id(cluster)]
-        quoted = "".join(f"<blockquote>{text(q.text, 110)}</blockquote>" for q in said[:_MOST_QUOTATIONS])
+        quoted = "".join(f"<blockquote>{text(q.text, 70)}</blockquote>" for q in said[:_MOST_QUOTATIONS])
         more = len(said) - _MOST_QUOTATIONS
         yield "Says", quoted + f"<small>and {more:,} more</small>" * (more > 0)
 

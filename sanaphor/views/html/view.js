@@ -22,7 +22,8 @@ window.sanaphorView ??= (() => {
     const wasOpen = panel.querySelector(".evidence")?.open;
     panel.replaceChildren(...nodes);
     panel.querySelector(".evidence")?.toggleAttribute("open", Boolean(wasOpen));
-    view.querySelector(".compared, .chosen")?.scrollIntoView({ block: "nearest" });
+    panel.scrollTop = 0;
+    (view.querySelector(".compared") ?? view.querySelector(".chosen"))?.scrollIntoView({ block: "nearest" });
   }
 
   function choose(view, span, compare) {

@@ -4,7 +4,13 @@ import { refresh } from "../core/router.js";
 import { state } from "../core/state.js";
 
 export function token() {
-  const field = element("input", { type: "password", ariaLabel: "Token", required: true, autocomplete: "off" });
+  const field = element("input", {
+    type: "password",
+    ariaLabel: "Token",
+    placeholder: "Token",
+    required: true,
+    autocomplete: "off",
+  });
   const submit = () => {
     // The whole address that the server printed will do too.
     state.token = field.value.trim().replace(/^.*token=/, "");
