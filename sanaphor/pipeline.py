@@ -14,6 +14,7 @@ from sanaphor.analysis.frontend import FrontEnd
 from sanaphor.analysis.references.appositions import with_appositions
 from sanaphor.analysis.references.defined_terms import with_defined_terms
 from sanaphor.analysis.references.persons import with_persons
+from sanaphor.analysis.references.repeated_roles import with_repeated_roles
 from sanaphor.analysis.speech.speakers import with_speakers
 from sanaphor.analysis.speech.structure import with_speech
 from sanaphor.corrected import with_corrections, without_refused_links
@@ -124,7 +125,8 @@ class Pipeline:
         found = preset.correct_spans(with_hyperlinks(reading.document, lookup), lookup)
         has_clusters = _has_given_clusters(document)
         document = preset.keep_given_clusters(found) if has_clusters else reading.resolve(found)
-        document = with_corrections(with_speakers(with_defined_terms(with_appositions(document))))
+        document = with_repeated_roles(with_defined_terms(with_appositions(document)))
+        document = with_corrections(with_speakers(document))
         document = with_known_genders(with_persons(document), lookup)
         if has_clusters:
             document = preset.keep_given_clusters(document)

@@ -108,7 +108,7 @@ def choices(
 
 
 def _clashes(row: Features) -> bool:
-    return any(value > 0.3 for name, value in row.items() if name.startswith("gender clashes"))
+    return row.get("gender clashes, and another fits", 0) > 0.3
 
 
 def fitted(examples: Sequence[Choice], pull: float) -> dict[str, float]:

@@ -6,14 +6,14 @@ cannot chain two people together.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from math import exp
 
 from sanaphor.analysis.clustering.features import ChoiceFeatures, Features, anaphor_kind
 from sanaphor.analysis.clustering.groups import Group, Groups, can_join
 from sanaphor.analysis.clustering.weights import ClusteringWeights, clustering_weights, weighted_sum
-from sanaphor.document import Constraint, Document, Kind, Mention
+from sanaphor.document import Constraint, Document, Kind, Mention, Span
 from sanaphor.given import spans_in_use
 
 Observer = Callable[[Mention, str, list[list[Mention]], list[Features]], None]
@@ -41,12 +41,29 @@ def with_clusters(
     return replace(document.grouped(kept), constraints=tuple(decoder.kept_constraints))
 
 
+def _predicates(document: Document, mentions: Sequence[Mention]) -> Iterator[tuple[Span, Span]]:
+    """Yield each predicate with its subject. What refers to "a poet" in "Ada is a poet" refers to Ada."""
+    tokens = document.tokens
+    with_copula = {token.head for token in tokens if token.relation == "cop"}
+    heads = (
+        (mention, tokens[mention.head or 0])
+        for mention in mentions
+        if mention.name or mention.category == "person"
+    )
+    subject_of = {token.head: mention for mention, token in heads if token.relation == "nsubj"}
+    for mention in mentions:
+        subject = subject_of.get(mention.head) if mention.head in with_copula and not mention.name else None
+        if subject and subject.category == mention.category and subject.end <= mention.begin:
+            yield mention.span, subject.span
+
+
 class _Decoder:
     def __init__(self, document: Document, weights: ClusteringWeights, observer: Observer | None) -> None:
         self.mentions, self._weights, self._observer = document.mentions, weights, observer
         self._index_of = {mention.span: index for index, mention in enumerate(self.mentions)}
         self.groups = Groups(document, self.mentions)
         self._features = ChoiceFeatures(document, self.mentions, self.groups)
+        self._subject_of = dict(_predicates(document, self.mentions))
         self._settled: set[int] = set()
         self._first_name_of: dict[str, int] = {}
         self.kept_constraints: list[Constraint] = []
@@ -107,7 +124,10 @@ class _Decoder:
         if index in self._settled:
             mention = replace(mention, antecedents=())
         elif mention.antecedents or len(own.persons) > 1:
-            antecedents = [(self._index_of.get(span), span, chance) for span, chance in mention.antecedents]
+            meant = ((self._subject_of.get(span, span), chance) for span, chance in mention.antecedents)
+            antecedents = [
+                (self._index_of.get(span), span, chance) for span, chance in meant if span != mention.span
+            ]
             options = [(self.groups.of[j], span, chance) for j, span, chance in antecedents if j is not None]
             alone = 1 - sum(chance for _, _, chance in options)
             # In '"I agree," she said', that "she" is the "I" says nothing of who she is.
@@ -123,7 +143,7 @@ class _Decoder:
             likely = sorted((pair for pair in revised if pair[1] > _NEGLIGIBLE), key=lambda pair: -pair[1])
             mention = replace(mention, antecedents=tuple(likely[:_KEPT_ANTECEDENTS]))
             own = self.groups.join(own, max(chances, key=chances.__getitem__))
-        own.latest, own.passed = index, own.passed + 1
+        own.latest = index
         return mention
 
     def _network_chances(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import log
 
 from sanaphor.analysis.clustering.groups import Group, Groups
-from sanaphor.document import Document, Gender, Kind, Mention
+from sanaphor.document import Document, Gender, Mention
 from sanaphor.english import personal_pronoun
 
 Features = dict[str, float]
@@ -15,7 +15,8 @@ _LEAST_PROBABILITY = 1e-4
 _SUBJECTS = ("nsubj", "nsubj:pass")
 _ARGUMENTS = (*_SUBJECTS, "obj", "iobj", "obl")
 _MOST_STEPS_UP = 4
-_CLEAR_LOG_ODDS = 1.5
+_MOST_SENTENCES = 20
+_SURE_LOG_ODDS, _CLEAR_CLASH = 5, 0.3
 
 
 def anaphor_kind(mention: Mention) -> str | None:
@@ -51,59 +52,41 @@ class ChoiceFeatures:
     def rows(self, index: int, own: Group, chances: Mapping[Group, float]) -> list[Features]:
         """Return the features of each choice. Choosing the mention's `own` group leaves it where it is."""
         others = [group for group in chances if group is not own]
-        recent = [g for g in others if _is_one_person(g) and self._distance(index, g) <= 1]
-        has_fitting_rival = any(_is_one_person(g) and _gender_fit(own, g) > -_CLEAR_LOG_ODDS for g in others)
-        subjects = (g for g in recent if self._heads[g.latest].relation in _SUBJECTS)
-        fitting = (g for g in subjects if _gender_fit(own, g) > -_CLEAR_LOG_ODDS)
-        latest_subject = max(fitting, key=lambda group: group.latest, default=None)
-        rows, outer_subject = [], self._outer_subject(index)
+        has_fitting_rival = any(_is_one_person(g) and _gender_clash(own, g) < _CLEAR_CLASH for g in others)
+        outer_subject = self._outer_subject(index)
+        rows = []
         for group, chance in chances.items():
             row = {"network": log(max(chance, _LEAST_PROBABILITY))}
             if group is own:
-                row |= {
-                    "stays": 1,
-                }
-                row["stays, with two people in view"] = len(recent) > 1
+                row["stays"] = 1
             else:
                 row |= self._of_group(index, own, group)
                 row["is the subject above it"] = group is outer_subject
-                row["is the latest subject that fits"] = group is latest_subject
-                row["is the only person in view"] = recent == [group]
-                fit = _gender_fit(own, group)
-                row["gender fits"] = max(fit, 0) / 5
-                row["gender clashes, and another fits" if has_fitting_rival else "gender clashes"] = (
-                    max(-fit, 0) / 5
-                )
-                row["one of several people in view"] = _is_one_person(group) and len(recent) > 1
+                row["gender clashes, and another fits"] = has_fitting_rival * _gender_clash(own, group)
             rows.append(row)
         return rows
 
-    def _distance(self, index: int, group: Group) -> int:
-        return self._sentence[index] - self._sentence[group.latest] if group.passed else len(self._sentence)
-
     def _of_group(self, index: int, own: Group, group: Group) -> Features:
-        counts, size = group.counts, len(group.members)
-        mine, latest = self._heads[index], self._heads[group.latest]
-        is_reflexive = self._mentions[index].text.endswith(("self", "selves"))
-        shares_verb = (
-            mine.head == latest.head and mine.relation in _ARGUMENTS and latest.relation in _SUBJECTS
-        )
-        return {
+        row: Features = {
             "is a named person": bool(group.persons),
-            "has only pronouns": counts[Kind.PRONOUN] == size,
-            "is no person": 1 - counts["person"] / size,
             "is one person": _is_one_person(group),
-            "is he or she": counts["he"] + counts["she"] > 0,
-            "is they": counts["they"] > 0,
-            "is I or you": counts["i"] + counts["you"] == size,
-            "differs in number": (counts["plural"] > size / 3) != (own.counts["plural"] > 0),
-            "mentions so far": log(1 + group.passed),
-            "sentences since": log(1 + min(self._distance(index, group), 20)),
-            "was last a subject": group.passed > 0 and latest.relation in _SUBJECTS,
-            "was last a possessor": group.passed > 0 and latest.relation == "nmod:poss",
-            "was last a pronoun": group.passed > 0 and self._mentions[group.latest].kind is Kind.PRONOUN,
-            "is the subject of the same verb": group.passed > 0 and shares_verb and not is_reflexive,
+            "differs in number": (group.counts["plural"] > len(group.members) / 3)
+            != (own.counts["plural"] > 0),
+            "sentences since": log(1 + _MOST_SENTENCES),
         }
+        if group.latest >= 0:
+            mine, latest = self._heads[index], self._heads[group.latest]
+            shares_verb = (
+                mine.head == latest.head and mine.relation in _ARGUMENTS and latest.relation in _SUBJECTS
+            )
+            row["is the subject of the same verb"] = shares_verb and not self._mentions[index].text.endswith(
+                "self"
+            )
+            row["was last a subject"] = latest.relation in _SUBJECTS
+            row["was last a possessor"] = latest.relation == "nmod:poss"
+            distance = self._sentence[index] - self._sentence[group.latest]
+            row["sentences since"] = log(1 + min(distance, _MOST_SENTENCES))
+        return row
 
 
 def _is_one_person(group: Group) -> bool:
@@ -112,11 +95,13 @@ def _is_one_person(group: Group) -> bool:
     return bool(group.persons) or (2 * counts["person"] > len(group.members) and not is_several)
 
 
-def _gender_fit(a: Group, b: Group) -> float:
-    """Return log odds, up to 5, that two groups have one gender. It is below 0 if they seem to differ."""
+def _gender_clash(a: Group, b: Group) -> float:
+    """Return how sure it is that two groups differ in gender, from 0 to 1."""
     mine, theirs = _female_log_odds(a), _female_log_odds(b)
-    return min(abs(mine), abs(theirs)) * (1 if mine * theirs > 0 else -1)
+    return min(abs(mine), abs(theirs)) / _SURE_LOG_ODDS if mine * theirs < 0 else 0.0
 
 
 def _female_log_odds(group: Group) -> float:
-    return group.female_log_odds if group.gender is None else 5 if group.gender is Gender.FEMALE else -5
+    if group.gender is None:
+        return group.female_log_odds
+    return _SURE_LOG_ODDS if group.gender is Gender.FEMALE else -_SURE_LOG_ODDS

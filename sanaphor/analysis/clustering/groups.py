@@ -26,7 +26,6 @@ class Group:
     """The entity that a correction gives it, or "" where a correction says that it has none."""
     latest: int = -1
     """The last of its mentions that the decoder has passed."""
-    passed: int = 0
     apart: set["Group"] = field(default_factory=set)
 
 
@@ -57,7 +56,7 @@ class Groups:
         large.corrected_link = small.corrected_link if large.corrected_link is None else large.corrected_link
         large.gender = large.gender or small.gender
         large.female_log_odds = max(a.female_log_odds, b.female_log_odds, key=abs)
-        large.latest, large.passed = max(a.latest, b.latest), a.passed + b.passed
+        large.latest = max(a.latest, b.latest)
         return large
 
 
