@@ -23,10 +23,10 @@ def with_known_genders(document: Document, lookup: Lookup) -> Document:
     }
     usual = {
         name: found[0].entity
-        for name, found in lookup.candidates(names.values()).items()
+        for name, found in lookup.local.candidates(names.values()).items()
         if _has_usual_bearer(name, found)
     }
-    entities = lookup.entities(usual.values())
+    entities = lookup.local.entities(usual.values())
 
     def with_gender(mention: Mention) -> Mention:
         entity = usual.get(names.get(mention.span, ""))

@@ -124,7 +124,11 @@ class Explainer:
         words, label = quoted_words(self._document, mention.span), label_of(cluster)
         if members := self._members(cluster):
             return f"{words} stands for {members}."
-        if mention.kind is not Kind.NAME and len(cluster.mentions) > 1 and mention.text != label:
+        if (
+            (mention.kind is not Kind.NAME or not mention.entity)
+            and len(cluster.mentions) > 1
+            and mention.text != label
+        ):
             constraint = self._grounds.joining(mention)
             return f"{words} refers to {label}{f', because {constraint.reason}' if constraint else ''}."
         if not mention.entity:
