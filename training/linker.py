@@ -35,6 +35,8 @@ LEAST_PROBABILITY = 0.5
 # Each form of name departs from the shared weights only as far as its own examples demand.
 _OWN_SCALE = 0.4
 _SOURCE_WEIGHTS = {"famous": 2.5, "everyday role": 1.5, "only meaning": 0.7}
+_WEIGHT_OF_ORGANISATIONS_IN_NEWS = 4.0
+"""The passages were chosen for their people, so they have far fewer companies than news does."""
 _HELD_OUT = 10
 """One passage in so many is kept to report on. GUM has sets of its own for that."""
 _CHOOSING_GUM = "GUM, to choose on"
@@ -60,6 +62,8 @@ def _weight(example: Example) -> float:
             example.rows[0, COLUMN_OF[f]] for f in ("rare_first_name", "fame", "prominent")
         )
         return (1.2 - rarity**0.5) * max(1.5 - 0.25 * fame - 0.4 * prominence, 0.3)
+    if example.source == "only meaning" and example.form.endswith("organization"):
+        return _WEIGHT_OF_ORGANISATIONS_IN_NEWS
     return _SOURCE_WEIGHTS.get(example.source, 1.0)
 
 

@@ -25,7 +25,8 @@ def additions(store: Store, layer: Iterable[Quad], name: str) -> Iterator[Quad]:
 
     has_copies = terms.LEARNED_IS_KEPT in store
     quads: Any = iter(layer)
-    subject, is_known = None, False
+    subject: Any = None
+    is_known = False
     for quad in quads:
         if quad.predicate == terms.NAME:
             parts = quad, next(quads), next(quads)

@@ -172,7 +172,7 @@ class _OwnFiles:
                 # Ontology editors name an individual by its IRI alone.
                 if subject not in labelled and not is_entity(subject.value):
                     names.append((subject, "sana:label", _name_in(subject)))
-        starts = set()
+        starts = set[str]()
         for subject, predicate, name in names:
             yield subject, predicate, english(name)
             spelled, variants = _keys(name, is_person.get(subject), subject in concepts)

@@ -16,7 +16,13 @@ from sanaphor.knowledge.linkers.features.reader import Reader, encoder_clues
 from sanaphor.knowledge.linkers.features.said import Said
 from sanaphor.knowledge.linkers.features.topics import Vectors, topics_of_model
 from sanaphor.knowledge.role_phrases import role_phrases
+from sanaphor.knowledge.spellings import lower_words
 from sanaphor.models import load_model
+
+_ASKED_ABOUT = 0.5
+"""The notability of a name with no words around it. Who looks up a bare name expects it to be known."""
+_USUAL_FIT = {"nearby_words": 0.3, "whole_text": 0.3, "other_names": 0.3, "total": 0.9}
+"""Stands in where the name is the whole text, since zeros would count as evidence against it."""
 
 
 class FeatureMatrix(NamedTuple):
@@ -54,12 +60,14 @@ def candidate_features(
             notabilities, expected = reader.notabilities(clues).tolist(), reader.topics(clues)
         for use, notability in zip(uses, notabilities, strict=True):
             if use.name.person:
-                use.notability = notability
+                use.notability = _ASKED_ABOUT if _is_asked_about(use) else notability
                 use.notability_of_roles = (
                     reader.notability_of_roles(use.said.terms) if use.said.terms else 0.0
                 )
     roles = text.topics.of_passages(use.said.words for use in uses)
     fits = topic_fits(document.text, text.words, known, text.topics, roles, expected)
+    if _is_asked_about(uses[0]) and text.words <= set(lower_words(uses[0].name.mentions[0].text)):
+        fits = (fit._replace(**_USUAL_FIT) if fit.is_known else fit for fit in fits)
     candidates = (context.CandidateContext(use, iri, next(fits)) for use in uses for iri in use.name.counts)
     values = [feature.value for feature in FEATURES]
     rows = np.array([[value(candidate) for value in values] for candidate in candidates], np.float64)
@@ -84,9 +92,17 @@ def _uses(text: context.TextContext, names: list[list[Name]]) -> Iterator[contex
             yield from (context.NameContext(text, in_cluster, name, said[key(name)]) for name in known)
 
 
+def _is_asked_about(use: context.NameContext) -> bool:
+    """Say whether a name is the whole text, or is given as its heading. It would look like a signature."""
+    first, text = use.name.mentions[0], use.text.document.text
+    is_heading = first.given and text.startswith("\n\n", first.end)
+    return not text[: first.begin].strip() and (is_heading or not text[first.end :].strip(" .\r\n"))
+
+
 def _form(use: context.NameContext) -> str:
     name, category = use.name.text, use.cluster.category
     if " " not in name and name.isupper():
         return "acronym"
     is_long = use.name.person.is_full if use.name.person else " " in name
-    return f"{'long' if is_long else 'short'} {category if category in ('person', 'place') else 'other'}"
+    kind = category if category in ("person", "place", "organization") else "other"
+    return f"{'long' if is_long else 'short'} {kind}"
