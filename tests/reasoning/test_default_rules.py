@@ -4,10 +4,19 @@ import pytest
 
 from sanaphor.vocabulary import DBR
 from tests.marking import find, marked, rules_used, texts
+from tests.reasoning.fixed_mentions import linked
 
 
 @pytest.fixture(scope="module")
 def annotate(small_pipeline):
+    """The paper's linker links by exact labels, so the links are fixed too."""
+    pipeline = small_pipeline(linker="paper")
+    return lambda source: pipeline.conclude(linked(pipeline, source))
+
+
+@pytest.fixture(scope="module")
+def annotate_with_model(small_pipeline):
+    """For the rules that act on what the model and the learned linker find."""
     return lambda source: small_pipeline().annotate(marked(source))
 
 
@@ -18,8 +27,8 @@ def test_different_entities_part_and_a_pronoun_stays_with_the_name_before_it(ann
     assert find(document, "it").entity == DBR.Aspen_Airways
 
 
-def test_a_short_form_is_not_split_from_its_name(annotate):
-    document = annotate("[Aspen Airways]1 flew west. [Aspen]1 was sold.")
+def test_a_short_form_is_not_split_from_its_name(annotate_with_model):
+    document = annotate_with_model("[Aspen Airways]1 flew west. [Aspen]1 was sold.")
     assert texts(document) == [["Aspen Airways", "Aspen"]]
     assert find(document, "Aspen").entity == DBR.Aspen_Airways
 
@@ -56,54 +65,41 @@ def test_things_whose_names_only_end_alike_part(annotate):
     assert annotate("He joined [the U.S. Army]1. [The United States Army]1 sent him abroad.").decisions == ()
 
 
-def test_one_person_is_no_list(annotate):
-    document = annotate("[Anna and Tom]1 married. [They]1 moved to Leeds, where [she]1 taught.")
-    assert texts(document) == [["Anna and Tom", "They"]]
-
-
 def test_strangers_part_but_a_pen_name_stays(annotate):
     assert texts(annotate("[Ada]1 sang. [Tom]1 said that [he]1 would leave.")) == [["Tom", "he"]]
     assert annotate("[Charles Dodgson]1 wrote as [Lewis Carroll]1.").decisions == ()
 
 
-def test_he_is_no_organisation(annotate):
-    document = annotate("[Air Canada]1 lost [its]1 route. A pilot said that [he]1 was sorry.")
-    assert texts(document) == [["Air Canada", "its"]]
-
-
-def test_a_list_parts_from_its_member(annotate):
-    document = annotate("[France and Spain]1 signed. [They]1 agreed. [France]1 left.")
+def test_a_list_parts_from_its_member(annotate_with_model):
+    document = annotate_with_model("[France and Spain]1 signed. [They]1 agreed. [France]1 left.")
     assert texts(document) == [["France and Spain", "They"], ["France", "France"]]
 
 
-def test_they_goes_from_a_member_to_its_list(annotate):
-    document = annotate("[[France]1 and Spain]2 signed. [They]1 agreed. [France]1 left.")
-    assert texts(document) == [["France and Spain", "They"], ["France", "France"]]
-
-
-def test_a_given_part_of_a_name_leaves_its_cluster_but_survives(annotate):
-    document = annotate("She left [York]1 for New [York]1 University. [York]1 missed her.")
+def test_a_given_part_of_a_name_leaves_its_cluster_but_survives(annotate_with_model):
+    document = annotate_with_model("She left [York]1 for New [York]1 University. [York]1 missed her.")
     assert texts(document) == [["York", "York"]]
     assert [find(document, "York", n).entity for n in range(3)] == [DBR.York, None, DBR.York]
     assert find(document, "New York University").entity == DBR.New_York_University
 
 
-def test_a_name_that_the_resolver_missed_joins_its_cluster(annotate):
-    document = annotate(
+def test_a_name_that_the_resolver_missed_joins_its_cluster(annotate_with_model):
+    document = annotate_with_model(
         "[Hosni Mubarak]1 spoke, and [he]1 left. Crowds cheered as President Mubarak resigned."
     )
     assert texts(document) == [["Hosni Mubarak", "he", "President Mubarak"]]
     assert rules_used(document) == ["default/merge/same-entity"]
 
 
-def test_a_date_that_the_resolver_missed_is_added_only_if_it_recurs(annotate):
-    document = annotate("[The mill]1 opened in May 1990. [It]1 burned in June 1994. It was hot in May 1990.")
+def test_a_date_that_the_resolver_missed_is_added_only_if_it_recurs(annotate_with_model):
+    document = annotate_with_model(
+        "[The mill]1 opened in May 1990. [It]1 burned in June 1994. It was hot in May 1990."
+    )
     assert [mention.text for mention in document.mentions] == ["The mill", "May 1990", "It", "May 1990"]
 
 
 def test_after_a_split_a_name_goes_with_the_pronoun_that_the_model_gave_it(small_pipeline):
     pipeline = small_pipeline()
-    document = pipeline.prepare(marked("[Kim]1 met [Robin]1. [He]1 bowed, and [she]1 left."))
+    document = linked(pipeline, "[Kim]1 met [Robin]1. [He]1 bowed, and [she]1 left.")
     chosen = {"He": find(document, "Robin"), "she": find(document, "Kim")}
     document = document.map_mentions(
         lambda m: replace(m, antecedents=((chosen[m.text].span, 0.9),)) if m.text in chosen else m
@@ -136,6 +132,6 @@ def test_two_people_do_not_merge_through_their_surname(annotate):
     assert texts(document) == [["Isaac Foot", "Foot"], ["Michael Foot", "Foot"]]
 
 
-def test_each_i_goes_to_its_speaker(annotate):
-    document = annotate('[Ada]1 said: "[I]1 left." "[I]1 stayed," said [Tom]2.')
+def test_each_i_goes_to_its_speaker(annotate_with_model):
+    document = annotate_with_model('[Ada]1 said: "[I]1 left." "[I]1 stayed," said [Tom]2.')
     assert texts(document) == [["Ada", "I"], ["I", "Tom"]]

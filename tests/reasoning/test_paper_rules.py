@@ -2,11 +2,13 @@ import pytest
 
 from sanaphor.vocabulary import DBR
 from tests.marking import marked, rules_used, texts
+from tests.reasoning.fixed_mentions import linked
 
 
 @pytest.fixture(scope="module")
 def annotate(small_pipeline):
-    return lambda source: small_pipeline(rules="paper").annotate(marked(source))
+    pipeline = small_pipeline(rules="paper")
+    return lambda source: pipeline.conclude(linked(pipeline, source))
 
 
 def test_different_entities_part(annotate):

@@ -21,16 +21,16 @@ _SENTENCE_AT_LINE_END = re.compile(r"[.!?…](?=[ \t]*[\r\n])")
 _WORD = re.compile(r"[^\W_][\w'’-]*")
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y|me|[Yy]our?|[Ww]e|[Oo]ur)\b")
 _NAMING = re.compile(
-    r"\b(?:[Tt]he|[Aa]n?|his|her|its|their|titled|entitled|headlined|named|dubbed|so-called|known as|terms?"
+    r"\b(?:[Tt]he|[Aa]n?|his|her|its|their|titled|entitled|headlined|named|dubbed|so-called|known\s+as|terms?"
     r"|words?|phrase|book|novel|film|movie|song|album|show|series|poem|essay|article|slogan|hashtag)\s{1,3}$"
 )
 # A term is followed by its definition, and a name in a mail's header by its address.
-_DEFINING = re.compile(r"\s{1,3}(?:(?:means|shall|has the meaning|includes)\b|<[^<>]{1,80}@)")
+_DEFINING = re.compile(r"\s{1,3}(?:(?:means|shall|has\s+the\s+meaning|includes)\b|<[^<>]{1,80}@)")
 _INTRODUCING = re.compile(
     r"""(?:^|[\n\r:.!?"”'’—–]|\b(?:said|says|asked|asks|replied|wrote|cried|shouted|added),?)[\s(\[]{0,9}$"""
 )
 _REPORTING = re.compile(
-    r"\b(?:said|says|told|wrote|call(?:ed|s|ing) (?:it|him|her|them|the)|describ\w+)\b[^.?!]*$"
+    r"\b(?:said|says|told|wrote|call(?:ed|s|ing)\s+(?:it|him|her|them|the)|describ\w+)\b[^.?!]*$"
 )
 _SMALL_WORDS = frozenset("a an the and but or nor of in on at to for by with from as is vs".split())
 _FEWEST_WORDS = 4
