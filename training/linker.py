@@ -1,6 +1,7 @@
 """Train the default linker: `python -m training.linker STORE`, where STORE holds the KB in `data/kb`."""
 
 import argparse
+import gc
 import json
 import random
 from collections import defaultdict
@@ -131,10 +132,12 @@ def main() -> None:
     parser.add_argument("--passages", type=Path, help="a file that keeps the labelled texts for the next run")
     parser.add_argument("--gum", action="store_true", help="also report on GUM's sets for choosing")
     options = parser.parse_args()
+    # The documents stay alive to the end, and each collection would walk through them all.
+    gc.disable()
     with Sanaphor(kb=options.store) as nlp:
         stores = {"the starter": open_starter(), "the store": nlp.store.database}
         passages = labelled_passages(stores, options.model, options.passages)
-        passages = [passage for passage in passages if options.gum or passage.source != _CHOOSING_GUM]
+        passages = [p for p in passages if p.is_worth_reading and (options.gum or p.source != _CHOOSING_GUM)]
         settings = Settings(model=options.model, linker=lambda document: document)
         pipeline = Pipeline(settings, LocalKB(stores["the starter"]))
         train([(passage, passage.annotated(pipeline)) for passage in passages], stores, options.model)

@@ -1,6 +1,7 @@
 """Texts whose names are labelled with their entities, from Wikipedia's hyperlinks and from GUM."""
 
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -17,6 +18,8 @@ from sanaphor.wikipedia.titles import dbpedia_iri, split_qualifier
 
 NIL = ""
 _PASSAGE_LENGTHS = (200, 500, 1200, 2500)
+_INNER_CAPITAL = re.compile(r"(?<=[a-z,] )[A-Z]\w+")
+_MOST_CHARACTERS_FOR_NAME = 170
 _SHORTEST_SENTENCE = 50
 _SENTENCES_IN = 3
 """Every third sentence of GUM is also used alone, as a short text that cannot lean on earlier names."""
@@ -33,6 +36,13 @@ class Passage(msgspec.Struct):
     """The page's names, their targets and their counts, which the KB has counted too."""
     disguise: str = ""
     """The text with an unknown name for the famous one. The encoder then reads this."""
+
+    @property
+    def is_worth_reading(self) -> bool:
+        """Whether it has enough names for its length. Much of GUM is talk and fiction, with hardly any."""
+        return self.source != "GUM" or len(
+            set(_INNER_CAPITAL.findall(self.text))
+        ) * _MOST_CHARACTERS_FOR_NAME > len(self.text)
 
     def annotated(self, pipeline: Pipeline) -> Document:
         document = pipeline.prepare(Document(self.text))
