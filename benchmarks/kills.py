@@ -21,6 +21,7 @@ from contextlib import chdir, redirect_stderr, suppress
 from functools import partial
 from importlib import import_module
 from io import StringIO
+from itertools import filterfalse
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -32,7 +33,7 @@ from sanaphor.ingest.load import writing
 from sanaphor.ingest.load.syntax import parsing
 from sanaphor.ingest.starter import unpacked_starter
 from sanaphor.store.store import Store
-from sanaphor.vocabulary import DBO
+from sanaphor.vocabulary import DBO, SANA
 from tests.ingest.load.dump_lines import OWN, label, link, redirect, typed
 
 _STORE, _CACHE = Path("store"), Path("cache")
@@ -88,10 +89,15 @@ def prepare() -> None:
     assert command("annotate", *_TEXTS, "--replace", store="all") == 0
 
 
+def is_journal(quad: Any) -> bool:
+    """Whether it only counts the changes, which differ between a run and a run that was resumed."""
+    return quad.predicate.value == str(SANA.journalEntry)
+
+
 def state() -> State:
     documents, kb = defaultdict(set), set()
     with suppress(FileNotFoundError), Store.open(_STORE) as store:
-        for quad in store.database:
+        for quad in filterfalse(is_journal, store.database):
             graph = str(quad.graph_name)
             (documents[graph] if graph.startswith("<urn:sanaphor:doc:") else kb).add(str(quad))
     return State({graph: frozenset(quads) for graph, quads in documents.items()}, frozenset(kb))

@@ -182,8 +182,14 @@ class Sanaphor(CorpusCalls):
         with self._changing():
             self.store.remove(name)
 
-    def load(self, *paths: str | PathLike[str], everything: bool = False, classify: bool = False) -> None:
-        """Load dumps or your own RDF files into the store's KB, as `sanaphor kb load` does.
+    def load(
+        self,
+        *paths: str | PathLike[str],
+        everything: bool = False,
+        classify: bool = False,
+        encoding: str = "utf-8",
+    ) -> None:
+        """Load dumps, your own RDF files, or a CSV or Excel list of names, as `sanaphor kb load` does.
 
         Raises PermissionError without a `store`, and ValueError for a file that is mostly bad or cut short.
 
@@ -197,7 +203,9 @@ class Sanaphor(CorpusCalls):
         from sanaphor.ingest.load.files import load
 
         try:
-            for report in load(self.store, paths, everything=everything, classify=classify):
+            for report in load(
+                self.store, paths, everything=everything, classify=classify, encoding=encoding
+            ):
                 if report.bad_places:
                     warnings.warn(
                         f"bad lines skipped: {report.bad_lines}, from {report.bad_places[0]}", stacklevel=2

@@ -3,29 +3,22 @@
 import logging
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperOption
 
-from sanaphor.cli.commands import (
-    annotate,
-    convert,
-    correct,
-    corrections,
-    documents,
-    entities,
-    explain,
-    export,
-    kb,
-    link,
-    query,
-    score,
-    serve,
-    validate,
-)
 from sanaphor.cli.output import note
+
+_COMMANDS = "annotate query export correct link explain convert score validate serve".split()
+_GROUPS = {
+    "documents": "List, add, remove or reannotate the documents of a store.",
+    "entities": "List, show, review or correct the identities of a store.",
+    "corrections": "List, undo, export or import the corrections of a store.",
+    "kb": "Build the knowledge base of a store.",
+}
 
 
 class _Command(TyperCommand):
@@ -67,21 +60,18 @@ def _options(
     """Declare the options that come before a command."""
 
 
-def _application() -> typer.Typer:
+def _application(wanted: str) -> typer.Typer:
+    """Build the wanted command alone, since each takes time. Any other word gets them all, for the help."""
     app = _group("Turn English text into a knowledge graph of who is who.")
     app.callback()(_options)
-    for module in (annotate, query, export, correct, link, explain, convert, score, validate, serve):
-        app.command(cls=_Command)(getattr(module, module.__name__.rpartition(".")[2]))
-
-    groups: tuple[tuple[str, str, Mapping[str, Any]], ...] = (
-        ("documents", "List, add, remove or reannotate the documents of a store.", documents.COMMANDS),
-        ("entities", "List, show, review or correct the identities of a store.", entities.COMMANDS),
-        ("corrections", "List, undo, export or import the corrections of a store.", corrections.COMMANDS),
-        ("kb", "Build the knowledge base of a store.", kb.COMMANDS),
-    )
-    for name, help, commands in groups:
-        group = _group(help)
-        for verb, action in commands.items():
+    names = (*_COMMANDS, *_GROUPS)
+    for name in (wanted,) if wanted in names else names:
+        module = import_module(f"{__name__}.commands.{name}")
+        if name in _COMMANDS:
+            app.command(cls=_Command)(getattr(module, name))
+            continue
+        group = _group(_GROUPS[name])
+        for verb, action in module.COMMANDS.items():
             group.command(verb, cls=_Command)(action)
         app.add_typer(group, name=name)
     return app
@@ -94,11 +84,11 @@ class _WarningPrinter(logging.Handler):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. Bad input gets one line on standard error."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     logger, handler = logging.getLogger("sanaphor"), _WarningPrinter(logging.WARNING)
     logger.addHandler(handler)
     try:
-        return _application()(arguments or ["--help"], prog_name="sanaphor", standalone_mode=False) or 0
+        return _application(arguments[0])(arguments, prog_name="sanaphor", standalone_mode=False) or 0
     except typer.TyperException as error:
         command = getattr(getattr(error, "ctx", None), "command_path", "sanaphor")
         note(f"error: {error.format_message().rstrip('.')}; see '{command} --help'")

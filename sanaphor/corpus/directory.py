@@ -126,7 +126,7 @@ def _condition(type: str | None, search: str | None) -> tuple[str, list[str]]:
         conditions.append("type = ?")
         values.append(known)
     # A search of punctuation alone has no words, and must find nothing.
-    for word in search_words(search) or ["?"] if search and search.strip() else ():
+    for word in search_words(search) or ("?",) if search and search.strip() else ():
         conditions.append("instr(search, ?)")
         values.append(f" {word}")
     return " AND ".join(conditions), values

@@ -14,6 +14,7 @@ from sanaphor.store.store import Store
 from sanaphor.views.printable import one_line
 
 _LONGEST_PASSAGE = 400
+_WIDEST_COLUMN = 48
 
 
 def document_name(iri: str) -> str:
@@ -22,6 +23,21 @@ def document_name(iri: str) -> str:
 
 def short_iri(identity: Identity) -> str:
     return abbreviated(str(identity.iri)).strip("<>")
+
+
+def table_lines(identities: Sequence[Identity]) -> Iterator[str]:
+    """Yield plain columns. Laying them out with rich would take longer than all the rest of the command."""
+    rows = [("name", "type", "mentions", "documents", "role", "iri")]
+    for each in identities:
+        name, role = (one_line(text)[:_WIDEST_COLUMN] for text in (each.label, "".join(each.roles[:1])))
+        rows.append(
+            (name, each.type, f"{each.mention_count:,}", f"{each.document_count:,}", role, short_iri(each))
+        )
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join(
+            f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>><<", widths, strict=True)
+        ).rstrip()
 
 
 def profile_lines(identity: Identity, limit: int | None) -> Iterator[str]:

@@ -11,7 +11,7 @@ from sanaphor.corpus.identities.grouping import LEAST_PROBABILITY, Group, obstac
 from sanaphor.corpus.identities.index import Index
 from sanaphor.corpus.identities.names import relation
 from sanaphor.corpus.identities.resolver import group_of
-from sanaphor.corpus.identities.scorer import features, is_sure, probability, terms
+from sanaphor.corpus.identities.scorer import is_sure, probability, terms
 from sanaphor.corpus.profile import Identity
 from sanaphor.correction import Correction
 from sanaphor.rdf.iris import short_name
@@ -150,7 +150,7 @@ class _Explainer:
         text = f"“{x.text}” and “{y.text}” are one with probability {self._probability(x, y):.2f}."
         if is_sure(one, other):
             return Point(text, ("The names are the same, and rare.",))
-        weighty = sorted(terms(one, other, features(one, other)).items(), key=lambda term: -abs(term[1]))
+        weighty = sorted(terms(one, other).items(), key=lambda term: -abs(term[1]))
         return Point(
             text, tuple(f"{amount:+.1f} {clause}" for clause, amount in weighty if abs(amount) >= 0.05)
         )

@@ -7,8 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from pyoxigraph import NamedNode
 from rdflib import URIRef
 
 from sanaphor.corpus.identities.bundles import decode_record
@@ -16,6 +17,7 @@ from sanaphor.corpus.identities.keeper import Keeper
 from sanaphor.corpus.identities.summaries import OWN_IDENTITIES, Summary, decode_summary, most_used
 from sanaphor.document import Document, Mention, Span
 from sanaphor.store.store import Store
+from sanaphor.vocabulary import PREFIXES
 
 RECORDS_OF_IDENTITY = "FROM bundles JOIN records ON bundle = bundles.id WHERE identity = ?"
 
@@ -207,6 +209,17 @@ def sentences_of(document: Document, clusters: set[Span]) -> list[Passage]:
         begin, end = min(around)[0], max(end for _, end in around)
         passages.append(Passage(document.iri, begin, end, document.text[begin:end], tuple(mentions)))
     return passages
+
+
+def sentence_at(store: Store, iri: str, span: Span) -> Passage:
+    """Return the sentence of one mention, without reading the rest of a document that may be a book."""
+    text, node = store.text_of(iri) or "", NamedNode(f"{iri}#offset_{span[0]}_{span[1]}")
+    pattern = f"{node} nif:sentence ?sentence . ?sentence nif:beginIndex ?begin ; nif:endIndex ?end"
+    query = f"SELECT ?begin ?end {{ GRAPH {NamedNode(iri)} {{ {pattern} }} }}"
+    rows: Any = store.database.query(query, prefixes=PREFIXES)
+    edges = [*span, *(int(term.value) for row in rows for term in row)]
+    begin, end = min(edges), max(edges)
+    return Passage(URIRef(iri), begin, end, text[begin:end], (Mention(*span, text[slice(*span)]),))
 
 
 def _quotations_of(document: Document, clusters: set[Span]) -> list[Passage]:

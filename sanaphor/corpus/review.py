@@ -1,6 +1,6 @@
 """The queue for review: the doubtful links, and the pairs of identities that are nearly one."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import dataclass
 from heapq import merge
 from itertools import islice
@@ -9,7 +9,8 @@ from typing import Literal
 from sanaphor.corpus.directory import Directory
 from sanaphor.corpus.explaining import group_of_identity
 from sanaphor.corpus.identities.grouping import obstacle
-from sanaphor.corpus.profile import Identity, Passage, sentences_of
+from sanaphor.corpus.identities.names import Relation, relation
+from sanaphor.corpus.profile import Identity, Passage, sentence_at
 
 _SURE_LINK = 0.9
 
@@ -58,17 +59,20 @@ def questions(directory: Directory, limit: int | None = 25, offset: int = 0) -> 
     """Return the open questions, those that touch the most mentions first."""
     with directory.keeper.opened() as (index, _):
         links = [(n, p, (bundle,), (iri,)) for n, p, bundle, iri in index.rows(_DOUBTFUL_LINKS, _SURE_LINK)]
-        entries = merge(_near_misses(directory), links, key=lambda entry: -entry[0])
-        page = islice(entries, offset, None if limit is None else offset + limit)
+        entries = merge(pairs := _near_misses(directory), links, key=lambda entry: -entry[0])
+        page = list(islice(entries, offset, None if limit is None else offset + limit))
+        pairs.close()
         return [_question(directory, *entry) for entry in page]
 
 
-def _near_misses(directory: Directory) -> Iterator[_Entry]:
-    with directory.keeper.opened() as (index, _):
-        rows = index.rows(_NEAR_MISSES)
-    for touched, probability, a, b, one, other in rows:
-        if not obstacle(group_of_identity(directory, one), group_of_identity(directory, other)):
-            yield touched, probability, (a, b), (one, other)
+def _near_misses(directory: Directory) -> Generator[_Entry, None, None]:
+    with directory.keeper.opened() as (index, bundles):
+        for touched, probability, a, b, one, other in index.rows(_NEAR_MISSES):
+            groups = group_of_identity(directory, one), group_of_identity(directory, other)
+            if relation(bundles[a].name, bundles[b].name) is Relation.SHORT_FORM_OF_OTHER_TYPE:
+                groups[0].names.clear()
+            if not obstacle(*groups):
+                yield touched, probability, (a, b), (one, other)
 
 
 def _question(
@@ -80,6 +84,6 @@ def _question(
     )
     with directory.keeper.opened() as (index, bundles):
         places, name = [index.rows(least_sure, id)[0] for id in ids], bundles[ids[0]].text
-    examples = tuple(sentences_of(directory.store.get(iri), {(begin, end)})[0] for iri, begin, end in places)
+    examples = tuple(sentence_at(directory.store, iri, (begin, end)) for iri, begin, end in places)
     identities = tuple(map(directory.find, iris))
     return Question("link" if len(ids) == 1 else "identity", identities, probability, touched, name, examples)

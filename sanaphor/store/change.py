@@ -1,6 +1,6 @@
 """What one transaction changes in a store, and the triples that it takes."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -32,13 +32,15 @@ class Delta:
     """
 
     def __init__(self) -> None:
-        self._counts: dict[ox.NamedNode, Counter[str]] = defaultdict(Counter)
+        self._counts: dict[ox.NamedNode, dict[str, int]] = defaultdict(dict)
 
-    def add(self, graph: ox.NamedNode, triples: Iterable[str]) -> None:
-        self._counts[graph].update(triples)
+    def add(self, graph: ox.NamedNode, triples: Iterable[str], sign: int = 1) -> None:
+        counts = self._counts[graph]
+        for triple in triples:
+            counts[triple] = counts.get(triple, 0) + sign
 
     def remove(self, graph: ox.NamedNode, triples: Iterable[str]) -> None:
-        self._counts[graph].subtract(triples)
+        self.add(graph, triples, -1)
 
     def remove_stored(
         self,

@@ -26,8 +26,10 @@ from sanaphor.store.version import set_kb_version
 from sanaphor.vocabulary import NIF, SANA
 
 _IS_STRING = ox.NamedNode(NIF.isString)
-# Unflushed writes are safe in the log, but every later opening has to replay them.
-_FLUSH_EVERY = 100
+# Unflushed writes are safe in the log, but every later opening has to replay them. Each flush makes RocksDB
+# merge files, so this counts characters of RDF, and short documents do not cause more of that.
+_FLUSH_AFTER = 15_000_000
+_LONG_TEXT = 100_000
 _BEING_REMOVED = ox.NamedNode(SANA.beingRemoved)
 _VERSIONS = tuple(map(ox.NamedNode, (SANA.modelVersion, SANA.rulesVersion, SANA.kbVersion)))
 _log = logging.getLogger(__name__)
@@ -55,9 +57,10 @@ class Store:
         self._folder = folder
         self._writable = writable
         self._is_new = False
-        self._writes = 0
+        self._unflushed = 0
         self._undo: UndoLog | None = None
         self._follower: Follower | None = None
+        self._long: dict[ox.NamedNode, Document] = {}
         self._just_removed: set[str] = set()
         self._reported: set[str] = set()
 
@@ -145,6 +148,7 @@ class Store:
     def flush(self) -> None:
         """Bring everything that has been written to the disk."""
         self.database.flush()
+        self._unflushed = 0
         if self._follower:
             self._follower.save()
 
@@ -198,7 +202,14 @@ class Store:
     def get(self, name: str) -> Document:
         """Return the stored document, equal to the one that was added. Raises LookupError."""
         graph = ox.NamedNode(self.find(name))
-        return next(reader.documents(self.database.quads_for_pattern(None, None, None, graph)))
+        kept = self._long
+        if (document := kept.get(graph)) is None:
+            document = next(reader.documents(self.database.quads_for_pattern(None, None, None, graph)))
+            # A book takes seconds to read, and a profile asks for it once for each page of sentences.
+            if len(document.text) > _LONG_TEXT:
+                kept.clear()
+                kept[graph] = document
+        return document
 
     def stored(self, iri: str) -> Document | None:
         """Return the document with this IRI, or None."""
@@ -291,14 +302,15 @@ class Store:
         corrections = self.corrections.after(change)
         try:
             with self._follower.following(change, corrections, delta) if self._follower else nullcontext():
-                _write(database, delta, new, gone)
+                self._unflushed += _write(database, delta, new, gone)
                 self.corrections = corrections
         except BaseException:
             # An interruption may have come just before the write, or just after it.
             del self.corrections
             raise
-        self._writes += 1
-        if self._writes % _FLUSH_EVERY == 0:
+        finally:
+            self._long = {}
+        if self._unflushed > _FLUSH_AFTER:
             self.flush()
 
     @contextmanager
@@ -368,14 +380,16 @@ class Store:
                 self.commit(opposite)
 
 
-def _write(database: ox.Store, delta: Delta, new: list[tuple[ox.NamedNode, str]], gone: list[str]) -> None:
+def _write(database: ox.Store, delta: Delta, new: list[tuple[ox.NamedNode, str]], gone: list[str]) -> int:
+    """Make one transaction, and return about how many characters of RDF it wrote."""
     if not (gone or delta.removes_any):
-        database.load("".join(trig for _, trig in new) + delta.trig(), ox.RdfFormat.TRIG)
-        return
+        database.load(trig := "".join(trig for _, trig in new) + delta.trig(), ox.RdfFormat.TRIG)
+        return len(trig)
     # An update is slower than loading, but is the only way to remove and to add in one transaction.
     for graph, trig in new:
         delta.add(graph, (str(quad.triple) for quad in ox.parse(trig, ox.RdfFormat.TRIG, lenient=True)))
-    database.update(" ; ".join([*gone, delta.sparql()]))
+    database.update(update := " ; ".join([*gone, delta.sparql()]))
+    return len(update) + len(gone) * _FLUSH_AFTER // 100
 
 
 def _as_stored(triples: Iterator[ox.Triple]) -> set[str]:

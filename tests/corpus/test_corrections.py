@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 
 from sanaphor import Sanaphor
 from sanaphor.corpus.calls import CorpusCalls
+from sanaphor.corpus.identities.keeper import Keeper
 from sanaphor.correction import from_json, to_json
 from sanaphor.document import Document
 from sanaphor.rdf.iris import named_iri
 from sanaphor.store.store import Store
 from sanaphor.vocabulary import DBO, DBR
-from tests.corpus.texts import add, assert_in_step, document, groups
+from tests.corpus.texts import add, assert_in_step, document, graph, groups
 from tests.marking import cluster_of, texts
 
 A = "[Tom Hanks]1 met [Orla Penhale]2. [He]1 thanked [her]2 and [the clerk]3."
@@ -109,6 +110,24 @@ def test_a_correction_holds_at_once_outlives_a_rerun_travels_and_is_undone(corpu
     corpus.undo(correction.number)
     assert state(corpus) == before and corpus.corrections() == []
     assert {(each.iri, each.label) for each in corpus.entities()} == iris
+
+
+@pytest.mark.parametrize("kind", CORRECTIONS)
+@pytest.mark.parametrize("is_undone", [False, True])
+def test_an_index_that_missed_a_correction_catches_up_to_the_same_identities(
+    tmp_path, monkeypatch, kind, is_undone
+):
+    # The database is in memory, and only the index is a file, which spares the test the waits for the disk.
+    monkeypatch.setattr(Store, "index_file", tmp_path / "index")
+    corpus = fill(CorpusCalls(Store(ox.Store(), writable=True)))
+    corpus.store.flush()
+    if is_undone:
+        CORRECTIONS[kind][0](corpus)
+    monkeypatch.setattr(Keeper, "save", lambda _: None)
+    corpus.undo(1) if is_undone else CORRECTIONS[kind][0](corpus)
+    before = graph(corpus.store)
+    corpus._directory.keeper.close()
+    assert corpus.entities() and graph(corpus.store) == before
 
 
 @settings(max_examples=20)

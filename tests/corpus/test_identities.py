@@ -32,6 +32,7 @@ def len_of_first(corpus, name):
         ("Orla Penhale", "Cllr ORLA PENHALE", "person", True, True),
         ("Robert Lindqvist", "Bob Lindqvist", "person", True, None),
         ("Robert Lindqvist", "R. Lindqvist", "person", True, None),
+        ("Bob Lindqvist", "R. Lindqvist", "person", True, None),
         ("Émile Trévanion", "Emile Trevanion", "person", True, True),
         ("Orla Penhale", "Ms Penhale", "person", True, False),
         ("Orla Penhale", "Orla", "person", True, False),

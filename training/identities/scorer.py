@@ -1,7 +1,7 @@
 """Train the scorer of identities: `python -m training.identities.scorer`.
 
-Its examples are the pairs of bundles that a store compares: in ECB+'s training topics, with their links and
-without, and among namesakes and families made of Wikipedia's biographies.
+Its examples are the pairs of bundles that a store compares: in ECB+'s training topics, and among namesakes
+and families made of Wikipedia's biographies. Each collection is used with its links and without.
 """
 
 import json
@@ -16,7 +16,9 @@ from training.identities.gold import Collection, biographies, ecb_topics, famili
 from training.identities.scoring import annotated, cluster_at, stored, without_links
 
 _INVERSE_REGULARISATION = 0.3
-_SCALES = {"prior": 10.0, "same_document": 5.0, "shared_names": 10.0, "topic": 10.0, "near_words": 10.0}
+_SCALES = dict.fromkeys(
+    ("prior", "common_name", "same_document", "shared_names", "topic", "near_words"), 20.0
+)
 """A larger scale means less regularisation. The other features are rare, and would get wild weights."""
 
 Example = tuple[dict[str, float], bool, float]
@@ -55,12 +57,9 @@ def fit(found: list[Example]) -> dict[str, float]:
 
 def main() -> None:
     topics, people = annotated(ecb_topics("Train")), biographies("train")
-    collections = [
-        *topics,
-        *map(without_links, topics),
-        *annotated([*namesakes(people), *families(people, 1)]),
-    ]
-    found = [example for collection in collections for example in examples(collection)]
+    made_up = annotated([*namesakes(people), *families(people, 1)])
+    collections = [*topics, *made_up]
+    found = [pair for each in (*collections, *map(without_links, collections)) for pair in examples(each)]
     WEIGHTS_FILE.write_text(json.dumps(fit(found), indent=1) + "\n", encoding="utf-8")
     print(f"Learned from {len(found):,} pairs.")
 

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,12 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from sanaphor.cli import options
-from sanaphor.cli.output import counted, note, print_text, print_view
+from sanaphor.cli.output import counted, note, print_text
 
 if TYPE_CHECKING:
     from sanaphor.corpus.calls import CorpusCalls
     from sanaphor.corpus.directory import Directory
-    from sanaphor.corpus.profile import Identity
     from sanaphor.correction import Correction
 
 Who = Annotated[str, Argument(metavar="WHO", help="An identity's IRI, or one of its names.")]
@@ -72,6 +70,7 @@ def list_entities(
     to: Annotated[Literal["table", "csv", "tsv", "json"], Option(help="The format.")] = "table",
 ) -> None:
     """List the people, organisations and places of a store, the most mentioned first."""
+    from sanaphor.corpus.display import table_lines
     from sanaphor.corpus.exports.graphs import as_csv, as_json
 
     with reading(store) as directory:
@@ -79,35 +78,11 @@ def list_entities(
         if to != "table":
             print_text(as_json(found) if to == "json" else as_csv(found, "," if to == "csv" else "\t"))
             return
-        _print_table(found)
+        print_lines(table_lines(found))
         if len(found) == _MOST_ROWS and not limit and (total := directory.count(type, search)) > _MOST_ROWS:
             note(
                 f"These are the first {_MOST_ROWS} of {total:,}; see more with --limit, --search or --to csv."
             )
-
-
-def _print_table(identities: list[Identity]) -> None:
-    from rich.box import SIMPLE_HEAD
-    from rich.table import Table
-    from rich.text import Text
-
-    from sanaphor.corpus.display import short_iri
-    from sanaphor.views.printable import one_line
-
-    table = Table(box=SIMPLE_HEAD if sys.stdout.isatty() else None, show_edge=False, pad_edge=False)
-    for heading in ("name", "type", "mentions", "documents", "role", "iri"):
-        table.add_column(heading, overflow="fold", justify="right" if heading.endswith("s") else "left")
-    for each in identities:
-        cells = (
-            each.label,
-            each.type,
-            each.mention_count,
-            each.document_count,
-            "".join(each.roles[:1]),
-            short_iri(each),
-        )
-        table.add_row(*(Text(one_line(str(cell))) for cell in cells))
-    print_view(table)
 
 
 def show(

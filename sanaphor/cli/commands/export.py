@@ -1,6 +1,8 @@
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,9 +13,13 @@ from sanaphor.cli.commands.entities import reading
 from sanaphor.cli.output import Destination, check_outside_stores, counted, note, print_text
 
 if TYPE_CHECKING:
+    from rdflib import URIRef
+
     from sanaphor.corpus.directory import Directory
 
 _OF_IDENTITIES = ("graphml", "gexf", "neo4j", "entities")
+_RDF_IN_LINES = ("turtle", "trig", "ntriples", "nquads")
+"""The syntaxes to which more triples can be appended."""
 
 
 @options.with_groups()
@@ -24,6 +30,9 @@ def export(
     ] = None,
     *,
     writing: options.Writing,
+    with_identities: Annotated[
+        bool, Option("--with-identities", help="In Turtle, TriG, N-Triples or N-Quads, add the identities.")
+    ] = False,
     graph_store: Annotated[
         str | None,
         Option(metavar="URL", help="Send the graphs to your own triple store, by the Graph Store protocol."),
@@ -34,42 +43,71 @@ def export(
     For the identities, give --to graphml or gexf (their graph), neo4j (a folder of import files) or
     entities (a table).
     """
-    from sanaphor.corpus.exports.documents import with_corrections, with_tokens
-    from sanaphor.formats.registry import output_format_of
-    from sanaphor.views.progress import tracked
-
     output = None if str(writing.output) == "-" else writing.output
     extension = output.suffix.lower().removeprefix(".") if output else ""
     format = (writing.to or "").lower() or (extension if extension in ("graphml", "gexf") else "")
     if graph_store and (writing.output or writing.to):
         raise ValueError("--graph-store sends RDF, and writes no file; leave out -o and --to")
-    if format in _OF_IDENTITIES and names:
-        raise ValueError(f"{format} holds the identities of the whole store; name no documents")
-    destination = None if graph_store or format in _OF_IDENTITIES else Destination(writing)
+    if names and (with_identities or format in _OF_IDENTITIES):
+        raise ValueError("the identities are those of the whole store; name no documents")
     with reading(store) as directory:
         opened = directory.store
         if format in _OF_IDENTITIES:
             _export_identities(directory, format, output)
             return
         iris = list(dict.fromkeys(map(opened.find, names))) if names else opened.iris()
-        if destination:
-            documents = with_corrections(opened, iris)
-            entry = output_format_of(output, writing.to)
-            needs_words = entry and entry.name.startswith("conll")
-            destination.send(
-                map(with_tokens, documents) if needs_words else documents, "Exporting", [1] * len(iris)
-            )
-            return
-        from sanaphor.corpus.exports.graph_store import GraphStore
+        if graph_store:
+            _push(directory, iris, graph_store, writing, with_identities=not names)
+        else:
+            _export_documents(directory, iris, writing, output, with_identities)
 
-        target = GraphStore(graph_store or "")
-        for iri in tracked(iris, "Sending", [1] * len(iris)):
-            target.send_document(opened.get(iri), writing.nif)
-        if not names:
-            target.send_identities(directory)
-        note(
-            f"Sent {counted(len(iris), 'document')}{'' if names else ' and the identities'} to {target.name}."
+
+def _export_documents(
+    directory: Directory,
+    iris: list[URIRef],
+    writing: options.Writing,
+    output: Path | None,
+    with_identities: bool,
+) -> None:
+    from sanaphor.corpus.exports.documents import appended_rdf, with_corrections, with_tokens
+    from sanaphor.formats.registry import output_format_of, writer_for
+    from sanaphor.views.progress import tracked
+
+    destination, documents = Destination(writing), with_corrections(directory.store, iris)
+    format = entry.name if (entry := output_format_of(output, writing.to)) else ""
+    if format in _RDF_IN_LINES:
+        if output or not sys.stdout.isatty():
+            documents = tracked(documents, "Exporting", [1] * len(iris))
+        more = appended_rdf(directory, iris, format, with_identities=with_identities)
+        _write(chain(writer_for(output, writing.to, nif=writing.nif)(documents), more), output)
+    elif with_identities:
+        raise ValueError(
+            f"{format} cannot hold the identities; choose one of {', '.join(_RDF_IN_LINES)} with --to"
         )
+    else:
+        needs_words = format.startswith("conll")
+        destination.send(
+            map(with_tokens, documents) if needs_words else documents, "Exporting", [1] * len(iris)
+        )
+
+
+def _push(
+    directory: Directory, iris: list[URIRef], address: str, writing: options.Writing, *, with_identities: bool
+) -> None:
+    from sanaphor.corpus.exports.documents import entity_triples, identity_triples
+    from sanaphor.corpus.exports.graph_store import GraphStore
+    from sanaphor.store.change import IDENTITIES
+    from sanaphor.views.progress import tracked
+
+    target = GraphStore(address)
+    for document in tracked(map(directory.store.get, iris), "Sending", [1] * len(iris)):
+        target.send_document(document, writing.nif)
+    if with_identities:
+        target.send_graph(
+            IDENTITIES.value, chain(identity_triples(directory), entity_triples(directory.store, iris))
+        )
+    also = " and the identities" if with_identities else ""
+    note(f"Sent {counted(len(iris), 'document')}{also} to {target.name}.")
 
 
 def _export_identities(directory: Directory, format: str, output: Path | None) -> None:
@@ -89,13 +127,14 @@ def _export_identities(directory: Directory, format: str, output: Path | None) -
         _write([graphs.as_graph_file(directory, format).decode()], output)
 
 
-def _write(chunks: Iterable[str], output: Path | None) -> None:
+def _write(chunks: Iterable[str | bytes], output: Path | None) -> None:
     from sanaphor.compression import through_codec
     from sanaphor.files.writing import replacing
+    from sanaphor.formats.registry import as_bytes
 
     if output is None:
         print_text(chunks)
         return
     check_outside_stores(output)
     with replacing(output) as file, through_codec(file, output, "wb") as stream:
-        stream.writelines(chunk.encode() for chunk in chunks)
+        stream.writelines(as_bytes(chunks))

@@ -9,7 +9,7 @@ from rdflib import URIRef
 
 from sanaphor.corpus.corrections.contradictions import check_consistent, check_one_link_each
 from sanaphor.corpus.corrections.editing import edited
-from sanaphor.corpus.corrections.hand_edits import hand_edits
+from sanaphor.corpus.corrections.hand_edits import hand_edits, has_edited_clusters
 from sanaphor.corpus.directory import Directory
 from sanaphor.corrected import is_refused
 from sanaphor.correction import Correction, CorrectionKind
@@ -22,6 +22,7 @@ from sanaphor.store.corrections import Corrections
 from sanaphor.store.overwriting import check_settings_are_kept
 
 _ABOUT_IDENTITIES = (CorrectionKind.MERGE, CorrectionKind.SEPARATE, CorrectionKind.RENAME)
+_ADVICE = "make the edits last with: sanaphor correct"
 _log = logging.getLogger(__name__)
 
 
@@ -55,36 +56,32 @@ class Corrector:
         store, iri = self._store, document_iri(document)
         store.check_writable()
         document, stored = replace(document, iri=iri), store.stored(iri)
+        was_corrected = _editing(store.corrections, iri)
         edits = list(hand_edits(document, stored))
         change = self._with_new([*_placed(document), *edits])
-        for correction in change.corrections.values():
-            if correction in edits:
-                _log.warning(
-                    "in <%s>, an edited link is kept as correction %s: %s", iri, correction.number, correction
-                )
         corrections = _concerning(store.corrections.after(change), iri)
-        result = edited(replace(document, corrections=corrections), self._types)
-        if result != document and not edits:
+        result = edited(replace(document, corrections=corrections), self._types) if corrections else document
+        if edits:
+            if stored and stored.text == document.text and not was_corrected:
+                change.uncorrected[iri] = stored
+        elif corrections and result != document:
             change.uncorrected[iri] = replace(document, corrections=())
-        elif edits and stored and stored.text == document.text and not _editing(store.corrections, iri):
-            change.uncorrected[iri] = stored
         elif (
             stored
             and (stored.text != document.text or not corrections)
             and store.corrections.uncorrected(iri)
         ):
             change.uncorrected[iri] = None
-        for correction in corrections:
-            if any(
-                place.document == str(iri) and not place.span_in(document.text) for place in correction.places
-            ):
-                _log.warning(
-                    "correction %s no longer fits the text of <%s> (%s); make it again, or undo it",
-                    *(correction.number, iri, str(correction)[:-1]),
-                )
-        others = self._documents_touched(filter(None, change.corrections.values())) - {iri}
-        self._recorrect(change, others, None)
-        return store.add(result, replace=overwrite, along=change)
+        self._recorrect(
+            change, self._documents_touched(filter(None, change.corrections.values())) - {iri}, None
+        )
+        store.add(result, replace=overwrite, along=change)
+        _warn(result, corrections, edits)
+        if not (was_corrected or document.corrections) and has_edited_clusters(document, stored):
+            _log.warning(
+                "the clusters of <%s> were edited, which annotating it again will undo; %s", iri, _ADVICE
+            )
+        return iri
 
     def record(self, corrections: Iterable[Correction]) -> list[Correction]:
         """Make these corrections in one transaction, and return them with their numbers."""
@@ -109,6 +106,8 @@ class Corrector:
         return correction
 
     def _commit(self, change: Change) -> None:
+        # After a kill, the index then has only this change to catch up with, and comes to the same result.
+        self._store.flush()
         self._store.commit(change)
         self._store.flush()
 
@@ -201,6 +200,18 @@ class Corrector:
             {kb.coarse[upper] for class_ in classes for upper in above[class_] if upper in kb.coarse}
         )
         return (*(c for c in most_specific(classes, lambda a, b: b in above[a]) if c not in coarse), *coarse)
+
+
+def _warn(document: Document, corrections: tuple[Correction, ...], edits: list[Correction]) -> None:
+    for correction in corrections:
+        about = correction.number, document.iri, str(correction)[:-1]
+        own = (place for place in correction.places if place.document == str(document.iri))
+        if correction in edits:
+            _log.warning("a link that was edited by hand is kept as correction %s, in <%s>: %s", *about)
+        elif not all(place.span_in(document.text) for place in own):
+            _log.warning(
+                "correction %s no longer fits the text of <%s> (%s); make it again, or undo it", *about
+            )
 
 
 def _edits(correction: Correction, iri: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rdflib import URIRef
 
 from sanaphor.correction import Correction, CorrectionKind, Place
-from sanaphor.document import Cluster, Document, LinkSource
+from sanaphor.document import Cluster, Document, LinkSource, Span
 
 
 def hand_edits(document: Document, stored: Document | None) -> Iterator[Correction]:
@@ -15,10 +15,12 @@ def hand_edits(document: Document, stored: Document | None) -> Iterator[Correcti
     """
     if document.versions is None:
         return
-    is_comparable = stored and (stored.text, stored.versions) == (document.text, document.versions)
-    before = {_grounds(cluster): cluster for cluster in stored.clusters} if stored and is_comparable else {}
+    clusters = stored.clusters if stored and _is_comparable(document, stored) else ()
+    before = {_grounds(cluster): cluster for cluster in clusters}
     for cluster in document.clusters:
-        old = before.get(_grounds(cluster))
+        if not (before or cluster.entity or any(mention.entity for mention in cluster.mentions)):
+            continue
+        old = before.get(_grounds(cluster)) if before else None
         # The input's links may differ within a cluster, and annotating again keeps them.
         stated = [cluster.entity, *(m.entity for m in cluster.mentions if not _has_given_link(m.link_source))]
         if old:
@@ -30,6 +32,21 @@ def hand_edits(document: Document, stored: Document | None) -> Iterator[Correcti
             kind = CorrectionKind.LINK if edits[0] else CorrectionKind.NO_LINK
             place = Place.of(document.text, mention.span, document.iri or "")
             yield Correction(kind, (place,), entity=edits[0] and str(edits[0]))
+
+
+def has_edited_clusters(document: Document, stored: Document | None) -> bool:
+    """Whether its clusters differ from those that the same text and versions gave the stored document."""
+
+    def partition(of: Document) -> set[tuple[Span, ...]]:
+        return {tuple(mention.span for mention in cluster.mentions) for cluster in of.clusters}
+
+    if not (stored and _is_comparable(document, stored)) or any(m.given for m in document.mentions):
+        return False
+    return partition(document) != partition(stored)
+
+
+def _is_comparable(document: Document, stored: Document) -> bool:
+    return bool(document.versions) and (stored.text, stored.versions) == (document.text, document.versions)
 
 
 def _grounds(cluster: Cluster) -> tuple[object, ...]:

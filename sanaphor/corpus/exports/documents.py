@@ -3,12 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rdflib import URIRef
+import pyoxigraph as ox
+from rdflib import RDFS, URIRef
 
 from sanaphor.analysis.words import find_words
+from sanaphor.corpus.directory import Directory
+from sanaphor.corpus.identities.keeper import triples_of
+from sanaphor.corpus.identities.summaries import decode_summary
 from sanaphor.correction import Correction
 from sanaphor.document import Document, Token
+from sanaphor.knowledge.kb.own import own_entity_triples
+from sanaphor.rdf.terms import quoted
+from sanaphor.store.change import IDENTITIES
 from sanaphor.store.store import Store
+from sanaphor.vocabulary import ITSRDF
+
+_LINK = ox.NamedNode(ITSRDF.taIdentRef)
 
 
 def with_corrections(store: Store, iris: list[URIRef]) -> Iterator[Document]:
@@ -29,6 +39,36 @@ def with_corrections(store: Store, iris: list[URIRef]) -> Iterator[Document]:
             carried.setdefault(min(documents & chosen or chosen, default=""), []).append(correction)
     for iri in iris:
         yield replace(store.get(iri), corrections=tuple(carried.get(str(iri), ())))
+
+
+def identity_triples(directory: Directory) -> Iterator[str]:
+    """Yield the graph of identities. Whoever reads it lacks our KB, so the KB's labels go along."""
+    with directory.keeper.opened() as (index, _):
+        yield from triples_of(index)
+        for iri, packed in index.run("SELECT iri, summary FROM identities"):
+            if (summary := decode_summary(packed)).kb_label:
+                yield f"<{iri}> <{RDFS.label}> {quoted(summary.label)}"
+
+
+def entity_triples(store: Store, iris: list[URIRef]) -> Iterator[str]:
+    """Yield the labels and types of the user's own entities that these documents link to."""
+    links = (store.database.quads_for_pattern(None, _LINK, None, ox.NamedNode(iri)) for iri in iris)
+    entities = {
+        quad.object.value for quads in links for quad in quads if isinstance(quad.object, ox.NamedNode)
+    }
+    return map(str, own_entity_triples(store.database, entities))
+
+
+def appended_rdf(
+    directory: Directory, iris: list[URIRef], syntax: str, *, with_identities: bool
+) -> Iterator[str]:
+    """Yield what follows the documents in "turtle", "trig", "ntriples" or "nquads"."""
+    yield from (f"{triple} .\n" for triple in entity_triples(directory.store, iris))
+    if with_identities:
+        graph = f" {IDENTITIES}" if syntax == "nquads" else ""
+        yield f"{IDENTITIES} {{\n" if syntax == "trig" else ""
+        yield from (f"{triple}{graph} .\n" for triple in identity_triples(directory))
+        yield "}\n" if syntax == "trig" else ""
 
 
 def with_tokens(document: Document) -> Document:

@@ -1,7 +1,8 @@
 """Sends a store's graphs to the user's own triple store, by the SPARQL Graph Store protocol."""
 
+from collections.abc import Iterable
 from http.client import HTTPException
-from itertools import chain, islice
+from itertools import islice
 from urllib.error import HTTPError, URLError
 from urllib.parse import unquote, urlencode, urlsplit
 from urllib.request import (
@@ -13,15 +14,8 @@ from urllib.request import (
     build_opener,
 )
 
-from rdflib import RDFS
-
-from sanaphor.corpus.directory import Directory
-from sanaphor.corpus.identities.keeper import triples_of
-from sanaphor.corpus.identities.summaries import decode_summary
 from sanaphor.document import Document
 from sanaphor.rdf import writer
-from sanaphor.rdf.terms import quoted
-from sanaphor.store.change import IDENTITIES
 
 _TIMEOUT = 300
 _TRIPLES_AT_ONCE = 20_000
@@ -63,17 +57,12 @@ class GraphStore:
         """Replace the graph that has the document's IRI."""
         self._send(str(document.iri), writer.HEADER + writer.turtle(document, nif))
 
-    def send_identities(self, directory: Directory) -> None:
-        """Replace the graph of identities. The other store lacks our KB, so its labels go along."""
-        with directory.keeper.opened() as (index, _):
-            summaries = (
-                (iri, decode_summary(s)) for iri, s in index.run("SELECT iri, summary FROM identities")
-            )
-            labels = (f"<{iri}> <{RDFS.label}> {quoted(s.label)}" for iri, s in summaries if s.kb_label)
-            lines, is_first = (f"{triple} .\n" for triple in chain(triples_of(index), labels)), True
-            while (part := "".join(islice(lines, _TRIPLES_AT_ONCE))) or is_first:
-                self._send(IDENTITIES.value, part, append=not is_first)
-                is_first = False
+    def send_graph(self, graph: str, triples: Iterable[str]) -> None:
+        """Replace a graph with these triples, which go in several requests if they are many."""
+        lines, is_first = (f"{triple} .\n" for triple in triples), True
+        while (part := "".join(islice(lines, _TRIPLES_AT_ONCE))) or is_first:
+            self._send(graph, part, append=not is_first)
+            is_first = False
 
     def _send(self, graph: str, turtle: str, *, append: bool = False) -> None:
         """Replace a graph, or add to it. Raises ConnectionError. No redirect is followed."""

@@ -1,7 +1,8 @@
 """Files records into bundles, and scores each bundle against those whose names may be related."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import heapq
+import math
+from dataclasses import dataclass, field
 from zlib import crc32
 
 import msgspec
@@ -18,11 +19,13 @@ UNPLACED = ""
 """The identity of a new bundle, until it is grouped."""
 
 _SAMPLE_SIZE = 4
-_MOST_CANDIDATES = 48
+_MOST_FOUND = 48
 """Under each key, the latest ones. This is what keeps the cost of a document the same in a large store."""
+_MOST_SCORED = 16
+_SKETCH_BITS = 2048
 _NO_LIMIT = 1 << 32
-_MOST_CACHED = 20_000
-_COLUMNS = "id, key, identity, sample_limit, name, type, gender, entity, is_linked_surely, has_no_link"
+_MOST_CACHED = 100_000
+_MOST_STEMS_CACHED = 1_500_000
 
 encode = msgspec.msgpack.Encoder().encode
 decode_record = msgspec.msgpack.Decoder(Record).decode
@@ -42,10 +45,11 @@ class Bundle:
     entity: str | None
     is_linked_surely: bool
     has_no_link: bool
+    sketch: bytes | None = None
+    name: Name = field(init=False)
 
-    @property
-    def name(self) -> Name:
-        return analysed(self.text, self.type, Gender(self.gender) if self.gender else None)
+    def __post_init__(self) -> None:
+        self.name = analysed(self.text, self.type, Gender(self.gender) if self.gender else None)
 
 
 def rank_of(document: str, record: Record) -> int:
@@ -61,10 +65,13 @@ class Bundles:
         self._by_id: dict[int, Bundle] = {}
         self._by_key: dict[str, Bundle] = {}
         self._evidence: dict[int, Evidence] = {}
+        self._stems_cached = 0
 
     def trim_cache(self) -> None:
         if len(self._by_id) > _MOST_CACHED:
-            self._by_id, self._by_key, self._evidence = {}, {}, {}
+            self._by_id, self._by_key = {}, {}
+        if self._stems_cached > _MOST_STEMS_CACHED:
+            self._evidence, self._stems_cached = {}, 0
 
     def __getitem__(self, id: int) -> Bundle:
         bundle = self._by_id.get(id) or self._load("id", id)
@@ -86,7 +93,9 @@ class Bundles:
         values = (key, record.entity or UNPLACED, _NO_LIMIT, text, record.type, record.gender, record.entity)
         row = (*values, is_sure, record.has_no_link)
         id = (
-            self._index.run("INSERT INTO bundles VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+            self._index.run(
+                "INSERT INTO bundles VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)", row
+            ).lastrowid
             or 0
         )
         bundle = self._by_id[id] = self._by_key[key] = Bundle(id, *row)
@@ -107,14 +116,16 @@ class Bundles:
             "SELECT rank FROM records WHERE bundle = ? ORDER BY rank LIMIT ?", bundle.id, _SAMPLE_SIZE
         )
         limit = ranks[-1] if len(ranks) == _SAMPLE_SIZE else _NO_LIMIT
-        if limit != bundle.sample_limit:
-            bundle.sample_limit = limit
-            self._index.run("UPDATE bundles SET sample_limit = ? WHERE id = ?", (limit, bundle.id))
+        if limit != bundle.sample_limit or bundle.sketch:
+            bundle.sample_limit, bundle.sketch = limit, None
+            self._index.run(
+                "UPDATE bundles SET sample_limit = ?, sketch = NULL WHERE id = ?", (limit, bundle.id)
+            )
         return bool(ranks)
 
     def rescore(self, bundle: Bundle) -> list[int]:
         """Score a bundle against its candidates. Return those with which its edge has changed."""
-        if not (candidates := list(self.candidates(bundle))):
+        if not (candidates := self.candidates(bundle)):
             return []
         before, own = self.edges(bundle.id), self.evidence(bundle)
         scores = {other.id: probability(own, self.evidence(other)) for other in candidates}
@@ -127,16 +138,32 @@ class Bundles:
         )
         return [*kept, *lost]
 
-    def candidates(self, bundle: Bundle) -> Iterator[Bundle]:
-        """Yield the bundles whose names are related to this one's. Two linked ones are never compared."""
-        name, latest = bundle.name, "SELECT bundle FROM blocks WHERE key = ? ORDER BY bundle DESC LIMIT ?"
-        found = {
-            id for key in _keys_sought(bundle) for id in self._index.column(latest, key, _MOST_CANDIDATES)
-        }
-        others = (self[id] for id in sorted(found - {bundle.id}))
-        return (
-            other for other in others if not (bundle.entity and other.entity) and relation(name, other.name)
-        )
+    def candidates(self, bundle: Bundle) -> list[Bundle]:
+        """Return the bundles whose names are related to this one's. Two linked ones are never compared."""
+        latest = "SELECT bundle FROM blocks WHERE key = ? ORDER BY bundle DESC LIMIT ?"
+        ids = {id for key in _keys_sought(bundle) for id in self._index.column(latest, key, _MOST_FOUND)}
+        others = (self[id] for id in sorted(ids - {bundle.id}))
+        found = [o for o in others if not (bundle.entity and o.entity) and relation(bundle.name, o.name)]
+        if len(found) <= _MOST_SCORED:
+            return found
+        own = self._sketch(bundle)
+
+        def promise(other: Bundle) -> tuple[bool, float]:
+            """Rare names come first, and then those whose texts share more words than chance would give."""
+            size = (theirs := self._sketch(other)).bit_count()
+            shared = (own & theirs).bit_count() - own.bit_count() * size / _SKETCH_BITS
+            return bundle.name.is_rare and other.name.is_rare, shared / math.sqrt(size + 1)
+
+        return heapq.nlargest(_MOST_SCORED, found, key=promise)
+
+    def _sketch(self, bundle: Bundle) -> int:
+        """Return a number with a bit for each word of the bundle's texts. Comparing two is very quick."""
+        if bundle.sketch is None:
+            stems = {stem for sample in self.evidence(bundle).samples for stem in sample.context.stems}
+            bits = sum(1 << bit for bit in {crc32(stem.encode()) % _SKETCH_BITS for stem in stems})
+            bundle.sketch = bits.to_bytes(_SKETCH_BITS // 8)
+            self._index.run("UPDATE bundles SET sketch = ? WHERE id = ?", (bundle.sketch, bundle.id))
+        return int.from_bytes(bundle.sketch)
 
     def evidence(self, bundle: Bundle) -> Evidence:
         if bundle.id not in self._evidence:
@@ -147,6 +174,7 @@ class Bundles:
                 _SAMPLE_SIZE,
             )
             samples = tuple(Sample.of(id, _decode_context(c), decode_record(data)) for id, c, data in rows)
+            self._stems_cached += sum(len(sample.context.stems) + len(sample.near) for sample in samples)
             self._evidence[bundle.id] = Evidence(
                 bundle.name, bool(bundle.entity), bundle.is_linked_surely, samples
             )
@@ -165,7 +193,7 @@ class Bundles:
         self._index.run_each("DELETE FROM edges WHERE a = ? AND b = ?", pairs)
 
     def _load(self, column: str, value: object) -> Bundle | None:
-        row = self._index.run(f"SELECT {_COLUMNS} FROM bundles WHERE {column} = ?", (value,)).fetchone()
+        row = self._index.run(f"SELECT * FROM bundles WHERE {column} = ?", (value,)).fetchone()
         if row is None:
             return None
         bundle = self._by_id[row[0]] = self._by_key[row[1]] = Bundle(*row)

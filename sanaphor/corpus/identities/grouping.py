@@ -2,13 +2,14 @@
 
 import heapq
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sanaphor.corpus.identities.names import Name, clash
 
 LEAST_PROBABILITY = 0.5
+_MOST_WITNESSES = 3
 _CLEAR_LEAD = 1.1
 """In log odds: how much likelier one bearer of a short name must be than the next."""
 
@@ -75,7 +76,7 @@ def _log_odds(probability: float) -> float:
 def grouped(alone: Mapping[str, Group], together: Iterable[Sequence[str]], edges: Edges) -> list[Group]:
     """Merge the groups of single bundles: first those that must be `together`, then by the edges.
 
-    Two groups merge if the bundles of the smaller one, each by its best edge, are on average likely to be
+    Two groups merge if the bundles of the smaller one, each by its best edges, are on average likely to be
     the larger one's. So a single mistaken edge cannot chain two people.
     """
     names = {key: next(iter(group.names)) for key, group in alone.items()}
@@ -103,8 +104,10 @@ class _Merger:
     def __init__(self, alone: Mapping[str, Group], edges: Edges) -> None:
         self.groups = dict(alone)
         self._group_of = {key: key for key in alone}
-        # For each group and each other group, the best edge from each of its bundles to that other group.
-        self._best = {a: {b: {a: p} for b, p in edges.get(a, {}).items()} for a in alone}
+        # For each group and each other one, the best few edges from each of its bundles to that one.
+        self._best = {a: {b: {a: [p]} for b, p in edges.get(a, {}).items()} for a in alone}
+        self._words = {key: next(iter(group.names)).words for key, group in alone.items()}
+        self._uses = {key: Counter([words]) for key, words in self._words.items()}
 
     def force(self, keys: Sequence[str]) -> None:
         for key in keys[1:]:
@@ -127,18 +130,27 @@ class _Merger:
 
     def _score(self, a: str, b: str) -> float:
         size, other_size = len(self.groups[a].bundles), len(self.groups[b].bundles)
-        sides = [(a, b)] * (size <= other_size) + [(b, a)] * (other_size <= size)
-        return max(math.fsum(self._best[x][y].values()) for x, y in sides) / min(size, other_size)
+        if size == other_size == 1:
+            return self._best[a][b][a][0]
+        pulls = self._pull(a, b) if size <= other_size else 0, self._pull(b, a) if other_size <= size else 0
+        return max(pulls) / min(size, other_size)
+
+    def _pull(self, group: str, other: str) -> float:
+        """Sum the best edges. Among many bundles of its own name one may fit by chance, so three must."""
+        uses, edges = self._uses[other], self._best[group][other]
+        needed = ((min(max(uses.get(self._words[key], 0), 1), _MOST_WITNESSES), key) for key in edges)
+        return math.fsum(sum(edges[key][:count]) / count for count, key in needed)
 
     def _merge(self, a: str, b: str) -> str:
         kept, gone = min(a, b), max(a, b)
         self._group_of.update(dict.fromkeys(self.groups[gone].bundles, kept))
         self.groups[kept].take(self.groups.pop(gone))
+        self._uses[kept] += self._uses.pop(gone)
         self._best[kept].pop(gone, None)
         for other, edges in self._best.pop(gone).items():
             if other != kept:
                 self._best[kept].setdefault(other, {}).update(edges)
                 towards = self._best[other].setdefault(kept, {})
-                for bundle, probability in self._best[other].pop(gone).items():
-                    towards[bundle] = max(probability, towards.get(bundle, 0.0))
+                for bundle, best in self._best[other].pop(gone).items():
+                    towards[bundle] = sorted(best + towards.get(bundle, []), reverse=True)[:_MOST_WITNESSES]
         return kept

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Self
 
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise it when the tables or the records change, and every index is built anew."""
 _SCHEMA = f"""
 PRAGMA user_version = {_LAYOUT};
@@ -23,7 +23,7 @@ CREATE INDEX records_by_bundle ON records (bundle, rank, document);
 -- A bundle holds the clusters that are one thing beyond doubt: they share a name, and it is rare or linked.
 CREATE TABLE bundles (
   id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, identity TEXT, sample_limit INTEGER,
-  name TEXT, type TEXT, gender TEXT, entity TEXT, is_linked_surely INTEGER, has_no_link INTEGER
+  name TEXT, type TEXT, gender TEXT, entity TEXT, is_linked_surely INTEGER, has_no_link INTEGER, sketch BLOB
 );
 CREATE INDEX bundles_by_identity ON bundles (identity);
 -- The bundles under one key have names that may be related.

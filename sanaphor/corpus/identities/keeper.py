@@ -122,11 +122,12 @@ class Keeper:
         store, bundles = self._store, Bundles(index)
         of_cluster = {q.subject.value: q.object.value for q in _quads(store, SANA.identity, IDENTITIES)}
         earlier = Earlier(of_cluster, set(of_cluster.values()))
-        # The corrections come first, since the index may have anchors of one that was undone.
-        numbers = {number for _, numbers in changes for number in numbers}
-        for iris, corrected in (([], numbers), *changes):
-            documents = {iri: store.stored(iri) for iri in iris}
-            Resolver(store, index, bundles, store.corrections, Delta(), earlier).follow(documents, corrected)
+        # The index may have anchors of a correction that is undone by now, and those must go first.
+        undone = {number for _, numbers in changes for number in numbers} - store.corrections.by_number.keys()
+        for iris, numbers in changes:
+            resolver = Resolver(store, index, bundles, store.corrections, Delta(), earlier)
+            resolver.follow({iri: store.stored(iri) for iri in iris}, {*numbers, *undone})
+            undone = set()
         exists = "EXISTS (SELECT 1 FROM identities WHERE iri = ?{})"
         index.run_each(
             "INSERT OR IGNORE INTO redirects SELECT ?1, ?2 "

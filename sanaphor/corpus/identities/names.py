@@ -1,9 +1,9 @@
 """A cluster's name as identities compare it: its words, how common it is, and its relation to another."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from sanaphor.corpus.identities.frequencies import RAREST_NAME, rarities
 from sanaphor.document import Gender
@@ -49,10 +49,12 @@ class Relation(StrEnum):
     SAME_PART = auto()
     """Both are only a first name or a surname."""
     SHORT_FORM = auto()
+    SHORT_FORM_OF_OTHER_TYPE = auto()
+    """The place "Seaholm" may be a mistyped "Seaholm Marine", or else its town. Only a person can tell."""
     ACRONYM = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Name:
     """Two names can be related only if one's `keys` hold one of the other's `keys` or `short_forms`."""
 
@@ -65,21 +67,27 @@ class Name:
     commonness: float
     """For a person, the power of ten of its bearers in 100 million people. 0 is rare for any name."""
 
-    @property
+    @cached_property
     def is_part(self) -> bool:
         """Whether it is a person's first name or surname alone."""
         return bool(self.person) and len(self.words) == 1
 
-    @property
+    @cached_property
     def is_rare(self) -> bool:
         """Whether two uses of it in one store mean one thing, unless the texts say otherwise."""
         has_initial_only = bool(self.person) and min(len(self.words[0]), len(self.words[-1])) == 1
         return self.commonness <= _MOST_BEARERS_OF_RARE_NAME and not (self.is_part or has_initial_only)
 
-    @property
+    @cached_property
     def key(self) -> str:
-        generation = self.person.generation if self.person else ""
+        generation = self.person.generation if self.person else "-"
         return f"{' '.join(self.words)}|{generation}|{self.type}|{self.gender or ''}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Name) and other.key == self.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
 
 @lru_cache(maxsize=50_000)
@@ -137,7 +145,7 @@ def _personal(person: PersonName, gender: Gender | None) -> Name:
 def relation(a: Name, b: Name) -> Relation | None:
     """Return how the names are related, or None if they cannot mean one thing."""
     if a.person and b.person:
-        return _personal_relation(a, b) if may_be_same_person(a.person, b.person) else None
+        return _personal_relation(a, b) if _may_be_same(a.person, b.person) else None
     short, long = sorted((a, b), key=lambda name: (len(name.words), name.words))
     spelled, other = "".join(short.words), "".join(long.words)
     if spelled == other:
@@ -149,8 +157,18 @@ def relation(a: Name, b: Name) -> Relation | None:
     if spelled in long.short_forms and (a.type == b.type or len(short.words) > 1):
         return Relation.SHORT_FORM
     if a.type != b.type:
-        return None
+        return Relation.SHORT_FORM_OF_OTHER_TYPE if short.words == long.words[:1] else None
     return Relation.VARIANT if _is_misspelled(spelled, other) else None
+
+
+def _may_be_same(a: PersonName, b: PersonName) -> bool:
+    """Two short forms of one first name fit too: "Bob" and "R.", or "Bill" and "Will"."""
+
+    def forms(name: PersonName) -> list[PersonName]:
+        longer = full_names(name.words[0]) if name.is_full else ()
+        return [name, *(replace(name, words=(first, *name.words[1:])) for first in longer)]
+
+    return any(may_be_same_person(x, y) for x in forms(a) for y in forms(b))
 
 
 def _personal_relation(a: Name, b: Name) -> Relation:
@@ -171,10 +189,11 @@ def _is_misspelled(a: str, b: str) -> bool:
     return a.removesuffix("s") == b.removesuffix("s") or (a[-1] == b[-1] and OSA.distance(a, b) == 1)
 
 
+@lru_cache(maxsize=50_000)
 def clash(a: Name, b: Name) -> bool:
     """Whether the names have a part in common, by which a third could join them, and yet mean two things."""
     shares_part = not (a.keys | a.short_forms).isdisjoint(b.keys | b.short_forms)
-    if not shares_part or relation(a, b):
+    if not shares_part or relation(a, b) not in (None, Relation.SHORT_FORM_OF_OTHER_TYPE):
         return False
     if a.person or b.person:
         return True

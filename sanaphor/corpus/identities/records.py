@@ -85,7 +85,10 @@ def records_of(document: Document) -> Iterator[Record]:
     people = types.count("person")
     for cluster, type in zip(document.clusters, types, strict=True):
         mentions = cluster.mentions
-        names = list(dict.fromkeys(filter(None, (_name(document, mention) for mention in mentions))))
+        named = (m for m in mentions if m.name or m.kind in (Kind.NAME, None))
+        names = list(dict.fromkeys(filter(None, (_name(document, mention) for mention in named))))
+        # An office alone, such as "the Mayor", names no one.
+        names = [name for name in names if type != "person" or parse_name(name).words]
         entity = cluster.entity or next((m.entity for m in mentions if m.entity), None)
         if not (names or entity or (placed and any(m.span in placed for m in mentions))):
             continue

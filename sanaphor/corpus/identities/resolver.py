@@ -4,13 +4,20 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from itertools import chain
 from urllib.parse import quote
 
 from rdflib import URIRef
 
 from sanaphor.corpus.identities.anchors import JOINING, PARTING, partners, renew_anchors
 from sanaphor.corpus.identities.bundles import UNPLACED, Bundle, Bundles, decode_record, encode, rank_of
-from sanaphor.corpus.identities.grouping import LEAST_PROBABILITY, Group, grouped, is_ambiguous, obstacle
+from sanaphor.corpus.identities.grouping import (
+    LEAST_PROBABILITY,
+    Group,
+    grouped,
+    is_ambiguous,
+    obstacle,
+)
 from sanaphor.corpus.identities.index import Index
 from sanaphor.corpus.identities.names import analysed
 from sanaphor.corpus.identities.records import Record, context_of, fullness, records_of
@@ -23,6 +30,7 @@ from sanaphor.store.store import Store
 
 _LARGEST_REGION = 48
 """Where more bundles than this hang together, a new one joins the best identity and the rest stay."""
+_PLAIN_PROBABILITY, _PLAIN_WITNESSES = 0.8, 8
 _LONGEST_SLUG = 60
 
 
@@ -51,6 +59,8 @@ class Resolver:
         self._resampled: dict[int, Bundle] = {}
         self._waiting: dict[int, list[tuple[str, Record]]] = {}
         """The records of the bundles that have no identity yet, each with its document."""
+        self._lone: set[int] = set()
+        """The new bundles that nothing ties to any other. Most are such, and they need no grouping."""
         self._added: list[tuple[str, Record, Bundle]] = []
         self._former: dict[str, str] = {}
         """The identity that each name had in a document that is being replaced."""
@@ -94,7 +104,11 @@ class Resolver:
         for seed in seeds:
             if seed.id in done:
                 continue
-            if region := self._region(seed, limit):
+            if seed.id in self._lone:
+                self._move(seed, self._new_iri([seed], set()))
+            elif limit and self._is_one_more_of_its_name(seed):
+                self._join_best(seed)
+            elif region := self._region(seed, limit):
                 done.update(region)
                 self._regroup(region)
             elif seed.identity == UNPLACED:
@@ -135,17 +149,20 @@ class Resolver:
 
     def _rescore(self) -> set[int]:
         """Delete the bundles that are empty, and score the changed ones. Return those to group again."""
-        changed, left, gone = set(self._waiting), [], set()
+        changed, left, gone, related = set(self._waiting), [], set(), set[int]()
         for bundle in self._resampled.values():
-            if self._bundles.resample(bundle):
+            if len(self._waiting.get(bundle.id, ())) == 1 or self._bundles.resample(bundle):
                 left.append(bundle)
                 continue
             changed.update(self._bundles.edges(bundle.id), self._members(bundle.identity, _LARGEST_REGION))
             self._bundles.delete(bundle)
             gone.add(bundle.id)
         for bundle in left:
-            if self._bundles.rescore(bundle):
+            if others := self._bundles.rescore(bundle):
                 changed.add(bundle.id)
+                related.update(others, [bundle.id])
+        if not (self._former or self._earlier.iris or self._corrections.by_number):
+            self._lone = self._waiting.keys() - related
         return changed - gone
 
     def _members(self, identity: str, limit: int | None) -> list[int]:
@@ -191,6 +208,19 @@ class Resolver:
 
     def _group_of(self, bundle: Bundle) -> Group:
         return group_of(self._index, self._bundles, self._corrections, bundle)
+
+    def _is_one_more_of_its_name(self, bundle: Bundle) -> bool:
+        """Whether a new bundle plainly joins others of its name, and so needs no grouping afresh."""
+        if bundle.identity != UNPLACED:
+            return False
+        edges = [
+            (p, self._bundles[id])
+            for id, p in self._bundles.edges(bundle.id).items()
+            if p >= LEAST_PROBABILITY
+        ]
+        identities = {other.identity for _, other in edges}
+        witnesses = sum(p >= _PLAIN_PROBABILITY and other.name == bundle.name for p, other in edges)
+        return len(identities) == 1 and UNPLACED not in identities and witnesses >= _PLAIN_WITNESSES
 
     def _join_best(self, bundle: Bundle) -> None:
         edges = ((p, self._bundles[id]) for id, p in self._bundles.edges(bundle.id).items())
@@ -262,10 +292,9 @@ class Resolver:
 
     def _new_iri(self, members: list[Bundle], left: set[str]) -> str:
         """Make an IRI from the fullest name. A group that has `left` its survivor gets its old IRI back."""
-        named = max(members, key=lambda bundle: fullness(bundle.text, bundle.type)[:2])
+        named = members[0] if len(members) == 1 else max(members, key=lambda b: fullness(b.text, b.type)[:2])
         slug = quote("-".join(_slug_words(named))[:_LONGEST_SLUG]) or "unnamed"
-        digest = sha256(named.key.encode()).hexdigest()
-        endings = ("", *(f"-{digest[:length]}" for length in range(4, len(digest))))
+        endings = chain([""], (f"-{sha256(named.key.encode()).hexdigest()[:n]}" for n in range(4, 64)))
         for iri in (OWN_IDENTITIES + slug + ending for ending in endings):
             if (target := self._leads_to(iri)) in left:
                 self._summaries.reclaim(iri, target)

@@ -1,6 +1,7 @@
 """Each identity's names, types and roles, kept up to date in the index and as triples."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -79,9 +80,10 @@ def most_used(table: dict[str, int]) -> tuple[str, ...]:
     return tuple(sorted(table, key=lambda value: (-table[value], value)))
 
 
-def search_words(text: str) -> list[str]:
+@lru_cache(maxsize=10_000)
+def search_words(text: str) -> tuple[str, ...]:
     """Return the words by which a name is searched for: in lower case, with no accents or punctuation."""
-    return list(filter(None, map(folded, text.replace("-", " ").split())))
+    return tuple(filter(None, map(folded, text.replace("-", " ").split())))
 
 
 def membership(document: str, record: Record, identity: str) -> str:
@@ -116,9 +118,7 @@ class Summaries:
 
     def count(self, identity: str, document: str, record: Record, sign: int) -> None:
         self.load(identity).count(record, sign)
-        (self._delta.add if sign > 0 else self._delta.remove)(
-            IDENTITIES, [membership(document, record, identity)]
-        )
+        self._delta.add(IDENTITIES, [membership(document, record, identity)], sign)
 
     def redirect(self, iri: str, target: str | None) -> None:
         """Lead an IRI, and all that led to it, to a surviving identity. With None, they lead nowhere."""

@@ -2,11 +2,13 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import pyoxigraph as ox
 import pytest
 
 from sanaphor import Document, Sanaphor, read
+from sanaphor.store.change import IDENTITIES
 from sanaphor.store.store import Store
-from sanaphor.vocabulary import DBR
+from sanaphor.vocabulary import DBR, SANA
 from tests.marking import texts
 from tests.samples import mubarak
 
@@ -97,6 +99,34 @@ def test_a_link_that_is_edited_in_an_export_outlives_reannotating(db, run, store
     )
     run("documents", "reannotate", "one.txt", "--store", store)
     assert str(stored(store)["one.txt"].mentions[0].entity) == "https://example.org/staff/17"
+
+
+def test_clusters_that_are_edited_in_an_export_get_the_way_to_make_that_last(db):
+    db("export one.txt -o one.jsonl")
+    record = json.loads(Path("one.jsonl").read_text())
+    del record["clusters"][2]
+    Path("one.jsonl").write_text(json.dumps(record))
+    assert "sanaphor correct" in db("documents add one.jsonl").err
+
+
+def test_an_export_with_identities_is_valid_and_still_reads_as_documents(db):
+    db("export --with-identities -o all.trig")
+    quads = ox.parse(path="all.trig")
+    assert (
+        sum(quad.predicate.value == str(SANA.identity) and quad.graph_name == IDENTITIES for quad in quads)
+        == 6
+    )
+    assert list(read("all.trig")) == [mubarak("one.txt"), mubarak("two.txt")]
+
+
+def test_an_export_names_the_users_own_entities_that_it_mentions(db):
+    Path("staff.csv").write_text("name,id\nAda King,https://example.org/17\nBo Tern,https://example.org/18\n")
+    db("kb load staff.csv")
+    db("correct one.txt 33:41 --entity https://example.org/17")
+    labels = [
+        line for line in db("export --to ntriples").out.splitlines() if line.startswith("<https://example")
+    ]
+    assert any('"Ada King"' in line for line in labels) and not any("Bo Tern" in line for line in labels)
 
 
 def test_a_rerun_does_not_drop_an_endpoints_links_unasked(db, stored):

@@ -5,7 +5,7 @@ from tests.samples import CONLL
 
 def test_one_mention_gets_its_candidates(run):
     outcome = run("explain", "-", "0:13", stdin="Hosni Mubarak resigned. He left.")
-    assert outcome.out.startswith("“Hosni Mubarak” (0:13) is dbr:Hosni_Mubarak")
+    assert outcome.out.startswith("“Hosni Mubarak” is linked to Hosni Mubarak")
     assert "\nCandidates\n  dbr:Hosni_Mubarak: chosen" in outcome.out
 
 
