@@ -3,7 +3,7 @@
 import re
 
 from sanaphor.document import Document, Span
-from sanaphor.knowledge.linkers.features.topics import topics_of_model
+from sanaphor.knowledge.everyday_words import is_everyday_word
 from sanaphor.knowledge.own.matching import token_range
 from sanaphor.names.first_names import folded, is_first_name
 
@@ -38,4 +38,4 @@ def is_surely_name(document: Document, span: Span) -> bool:
     first, *later = (folded(word) for word, _ in words)
     if words[0][1] != "PROPN" or (len(later) > 1 and is_first_name(later[0])):
         return False
-    return not later or is_first_name(first) or not topics_of_model(document.model_folder).has_word(first)
+    return not later or is_first_name(first) or not is_everyday_word(document, first)

@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left
 from enum import Enum, auto
+from functools import partial
 
 from sanaphor.document import Document, Entity, Span
 from sanaphor.english import plain
-from sanaphor.knowledge.linkers.features.topics import topics_of_model
+from sanaphor.knowledge.everyday_words import is_everyday_word
 from sanaphor.knowledge.own.keys import key_of, label_keys, phrase_keys
 from sanaphor.knowledge.types.classes import ancestors
 from sanaphor.names.person import may_be_same_person, parse_name
@@ -56,7 +57,7 @@ def token_range(document: Document, span: Span) -> range:
 def _is_in_sense(document: Document, span: Span, label: str, entity: Entity) -> bool:
     """Say whether the words are used as the label. Only everyday words leave any doubt."""
     written, words = plain(document.text[slice(*span)]), key_of(label).split()
-    is_everyday = topics_of_model(document.model_folder).has_word
+    is_everyday = partial(is_everyday_word, document)
     if not (tokens := token_range(document, span)):
         return False
     last = document.tokens[tokens[-1]]

@@ -10,6 +10,7 @@ from rdflib import URIRef
 
 from sanaphor.document import Cluster, Document, Gender, Kind
 from sanaphor.english import PRONOUNS
+from sanaphor.knowledge.everyday_words import is_everyday_word
 from sanaphor.knowledge.linkers.features.candidates import Name
 from sanaphor.knowledge.linkers.features.coherence import TopicFit
 from sanaphor.knowledge.linkers.features.said import Said
@@ -91,7 +92,9 @@ class NameContext:
         self.surname_bearers = text.topics.surnames.get(words[-1], 0) if words else 0
         is_one_word = " " not in name.text
         self.is_first_name = is_one_word and self.first_name_bearers > max(2 * self.surname_bearers, 2)
-        is_noun = is_one_word and not name.text.isupper() and self.is_frequent_word
+        is_noun = (
+            is_one_word and not name.text.isupper() and is_everyday_word(text.document, name.text.lower())
+        )
         self.is_definite_noun = is_noun and all(m.text[:4].lower() == "the " for m in name.mentions)
         self.is_numbered = is_noun and bool(
             first.name and _NUMBER.fullmatch(text.document.text, first.name[1], first.end)
