@@ -47,26 +47,30 @@ def correcting(nlp: Sanaphor, documents: list[Document]) -> None:
         nlp.correct(str(document.iri), document.mentions[0].span, entity=entity)
         assert nlp.query(f"ASK {{ ?cluster sana:identity <{entity}> }}")
 
-    def merge(a: object, b: object) -> None:
+    def join(document: Document) -> None:
+        a, b = (cluster.mentions[0] for cluster in document.clusters[-2:])
+        nlp.correct(str(document.iri), b.span, together=a.span)
+        one, other = (f"<{document.iri}#offset_{mention.begin}_{mention.end}>" for mention in (a, b))
+        assert nlp.query(f"ASK {{ {one} sana:inCluster ?cluster . {other} sana:inCluster ?cluster }}")
+
+    def merge(a: str, b: str) -> None:
         nlp.merge_entities(a, b)
-        assert nlp.query(
-            f"ASK {{ {{ <{a}> sana:mergedInto <{b}> }} UNION {{ <{b}> sana:mergedInto <{a}> }} }}"
-        )
+        survivor = nlp.entity(a).iri
+        assert all(nlp.query(f"ASK {{ <{iri}> sana:mergedInto? <{survivor}> }}") for iri in (a, b))
 
     unknown = [person.iri for person in nlp.entities("person") if not person.is_linked][:40]
     words = median(len(document.text.split()) for document in documents)
+    print(f"The articles have about {words:.0f} words.")
     print(
         "\n| Correction, until a query shows it | Median | Slowest | Median by the clock |\n|---|---|---|---|"
     )
     for name, works in (
         (
-            f"A link, in articles of about {words:.0f} words",
-            [partial(link, document) for document in documents],
-        ),
-        (
             "A merge of two identities",
             [partial(merge, *unknown[n : n + 2]) for n in range(0, len(unknown) - 1, 2)],
         ),
+        ("A link", [partial(link, document) for document in documents]),
+        ("Two mentions together, which annotates again", [partial(join, document) for document in documents]),
     ):
         used, waited = [], []
         for work in works:
@@ -78,7 +82,7 @@ def correcting(nlp: Sanaphor, documents: list[Document]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--documents", type=int, default=120)
+    parser.add_argument("--documents", type=int, default=80)
     rows = json_lines("text/wikinews.jsonl.gz")[: parser.parse_args().documents]
     with Sanaphor() as nlp:
         nlp.annotate("The model loads now.")
@@ -94,7 +98,7 @@ def main() -> None:
         print(f"and {added / (annotating + times['plain']):.1%} to annotating and storing.")
         with Sanaphor(Path(folder, "full")) as nlp:
             nlp.annotate("The model loads now.")
-            correcting(nlp, documents[:20])
+            correcting(nlp, documents[:15])
 
 
 if __name__ == "__main__":

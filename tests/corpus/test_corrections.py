@@ -223,7 +223,10 @@ def test_with_the_model_the_rest_of_the_document_is_resolved_again(tmp_path):
         for result in (nlp.get(iri), nlp.annotate(Document(text, iri))):
             he = result.mentions[-1]
             assert he.entity == DBR.Hosni_Mubarak and DBO.Person in he.types
-        nlp.undo(correction.number)
+        apart = nlp.correct("a.txt", "He", apart="Barack Obama")
+        assert [mention.entity for mention in nlp.get(iri).mentions][::2] == [DBR.Hosni_Mubarak, None]
+        for each in (correction, apart):
+            nlp.undo(each.number)
         assert nlp.get(iri) == before
         nlp.add(nlp.corrected(before, "Ottawa", no_mention=True))
         assert [str(each) for each in nlp.corrections()] == ["“Ottawa” (21:27) is no mention."]

@@ -11,7 +11,7 @@ from sanaphor.corpus.corrections.contradictions import check_consistent, check_o
 from sanaphor.corpus.corrections.editing import edited
 from sanaphor.corpus.corrections.hand_edits import hand_edits, has_edited_clusters
 from sanaphor.corpus.directory import Directory
-from sanaphor.corrected import is_refused
+from sanaphor.corrected import is_refused, spans_of
 from sanaphor.correction import Correction, CorrectionKind
 from sanaphor.document import Document, Versions
 from sanaphor.knowledge.kb.local import LocalKB
@@ -160,7 +160,10 @@ class Corrector:
             if not (original or undone or _editing(before, iri)):
                 original = stored
             corrections = _concerning(after, iri)
-            result = self._corrected(stored, original, corrections, undone, is_one_of_many=len(iris) > 1)
+            if not undone and all(_only_relinks(stored, new) for new in change.corrections.values() if new):
+                result = edited(replace(stored, corrections=corrections), self._types)
+            else:
+                result = self._corrected(stored, original, corrections, undone, is_one_of_many=len(iris) > 1)
             if result != stored or before.in_document(iri) != after.in_document(iri):
                 change.documents[iri] = result
                 is_as_added = result == original and not _editing(after, iri)
@@ -212,6 +215,14 @@ def _warn(document: Document, corrections: tuple[Correction, ...], edits: list[C
             _log.warning(
                 "correction %s no longer fits the text of <%s> (%s); make it again, or undo it", *about
             )
+
+
+def _only_relinks(document: Document, correction: Correction) -> bool:
+    """Whether it leaves the document's clusters as they are, so that the model need not run."""
+    regrouping = (CorrectionKind.TOGETHER, CorrectionKind.APART, CorrectionKind.NO_MENTION)
+    spans = set(spans_of(document, correction.mentions))
+    others = (c for c in document.clusters if spans.isdisjoint(mention.span for mention in c.mentions))
+    return correction.kind not in regrouping and not any(str(c.entity) == correction.entity for c in others)
 
 
 def _edits(correction: Correction, iri: str) -> bool:
