@@ -18,7 +18,8 @@ TITLES = frozenset(
     councilwoman alderman speaker ambassador commissioner chair chairman chairwoman leader director
     judge justice hon honourable honorable attorney sheriff officer constable pc detective det inspector
     superintendent chief deputy agent general gen admiral adm colonel col major maj captain capt commander
-    cmdr lieutenant lt sergeant sgt corporal cpl private pvt coach nurse principal ceo""".split()
+    cmdr lieutenant lt sergeant sgt corporal cpl private pvt coach nurse principal ceo executive
+    clerk treasurer manager auditor spokesman spokeswoman spokesperson""".split()
 )
 _GENERATIONS = {"jr": "jr", "jnr": "jr", "junior": "jr", "sr": "sr", "snr": "sr", "senior": "sr"} | {
     numeral: numeral for numeral in "ii iii iv vi vii viii ix xi xii xiii xiv xv xvi".split()

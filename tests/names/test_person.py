@@ -18,6 +18,7 @@ from sanaphor.names.person import may_be_same_person, parse_name
         ("Ursula von der Leyen", "ursula leyen"),
         ("Prime Minister", ""),
         ("Chief Justice", ""),
+        ("Chief Executive", ""),
         ("Governor of Ohio", ""),
     ],
 )
