@@ -14,13 +14,14 @@ import pyoxigraph as ox
 from rdflib import DCTERMS, URIRef
 
 from sanaphor.document import Document, Versions
-from sanaphor.rdf import reader, writer
+from sanaphor.rdf import reader
 from sanaphor.rdf.iris import DEFAULT_BASE, document_iri, named_iri
 from sanaphor.store.change import BOOKKEEPING, IDENTITIES, Change, Delta
 from sanaphor.store.corrections import Corrections
 from sanaphor.store.folder import FORMAT, Folder
 from sanaphor.store.handle import Handle
 from sanaphor.store.overwriting import changed_settings, check_nothing_is_lost
+from sanaphor.store.transaction import Transaction, remove_documents
 from sanaphor.store.undo import UndoLog
 from sanaphor.store.version import set_kb_version
 from sanaphor.vocabulary import NIF, SANA
@@ -83,7 +84,7 @@ class Store:
             folder.clear()
             if template:
                 folder.copy_in(template())
-                _remove_documents(ox.Store(folder.database))
+                remove_documents(ox.Store(folder.database))
             else:
                 set_kb_version(ox.Store(folder.database), "empty")
             folder.mark_complete()
@@ -285,24 +286,15 @@ class Store:
         self.check_writable()
         if self._undo:
             self._undo.remember(self._opposite(change))
-        database, delta, new, gone = self.database, Delta(), [], []
-        for iri, document in change.documents.items():
-            document = document and replaced(document, iri=iri, corrections=())
-            graph = ox.NamedNode(iri)
-            if document is None:
-                gone.append(f"DROP SILENT GRAPH {graph}")
-            elif database.contains_named_graph(graph):
-                delta.remove_stored(database, graph)
-                delta.add(graph, _as_stored(writer.triples(document)))
-            else:
-                new.append((graph, writer.HEADER + writer.trig(document)))
+        transaction = Transaction(self.database, change.documents)
+        delta = transaction.delta
         self.corrections.write(change, delta)
         if self._follower is None and self._folder:
             self._folder.remove_index()
         corrections = self.corrections.after(change)
         try:
             with self._follower.following(change, corrections, delta) if self._follower else nullcontext():
-                self._unflushed += _write(database, delta, new, gone)
+                self._unflushed += transaction.write()
                 self.corrections = corrections
         except BaseException:
             # An interruption may have come just before the write, or just after it.
@@ -378,35 +370,3 @@ class Store:
         else:
             for opposite in opposites:
                 self.commit(opposite)
-
-
-def _write(database: ox.Store, delta: Delta, new: list[tuple[ox.NamedNode, str]], gone: list[str]) -> int:
-    """Make one transaction, and return about how many characters of RDF it wrote."""
-    if not (gone or delta.removes_any):
-        database.load(trig := "".join(trig for _, trig in new) + delta.trig(), ox.RdfFormat.TRIG)
-        return len(trig)
-    # An update is slower than loading, but is the only way to remove and to add in one transaction.
-    for graph, trig in new:
-        delta.add(graph, (str(quad.triple) for quad in ox.parse(trig, ox.RdfFormat.TRIG, lenient=True)))
-    database.update(update := " ; ".join([*gone, delta.sparql()]))
-    return len(update) + len(gone) * _FLUSH_AFTER // 100
-
-
-def _as_stored(triples: Iterator[ox.Triple]) -> set[str]:
-    """Spell the triples as the database gives them back, so that only those that differ are written."""
-    index, integer = "#nonNegativeInteger>", "#integer>"
-    return {
-        line.removesuffix(index) + integer if line.endswith(index) else line for line in map(str, triples)
-    }
-
-
-def _remove_documents(database: ox.Store) -> None:
-    """Leave only the KB in a copy of another store."""
-    texts: Any = database.quads_for_pattern(None, _IS_STRING, None)
-    documents = {quad.graph_name for quad in texts if isinstance(quad.graph_name, ox.NamedNode)}
-    for graph in (*documents, IDENTITIES, BOOKKEEPING):
-        database.remove_graph(graph)
-    if documents:
-        # Without this the files would still hold the other store's texts.
-        database.flush()
-        database.optimize()
