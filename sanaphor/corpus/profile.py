@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from pyoxigraph import NamedNode
@@ -165,16 +166,13 @@ class Identity:
         """Read only the documents that hold the page. `count` tells from the index what each one holds."""
         found: list[Passage] = []
         with self._keeper.opened() as (index, _):
-            by_document = defaultdict(list)
-            for id, rowid in index.run(
-                f"SELECT document, records.rowid {RECORDS_OF_IDENTITY}", (str(self.iri),)
-            ):
-                by_document[id].append(rowid)
-            for id in sorted(by_document):
+            records = (
+                f"SELECT document, sentences, quotations, begin, end {RECORDS_OF_IDENTITY} ORDER BY document"
+            )
+            for id, of_document in groupby(index.run(records, (str(self.iri),)), lambda row: row[0]):
                 if limit is not None and len(found) >= limit:
                     break
-                record = "SELECT sentences, quotations, begin, end FROM records WHERE rowid = ?"
-                rows = [index.rows(record, rowid)[0] for rowid in by_document[id]]
+                rows = [row[1:] for row in of_document]
                 if (held := count([row[:2] for row in rows])) > offset:
                     document = self._store.get(index.value("SELECT iri FROM documents WHERE id = ?", id))
                     found += passages(document, {row[2:] for row in rows})[offset:]
