@@ -32,7 +32,7 @@ _SPELLED_OUT = dict(
 _ARTICLE = re.compile(r"^(?:the|an?|his|her|their|its|my|our|your) ", re.IGNORECASE)
 # What follows a name: brackets, a comma with perhaps an age, or the next line of a signature.
 _BESIDE_NAME = re.compile(
-    r"[ \t]{0,3}\((?P<bracketed>[^()\n\d,;]{2,60})[),;]"
+    r"[ \t]{0,3}\((?P<bracketed>[^()\n\d,;\"“]{2,60})[),;]"
     r"|\s{0,3},\s{0,3}(?:\d{1,3}\s{0,3},\s{0,3})?(?P<apposed>an? [\w' -]{2,60})"
     r"|[ \t]{0,9}(?:\r?\n|[,|–-])[ \t]{0,9}(?P<signed>[A-Z][\w&'’ -]{1,60}?) {0,9}(?:[,|].{0,80})?\r?$",
     re.MULTILINE,
@@ -73,7 +73,7 @@ class _Finder:
             if mention.head is None or mention.coordinated or mention.inside_name:
                 continue
             nouns = [*self._apposed(mention), *self._predicates(mention.head)]
-            nouns += [other for noun in nouns for other in self._related(noun, "conj")]
+            nouns += [other for noun in nouns for other in self._further_roles(noun, mention)]
             if is_person and self._is_description(mention):
                 nouns += [mention.head] if nouns or len(cluster.mentions) > 1 else []
             elif is_person and mention.name:
@@ -88,6 +88,13 @@ class _Finder:
 
     def _related(self, head: int, *relations: str) -> list[int]:
         return [child for child in self._children[head] if self._tokens[child].relation.startswith(relations)]
+
+    def _further_roles(self, noun: int, mention: Mention) -> Iterator[int]:
+        """Yield "poet" for "a painter and poet". In "the mayor, Tom, and the clerk", that is another."""
+        name = mention.name[0] if mention.name else -1
+        for other in self._related(noun, "conj"):
+            if not self._begins[noun] < name < self._begins[other]:
+                yield other
 
     def _is_description(self, mention: Mention) -> bool:
         if mention.name:

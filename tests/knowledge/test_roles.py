@@ -31,6 +31,8 @@ def cluster_named(document, name):
         ("Present: Ada Quux (Treasurer), Bo Zork (Payroll).", ["treasurer"]),
         ("Thanks for your help.\n\nAda Quux\nSales Manager, Zork Ltd\n", ["sales manager"]),
         ("Ada Quux, who is a podcaster, left early.", ["podcaster"]),
+        ("Attending: the mayor, Ada Quux, the clerk, Bo Zork, the treasurer, Cy Ray.", ["mayor"]),
+        ('Ada Quux (the "Buyer") agrees to pay.', ["buyer"]),
         ("Ada Quux is a woman and a mother.", []),
         ("Ada Quux is not a doctor.", []),
         ("Mrs Ada Quux hired Bo Zork as a gardener.", []),
