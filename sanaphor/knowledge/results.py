@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import cache
 
 from rdflib import URIRef
 
@@ -72,12 +73,12 @@ def _concluded(document: Document, cluster: Cluster, is_main: bool) -> Cluster:
     known = document.facts.entities.get(entity, Entity()) if entity else Entity()
     types = _types(document, cluster, known)
     is_corrected = any(mention.link_source is LinkSource.CORRECTION for mention in cluster.mentions)
+    types_of = cache(lambda link: _types(document, cluster, document.facts.entities.get(link, Entity())))
 
     def with_result(mention: Mention) -> Mention:
         page = bisect_right(document.pages, mention.begin, key=lambda span: span[0]) or None
         if mention.own_link and mention.link_source is not LinkSource.LINKER and not is_corrected:
-            given = document.facts.entities.get(mention.own_link, Entity())
-            own_types = mention.types or _types(document, cluster, given)
+            own_types = mention.types or types_of(mention.own_link)
             stated = mention.confidence or 1.0
             return replace(mention, entity=mention.own_link, types=own_types, confidence=stated, page=page)
         own = mention.own_confidence if mention.own_link == entity else 0.0

@@ -31,6 +31,7 @@ _SHORTEST_CUT = 3
 _CUT_TO_TWO_LETTERS = frozenset(("al", "ed", "jo", "di", "cy", "ty", "mo"))
 # These look like cuts of longer names, and are names of their own.
 _NO_CUT_BEFORE = frozenset(("a", "e", "ia", "na", "ne", "le", "la", "ina", "ine", "ette", "etta", "son"))
+_FALSE_CUTS = frozenset("jack/jackie jo/john ed/edith al/alice carl/carly ben/benita".split())
 
 
 def _full_names() -> dict[str, set[str]]:
@@ -49,6 +50,8 @@ def is_nickname(short: str, name: str) -> bool:
     """Whether one folded first name is a familiar form of another: "bob" of "robert", "dan" of "daniel"."""
     if name in _FULL_NAMES.get(short, ()):
         return True
+    if f"{short}/{name}" in _FALSE_CUTS:
+        return False
     is_long_enough = len(short) >= _SHORTEST_CUT or short in _CUT_TO_TWO_LETTERS
     return (
         is_long_enough

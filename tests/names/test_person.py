@@ -51,6 +51,7 @@ def test_forms_of_one_name_match(a, b):
         ("Daniel Park", "Daniela Park"),
         ("Paul Park", "Pauline Park"),
         ("Mark Park", "Mary Park"),
+        ("Jack Park", "Jackie Park"),
         ("Ivo Tull Sr.", "Ivo Tull Jr."),
         ("George W. Tull", "George H. Tull"),
         ("Ana Ruiz", "Ana Park"),
