@@ -32,13 +32,20 @@ def add(
     reading: options.Reading,
     replace: options.Replace = False,
 ) -> None:
-    """Store documents that are annotated already, with their corrections. If one is refused, none is."""
+    """Store documents that are annotated already, with their corrections.
+
+    If a file that you name is refused, nothing is stored. A bad file in a folder is named and left out, and
+    the exit status is then 3.
+    """
+    from sanaphor.cli.inputs import exit_if_partly_done
     from sanaphor.corpus.corrections.corrector import Corrector
     from sanaphor.corpus.directory import Directory
     from sanaphor.files.reading import Inputs
     from sanaphor.views.progress import tracked
 
-    documents = Inputs(inputs, **vars(reading))
+    documents = Inputs(inputs, **vars(reading), strict=False)
+    if documents.has_dump:
+        raise ValueError("a dump of Wikipedia holds no annotations; use: sanaphor annotate --store")
     sizes, is_annotated = [], False
     for document in documents:
         sizes.append(len(document.text))
@@ -48,9 +55,18 @@ def add(
     opened = writable_store(store, no_starter)
     with opened, opened.undo_on_error():
         corrector = Corrector(Directory(opened))
-        for document in tracked(documents, "Storing", sizes):
-            corrector.add(document, overwrite=replace)
-    note(f"Stored {counted(len(sizes), 'document')} in {store}.")
+        pairs = ((source, each) for source in documents.sources for each in documents.documents_of(source))
+        stored = 0
+        for source, document in tracked(pairs, "Storing", sizes):
+            try:
+                corrector.add(document, overwrite=replace)
+                stored += 1
+            except ValueError as error:
+                documents.refuse(source, ValueError(f"{source}: {error}"))
+        if not stored:
+            documents.check_nothing_is_left_out()
+    note(f"Stored {counted(stored, 'document')} in {store}.")
+    exit_if_partly_done(documents)
 
 
 @options.with_groups(without="recluster")
