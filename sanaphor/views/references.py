@@ -15,17 +15,23 @@ _SUGGESTIONS = 4
 
 
 def mention_at(document: Document, reference: MentionReference) -> Mention:
-    """Return the mention that a reference names, or raise a LookupError that lists those nearby."""
+    """Return the mention that a reference names, or raise a LookupError that lists those nearby.
+
+    Where a name is no mention by itself, it stands for the one around it: "the mayor, Tom Blake".
+    """
     mentions = document.mentions
     if isinstance(reference, str) and (offsets := _OFFSETS.fullmatch(reference)):
         reference = int(offsets[1]), int(offsets[2])
     if isinstance(reference, str):
         words, number = match.groups() if (match := _NUMBERED.fullmatch(reference)) else (reference, "1")
-        found = [mention for mention in mentions if mention.text == words][int(number) - 1 :]
+        exact = [mention for mention in mentions if mention.text == words]
+        named = [m for m in mentions if m.name and document.text[slice(*m.name)] == words]
+        found = (exact or named)[int(number) - 1 :]
         wanted, place = repr(reference), max(document.text.find(words), 0)
     else:
         begin, end = reference.span if isinstance(reference, Mention) else reference
-        found = [mention for mention in mentions if mention.span == (begin, end)]
+        exact = [mention for mention in mentions if mention.span == (begin, end)]
+        found = exact or [mention for mention in mentions if mention.name == (begin, end)]
         wanted, place = quoted_span(document, (begin, end)), begin
     if found:
         return found[0]
