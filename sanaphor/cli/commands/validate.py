@@ -26,12 +26,11 @@ def validate(
 
     Each problem is a line on standard output, and the exit status is 1 if there is any.
     """
-    from sanaphor.store.damage import find_damage
     from sanaphor.store.folder import is_store
 
     stores = [path for path in paths if is_store(path)]
     sources = _nif_files([path for path in paths if path not in stores], reading.format)
-    checks = [(str(store), find_damage(store)) for store in stores]
+    checks = [(str(store), _damage(store)) for store in stores]
     checks += [(str(source), _problems(source, reading.encoding)) for source in sources]
     count = 0
     for name, problems in checks:
@@ -42,6 +41,15 @@ def validate(
     note(f"Found {counted(count, 'problem') if count else 'no problem'} in {' and '.join(checked)}.")
     if count:
         raise Exit(1)
+
+
+def _damage(store: Path) -> Iterator[str]:
+    from sanaphor.store.damage import find_damage
+    from sanaphor.views.progress import progress
+
+    with progress("Reading the whole store"):
+        problems = list(find_damage(store))
+    yield from problems
 
 
 def _nif_files(paths: list[Path], format: str | None) -> list[Source]:
