@@ -29,7 +29,7 @@ _SPELLED_OUT = dict(
     det=detective gen=general adm=admiral col=colonel maj=major capt=captain cmdr=commander lt=lieutenant
     sgt=sergeant cpl=corporal pvt=private""".split()
 )
-_ARTICLE = re.compile(r"^(?:the|an?|his|her|their|its|my|our|your) ", re.IGNORECASE)
+_ARTICLE = re.compile(r"^(?:the|an?|his|her|their|its|my|our|your|dear) ", re.IGNORECASE)
 # What follows a name: brackets, a comma with perhaps an age, or the next line of a signature.
 _BESIDE_NAME = re.compile(
     r"[ \t]{0,3}\((?P<bracketed>[^()\n\d,;\"“]{2,60})[),;]"

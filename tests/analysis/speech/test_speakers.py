@@ -99,3 +99,11 @@ def test_the_examples_in_the_docstrings_run(annotate, module):
     names = {"sanaphor": sanaphor, "nlp": SimpleNamespace(annotate=annotate)}
     failed, attempted = doctest.testmod(module, extraglobs=names)
     assert attempted and not failed
+
+
+@pytest.mark.parametrize(
+    ("greeted", "names"), [("Counsel", []), ("Sir or Madam", []), ("Mr Court", ["Court"]), ("Tom", ["Tom"])]
+)
+def test_a_role_in_a_greeting_is_no_name(annotate, greeted, names):
+    document = annotate(f"Dear {greeted},\n\nYou must pay.\n\nYours,\nAnn Lee")
+    assert [m.text.split()[-1] for m in document.mentions if m.name] == [*names, "Lee"]

@@ -1,5 +1,6 @@
 """Give each label, greeting and signature a mention, where the model missed it or drew it badly."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from sanaphor.document import Document, Kind, Mention, Span, SpeechKind
 _SURE = 0.99
 _LONGEST_MENTION = 300
 _FIRST_PERSON = ("i", "me", "my", "myself")
+_DEAR = re.compile(r"^[ \t>]{0,9}Dear (?P<who>\w+(?: \w+)?)(?:(?: or |/)\w+)?[,:]", re.MULTILINE)
 
 
 def with_label_mentions(document: Document) -> Document:
@@ -20,6 +22,7 @@ def with_label_mentions(document: Document) -> Document:
     labels = sorted({span for speech in document.speech for span in (*speech.names, *speech.addressees)})
     if not labels and all(speech.kind is SpeechKind.QUOTATION for speech in document.speech):
         return document
+    document = _without_greeted_roles_as_names(document)
     parsed = ParsedText(document)
     known_initials = {initials(m.text) for m in parsed.mentions if m.name and m.category == "person"}
     known_initials |= {initials(document.text[begin:end]) for begin, end in labels}
@@ -51,6 +54,18 @@ def with_label_mentions(document: Document) -> Document:
         for s in document.speech
     )
     return replace(document, speech=tuple(speech))
+
+
+def _without_greeted_roles_as_names(document: Document) -> Document:
+    """The capitals of "Dear Sir" and "Dear Counsel" make the model take them for names."""
+    greetings = (g for g in _DEAR.finditer(document.text) if label_kind(g["who"]) is LabelKind.ROLE)
+    offsets = {offset for greeting in greetings for offset in range(*greeting.span())}
+
+    def described(mention: Mention) -> Mention:
+        is_role = mention.name and mention.name[1] in offsets and not mention.given
+        return replace(mention, kind=Kind.DESCRIPTION, name=None) if is_role else mention
+
+    return document.map_mentions(described) if offsets else document
 
 
 def _label_mention(
