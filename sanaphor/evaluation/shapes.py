@@ -8,7 +8,7 @@ from typing import Any
 import pyoxigraph as ox
 from rdflib import RDF, SH, Graph
 
-from sanaphor.rdf import reader
+from sanaphor.rdf.reading import reader
 from sanaphor.rdf.terms import to_rdflib
 from sanaphor.resources import ONTOLOGIES
 from sanaphor.vocabulary import NIF, PREFIXES, prefixed

@@ -12,8 +12,9 @@ import pyoxigraph as ox
 from sanaphor.document import Document
 from sanaphor.formats import nesting
 from sanaphor.formats.contract import Format
-from sanaphor.rdf import reader, writer
+from sanaphor.rdf import writer
 from sanaphor.rdf.iris import document_iri
+from sanaphor.rdf.reading import reader
 from sanaphor.rdf.spans import OnBadSpan
 from sanaphor.rdf.writer import NifVersion
 from sanaphor.rdf.xml_text import faithful_xml

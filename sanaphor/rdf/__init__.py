@@ -1,1 +1,1 @@
-"""Convert a Document to RDF (`writer`), and RDF to Documents (`reader`)."""
+"""Convert a Document to RDF (`writer`), and RDF to Documents (`reading`)."""

@@ -10,7 +10,8 @@ from rdflib import URIRef
 
 from sanaphor.correction import Correction, from_json, to_json
 from sanaphor.document import Document
-from sanaphor.rdf import reader, writer
+from sanaphor.rdf import writer
+from sanaphor.rdf.reading import reader
 from sanaphor.store.change import BOOKKEEPING, Change, Delta
 from sanaphor.vocabulary import SANA
 

@@ -14,8 +14,8 @@ import pyoxigraph as ox
 from rdflib import DCTERMS, URIRef
 
 from sanaphor.document import Document, Versions
-from sanaphor.rdf import reader
 from sanaphor.rdf.iris import DEFAULT_BASE, document_iri, named_iri
+from sanaphor.rdf.reading import reader
 from sanaphor.store.change import BOOKKEEPING, IDENTITIES, Change, Delta
 from sanaphor.store.corrections import Corrections
 from sanaphor.store.folder import FORMAT, Folder

@@ -8,12 +8,13 @@ from dataclasses import replace
 from random import Random
 
 from sanaphor.formats.registry import writer_for
-from tests.formats import test_brat, test_corenlp, test_html_page, test_mediawiki, test_mmax2
 from tests.formats.examples import CONLLU, parsed
+from tests.formats.markup import test_html_page, test_mediawiki
 from tests.formats.markup.test_subtitles import VTT
 from tests.formats.office.saved import docx, paragraph
 from tests.formats.pdf.drawn import lines, pdf
 from tests.formats.pdf.test_reader import LEFT, RIGHT
+from tests.formats.standoff import test_brat, test_corenlp, test_mmax2
 from tests.rdf.test_reader import NIF_20
 from tests.samples import CONLL, mubarak
 from tests.test_markup import MARKED

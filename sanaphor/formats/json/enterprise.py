@@ -3,7 +3,7 @@
 from typing import Any
 
 from sanaphor.document import Document
-from sanaphor.formats import html_page, mediawiki
+from sanaphor.formats.markup import html_page, mediawiki
 from sanaphor.wikipedia.prose import NoArticle
 from sanaphor.wikipedia.titles import article_title
 

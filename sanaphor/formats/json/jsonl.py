@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from sanaphor.document import Document
-from sanaphor.formats import corenlp
 from sanaphor.formats.contract import Format, Report, ignore, leave_out_or_raise
 from sanaphor.formats.json import enterprise
 from sanaphor.formats.json.records import from_record, is_record, to_record
 from sanaphor.formats.nesting import check_json
+from sanaphor.formats.standoff import corenlp
 from sanaphor.formats.tables.rows import DEFAULT_COLUMNS, Columns
 from sanaphor.wikipedia.prose import NoArticle
 

@@ -14,7 +14,7 @@ from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
 from sanaphor.formats.contract import Decode
-from sanaphor.formats.html_page import declared_encoding, mail_text
+from sanaphor.formats.markup.html_page import declared_encoding, mail_text
 
 _MOST_PARTS = 1_000
 _DEEPEST = 50

@@ -1,1 +1,1 @@
-"""Text files with marks of their own between the words: Markdown and subtitles."""
+"""Text with marks of its own between the words: web pages, wikitext, Markdown and subtitles."""

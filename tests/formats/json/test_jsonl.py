@@ -3,8 +3,8 @@ import json
 import pytest
 
 from sanaphor.document import Document, LinkSource
-from sanaphor.formats import corenlp
 from sanaphor.formats.json import jsonl
+from sanaphor.formats.standoff import corenlp
 from sanaphor.vocabulary import DBR
 from tests.formats.examples import parsed, phrases
 from tests.samples import mubarak

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from sanaphor import read
-from sanaphor.formats.mediawiki import read_wikitext
+from sanaphor.formats.markup.mediawiki import read_wikitext
 from sanaphor.vocabulary import DBR
 from tests.wikipedia.dumps import export
 

@@ -17,9 +17,9 @@ from sanaphor.document import (
     text_order,
 )
 from sanaphor.rdf.iris import valid_iri
-from sanaphor.rdf.nodes import Node
-from sanaphor.rdf.offsets import span_in_iri
-from sanaphor.rdf.values import confidence_of, enum_member, page_number, probability
+from sanaphor.rdf.reading.nodes import Node
+from sanaphor.rdf.reading.offsets import span_in_iri
+from sanaphor.rdf.reading.values import confidence_of, enum_member, page_number, probability
 from sanaphor.vocabulary import DBR, SANA
 
 _MENTION = str(SANA.Mention)

@@ -23,12 +23,12 @@ from sanaphor.document import (
     Versions,
     text_order,
 )
-from sanaphor.rdf.cluster_reader import read_clusters
 from sanaphor.rdf.iris import named_iri, valid_iri
-from sanaphor.rdf.nodes import Node, nodes
-from sanaphor.rdf.offsets import Offsets, span_in_iri
+from sanaphor.rdf.reading.cluster_reader import read_clusters
+from sanaphor.rdf.reading.nodes import Node, nodes
+from sanaphor.rdf.reading.offsets import Offsets, span_in_iri
+from sanaphor.rdf.reading.values import confidence_of, enum_member, page_number
 from sanaphor.rdf.spans import Coverage, OnBadSpan, report
-from sanaphor.rdf.values import confidence_of, enum_member, page_number
 from sanaphor.vocabulary import NIF, SANA
 
 _MENTION, _PHRASE, _ANCHOR = str(SANA.Mention), str(NIF.Phrase), str(SANA.Anchor)

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from sanaphor import read
-from sanaphor.formats import corenlp
 from sanaphor.formats.json import jsonl
+from sanaphor.formats.standoff import corenlp
 from tests.formats.examples import phrases
 
 SENTENCES = [[("🎻", 0, 2), ("Ada", 3, 6), ("-LRB-", 7, 8), ("sang", 8, 12)], [("She", 14, 17)]]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from enum import StrEnum
 from typing import TypeVar
 
-from sanaphor.rdf.nodes import Node
+from sanaphor.rdf.reading.nodes import Node
 from sanaphor.vocabulary import SANA
 
 _Enum = TypeVar("_Enum", bound=StrEnum)

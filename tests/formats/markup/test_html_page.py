@@ -1,7 +1,7 @@
 import pytest
 
 from sanaphor import read, write
-from sanaphor.formats import html_page
+from sanaphor.formats.markup import html_page
 from sanaphor.vocabulary import DBR
 from tests.samples import mubarak
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from sanaphor.document import Span
-from sanaphor.rdf.nodes import Node
+from sanaphor.rdf.reading.nodes import Node
 from sanaphor.rdf.spans import mismatch
 
 _OFFSETS = re.compile(r"(?:#offset_|#cluster_|[#,]char=)(\d{1,18})[_,](\d{1,18})$")

@@ -1,0 +1,1 @@
+"""Annotations that stand apart from their text: brat, CoreNLP and MMAX2."""

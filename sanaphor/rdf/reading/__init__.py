@@ -1,0 +1,1 @@
+"""From NIF to Documents. `reader` is the way in."""
