@@ -46,7 +46,7 @@ def changed_settings(before: Versions | None, now: Versions | None) -> list[str]
     if before is None or now is None:
         return []
     pairs = {"the model": (before.model, now.model), "the rules": (before.rules, now.rules)}
-    return [f"{part} {old} gives way to {new}" for part, (old, new) in pairs.items() if old != new]
+    return [f"{part} changed from {old} to {new}" for part, (old, new) in pairs.items() if old != new]
 
 
 def _given(document: Document) -> set[tuple[object, ...]]:
