@@ -25,7 +25,7 @@ _GENERATIONS = {"jr": "jr", "jnr": "jr", "junior": "jr", "sr": "sr", "snr": "sr"
     numeral: numeral for numeral in "ii iii iv vi vii viii ix xi xii xiii xiv xv xvi".split()
 }
 _HONOURS = frozenset("mp mep msp qc kc obe mbe cbe kbe phd md esq frs cpa".split())
-_PARTICLES = frozenset("van von der den de del della di da dos du la le al el bin ibn ter".split())
+PARTICLES = frozenset("van von der den de del della di da dos du la le al el bin ibn ter".split())
 _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|['’\u0300-\u036f])*")
 _SURNAME_FIRST = re.compile(r"([^,]+),\s*([^,]+)")
 _MOST_WORDS = 12
@@ -80,10 +80,8 @@ def parse_name(name: str) -> PersonName:
     gender = next(filter(None, map(GENDER_OF_WORD.get, titles)), None)
     if words and (words[0] == "of" or _is_office(titles, words)):
         words = []
-    kept = [
-        word for index, word in enumerate(words) if word not in _PARTICLES or index in (0, len(words) - 1)
-    ]
-    if len(kept) > 1 and kept[0] in _PARTICLES and not is_first_name(kept[0]):
+    kept = [word for index, word in enumerate(words) if word not in PARTICLES or index in (0, len(words) - 1)]
+    if len(kept) > 1 and kept[0] in PARTICLES and not is_first_name(kept[0]):
         del kept[0]
     return PersonName(tuple(kept), generation, titles[-1] if titles else "", gender)
 

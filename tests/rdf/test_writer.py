@@ -102,7 +102,7 @@ def test_every_term_of_ours_is_declared():
         ONTOLOGIES / "shapes.ttl"
     )
     used += Graph().parse(ONTOLOGIES / "upper.ttl")
-    vocabulary += Graph().parse(ONTOLOGIES / "upper.ttl")
+    vocabulary += Graph().parse(ONTOLOGIES / "upper.ttl") + Graph().parse(ONTOLOGIES / "kb.ttl")
     terms = {term for _, *rest in used for term in rest if isinstance(term, URIRef) and term.startswith(SANA)}
     terms |= {URIRef(term.value) for term in vars(kb_terms).values() if isinstance(term, NamedNode)} - {
         RDFS.label,

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from sanaphor.analysis.speech.label_words import GROUPS, HEADINGS, ROLES, SURNAMES_TOO
 from sanaphor.names.first_names import folded, is_first_name
-from sanaphor.names.person import TITLES, may_be_same_person, parse_name
+from sanaphor.names.person import PARTICLES, TITLES, may_be_same_person, parse_name
 
 
 class LabelKind(Enum):
@@ -26,7 +26,7 @@ class LabelKind(Enum):
 UNSIGNED = "#"
 """The voice of a message that names no writer begins with this."""
 
-_PARTICLES = frozenset("van von der den de del della di da dos du la le al el bin ibn ter".split())
+
 _NAME_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|['’.\u0300-\u036f-])*,?")
 _NUMBER = re.compile(r"[ _#]*\d{1,3}$| [A-HJ-Z]$")
 _RUN_TOGETHER = re.compile(r"[A-Z][a-z]{2,}(?=[A-Z])")
@@ -74,7 +74,7 @@ def label_kind(label: str) -> LabelKind | None:
 
 
 def _is_word_of_name(word: str) -> bool:
-    return bool(_NAME_WORD.fullmatch(word)) and (not word.islower() or word in _PARTICLES)
+    return bool(_NAME_WORD.fullmatch(word)) and (not word.islower() or word in PARTICLES)
 
 
 def initials(name: str) -> str:

@@ -1,9 +1,9 @@
 """Give each label, greeting and signature a mention, where the model missed it or drew it badly."""
 
 import re
-from collections import defaultdict
 from dataclasses import replace
 
+from sanaphor.analysis.references.replacements import redirected
 from sanaphor.analysis.speech.attribution.parsed_text import ParsedText
 from sanaphor.analysis.speech.labels import LabelKind, initials, is_initials, label_kind
 from sanaphor.document import Document, Kind, Mention, Span, SpeechKind
@@ -42,7 +42,7 @@ def with_label_mentions(document: Document) -> Document:
             }
     kept = ([m for m in cluster.mentions if m.span not in successor] for cluster in document.clusters)
     groups = [*kept, *([mention] for mention in added.values())]
-    document = document.grouped([_redirected(mention, successor) for mention in group] for group in groups)
+    document = document.grouped([redirected(mention, successor) for mention in group] for group in groups)
     if not stands_for:
         return document
     speech = (
@@ -104,13 +104,3 @@ def _missed_pronouns(parsed: ParsedText) -> list[Mention]:
             text = parsed.text[token.begin : token.end]
             missed.append(Mention(*span, text, Kind.PRONOUN, head=index, category="person", likelihood=0.4))
     return missed
-
-
-def _redirected(mention: Mention, successor: dict[Span, Span | None]) -> Mention:
-    if not any(span in successor for span, _ in mention.antecedents):
-        return mention
-    chances: dict[Span, float] = defaultdict(float)
-    for span, chance in mention.antecedents:
-        if (new := successor.get(span, span)) and new != mention.span:
-            chances[new] += chance
-    return replace(mention, antecedents=tuple(sorted(chances.items(), key=lambda pair: -pair[1])))
