@@ -27,3 +27,8 @@ def test_long_lines_are_paragraphs():
 
 def test_list_items_are_paragraphs():
     assert paragraphs("- Ada King\n- Charles Babbage") == ["- Ada King", "- Charles Babbage"]
+
+
+@pytest.mark.parametrize("text", ["Angela\nOkoro spoke first.", "It was signed by\nThe Board."])
+def test_a_break_inside_a_name_or_after_a_small_word_ends_no_paragraph(text):
+    assert paragraphs(text) == [text.replace("\n", " ")]

@@ -230,3 +230,11 @@ def test_with_the_model_the_rest_of_the_document_is_resolved_again(tmp_path):
         assert nlp.get(iri) == before
         nlp.add(nlp.corrected(before, "Ottawa", no_mention=True))
         assert [str(each) for each in nlp.corrections()] == ["“Ottawa” (21:27) is no mention."]
+
+
+def test_another_full_name_in_the_same_document_takes_the_identity_that_it_is_given(corpus):
+    add(corpus, "a", "[Orla Penhale]1 signed. [Sue Marie Trewin]2 paid.")
+    add(corpus, "b", "[Orla Penhale]1 left.")
+    orla = corpus.entity("Orla Penhale").iri
+    corpus.correct("a", "Sue Marie Trewin", entity="Orla Penhale")
+    assert [(entity.iri, len(entity.mentions)) for entity in corpus.entities()] == [(orla, 3)]

@@ -13,6 +13,7 @@ from sanaphor.corpus.profile import Identity
 from sanaphor.corrected import is_refused
 from sanaphor.correction import Correction, CorrectionKind, Place
 from sanaphor.document import Document, Mention
+from sanaphor.names.person import may_be_same_person, parse_name
 from sanaphor.rdf.iris import valid_iri
 from sanaphor.views.references import MentionReference, mention_at
 
@@ -82,7 +83,10 @@ def of_mention(
     iri = str(identity.iri) if identity else entity_iri(who)
     here = [span for span, other in identities.items() if str(other.iri) == iri and span != spans[0]]
     is_own = iri.startswith(OWN_IDENTITIES)
-    if here and (is_own or not mention.name):
+    # A cluster is known by its fullest name, so another full name would take the one that it joins away.
+    name = parse_name(document.text[slice(*mention.name)] if mention.name else "")
+    is_other_name = identity and name.is_full and not may_be_same_person(name, parse_name(identity.label))
+    if here and (is_own or not mention.name) and not is_other_name:
         return Correction(CorrectionKind.TOGETHER, place(mention), place(mention_at(document, here[0])))
     if not is_own:
         return Correction(CorrectionKind.LINK, place(mention), entity=iri)

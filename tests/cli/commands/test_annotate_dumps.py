@@ -137,6 +137,15 @@ def test_a_cluster_gives_the_same_bytes(dump, shards, scheduler, tmp_path):
     assert contents(tmp_path) == contents(shards)
 
 
+def test_a_store_has_its_identities_after_a_run_on_a_cluster(scheduler, tmp_path):
+    for name in ("a", "b"):
+        (tmp_path / f"{name}.txt").write_text(f"Orla Penhale signed form {name}.")
+    files = [str(tmp_path / name) for name in ("a.txt", "b.txt")]
+    assert main(["annotate", *files, "--store", str(tmp_path / "db"), "--scheduler", scheduler]) == 0
+    with Sanaphor(kb=tmp_path / "db") as nlp:
+        assert len(nlp.entity("Orla Penhale").mentions) == 2
+
+
 def test_a_worker_with_another_kb_is_refused(scheduler):
     worker = Worker(Sanaphor, Versions("a model", "rules", "another KB"))
     with (

@@ -1,0 +1,19 @@
+import pytest
+
+from sanaphor.analysis.references.persons import with_persons
+from sanaphor.knowledge.labels import cluster_labels
+from tests.parsed import parsed
+
+
+@pytest.mark.parametrize(
+    ("source", "labels"),
+    [
+        ("[Roe|1] rose. [Councillor Ann Roe|1] spoke.", ["Ann Roe"]),
+        ("[ANN ROE|1] rose. [Ann Roe|1] spoke.", ["Ann Roe"]),
+        ("[Mr Tan|1] met [Mrs Tan|2] and [Mr Li|3].", ["Mr Tan", "Mrs Tan", "Li"]),
+        ("[He|1] left. [The cook|1] stayed.", ["The cook"]),
+    ],
+)
+def test_the_label_is_the_fullest_name_with_a_title_only_where_it_is_needed(source, labels):
+    document = with_persons(parsed(source))
+    assert cluster_labels(document, document.clusters) == labels
