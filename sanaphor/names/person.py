@@ -81,7 +81,8 @@ def parse_name(name: str) -> PersonName:
     if words and (words[0] == "of" or _is_office(titles, words)):
         words = []
     kept = [word for index, word in enumerate(words) if word not in PARTICLES or index in (0, len(words) - 1)]
-    if len(kept) > 1 and kept[0] in PARTICLES and not is_first_name(kept[0]):
+    # "De la Cruz" is a surname, while "Al" and "Della" are first names too.
+    if len(kept) > 1 and kept[0] in PARTICLES and kept[0] not in ("al", "della"):
         del kept[0]
     return PersonName(tuple(kept), generation, titles[-1] if titles else "", gender)
 

@@ -37,6 +37,7 @@ def test_titles_and_honours_are_no_part_of_a_name(name, words):
         ("Zoë Park", "PARK, Zoe"),
         ("Ana Ruiz", "Ana Ruiz Peña"),
         ("Ana R.", "Ana Ruiz"),
+        ("De la Mora", "Ana de la Mora"),
     ],
 )
 def test_forms_of_one_name_match(a, b):

@@ -21,7 +21,7 @@ class Group:
     female_log_odds: float
     """As a first name or the KB suggests it."""
     counts: Counter[str]
-    """Of its mentions by category, by kind, by pronoun, and of those that are "plural"."""
+    """Of its mentions by category, by kind, by pronoun, and of those that are "plural" or a "list of names"."""
     corrected_link: str | None
     """The entity that a correction gives it, or "" where a correction says that it has none."""
     latest: int = -1
@@ -63,9 +63,10 @@ class Groups:
 def can_join(a: Group, b: Group) -> bool:
     """Whether one cluster may hold both. It never holds two people's names, or a man and a woman."""
     are_two_people = a.persons and b.persons and a.persons.isdisjoint(b.persons)
+    one_is_a_list = (a.persons and b.counts["list of names"]) or (b.persons and a.counts["list of names"])
     genders_clash = a.gender and b.gender and a.gender is not b.gender
     links_clash = None not in (a.corrected_link, b.corrected_link) and a.corrected_link != b.corrected_link
-    return a is b or not (are_two_people or genders_clash or links_clash or b in a.apart)
+    return a is b or not (are_two_people or one_is_a_list or genders_clash or links_clash or b in a.apart)
 
 
 def _alone(document: Document, index: int, mention: Mention) -> Group:
@@ -74,6 +75,8 @@ def _alone(document: Document, index: int, mention: Mention) -> Group:
         traits.append(pronoun.subject)
     elif mention.coordinated or document.tokens[mention.head or 0].tag in ("NNS", "NNPS"):
         traits.append("plural")
+    if mention.coordinated and document.tokens[mention.head or 0].pos == "PROPN":
+        traits.append("list of names")
     odds = 0.0
     if mention.persons:
         odds = personal_name(document, mention).female_log_odds

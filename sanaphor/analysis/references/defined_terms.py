@@ -22,7 +22,9 @@ _DEFINITION = re.compile(
     re.VERBOSE,
 )
 _OFFICE = re.compile(rf"[Tt]he\s+({_TERM}(?:\s+of\s+{_TERM})?)")
-_DESCRIPTION_OF_PARTY = re.compile(r"\s?,\s+(?:an?|whose|with|having|residing|of)\s[^();\n]{1,200}")
+_DESCRIPTION_OF_PARTY = re.compile(
+    r"(?:\s?,\s+(?:an?|whose|with|having|residing|of)|\s+of(?=\s+\d))\s[^();\n]{1,200}"
+)
 _CLOSING_MARKS = re.compile(r"""[\s.,"”'’]{0,9}""")
 _BEFORE_TERM = frozenset(("the", "this", "such", "said", '"', "“", "‘", "'"))
 _REACH = 300

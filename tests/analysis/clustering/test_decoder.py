@@ -81,3 +81,7 @@ def test_a_speaker_who_is_tied_to_a_quoted_i_still_finds_her_name():
     document = with_persons(parsed('[Ann Roe|nsubj] left. "[I] quit," [she|nsubj >I=0.7 >Ann=0.28] said.'))
     tie = Constraint(find(document, "I").span, find(document, "she").span, True, "that is who speaks")
     assert texts(with_clusters(replace(document, constraints=(tie,)))) == [["Ann Roe", "I", "she"]]
+
+
+def test_a_person_is_not_the_list_that_names_them():
+    assert clustered("[Ann and Bo Li|list] came. [Bo Li|>Ann=0.8] sang.") == []

@@ -39,3 +39,8 @@ def test_a_term_that_is_defined_again_has_a_new_owner():
 def test_an_office_beside_a_name_is_a_term():
     document = resolved("[The Claimant], [Ann Roe|appos], sued. [The Claimant] won.")
     assert texts(document) == [["The Claimant, Ann Roe", "The Claimant"]]
+
+
+def test_an_address_after_a_party_is_not_the_owner():
+    document = resolved('[Bo Li] of 4 Kiln Road, [Leeds|place] ("Lender") agrees. [Lender] pays.')
+    assert texts(document) == [["Bo Li", "Lender", "Lender"]]
