@@ -21,7 +21,7 @@ class Group:
     female_log_odds: float
     """As a first name or the KB suggests it."""
     counts: Counter[str]
-    """Of its mentions by category, by kind, by pronoun, and of those that are "plural" or a "list of names"."""
+    """Of its mentions by category, by kind, by pronoun, and as "plural" or "list of names"."""
     corrected_link: str | None
     """The entity that a correction gives it, or "" where a correction says that it has none."""
     latest: int = -1
