@@ -192,8 +192,9 @@ class Store:
             if self._holds(iri):
                 return URIRef(iri)
         with suppress(ValueError):
-            named: Any = self.database.quads_for_pattern(
-                None, ox.NamedNode(DCTERMS.identifier), ox.Literal(name)
+            # A list, since the error below carries this frame to another thread, where no iterator may go.
+            named = list(
+                self.database.quads_for_pattern(None, ox.NamedNode(DCTERMS.identifier), ox.Literal(name))
             )
             graphs = {quad.graph_name.value for quad in named if isinstance(quad.graph_name, ox.NamedNode)}
             if len(found := list(filter(self._holds, graphs))) == 1:

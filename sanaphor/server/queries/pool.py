@@ -4,8 +4,8 @@ import asyncio
 import json
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections.abc import Callable
-from contextlib import AbstractContextManager, AsyncExitStack, suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractContextManager, ExitStack, asynccontextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -34,8 +34,7 @@ class QueryPool:
     async def ask(self, query: worker_process.Query) -> tuple[str, bytes]:
         """Return the answer's media type and its bytes. Raises HTTPException."""
         with self._admission.place():
-            async with self._turns, AsyncExitStack() as loan:
-                database = await asyncio.to_thread(loan.enter_context, self._database())
+            async with self._turns, _entered_on_a_thread(self._database()) as database:
                 self._idle = [process for process in self._idle if process.returncode is None]
                 process = self._idle.pop() if self._idle else await self._started()
                 try:
@@ -90,6 +89,20 @@ class QueryPool:
         except asyncio.IncompleteReadError:
             cause = f"it needs more than {limits.query_megabytes:,} MB, or is nested too deeply"
             raise HTTPException(422, f"the query ended its process: {cause}; simplify it") from None
+
+
+@asynccontextmanager
+async def _entered_on_a_thread(database: AbstractContextManager[Path]) -> AsyncIterator[Path]:
+    loan = ExitStack()
+    lending = asyncio.ensure_future(asyncio.to_thread(loan.enter_context, database))
+    try:
+        yield await asyncio.shield(lending)
+    finally:
+        # A query may be cancelled while the thread still makes its copy, which must be given back too.
+        if lending.done():
+            loan.close()
+        else:
+            lending.add_done_callback(lambda _: loan.close())
 
 
 async def _kill(process: Process) -> None:
