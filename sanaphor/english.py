@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from sanaphor.document import Document, Gender, Kind, Mention, Token
@@ -36,6 +37,7 @@ _TITLES = re.compile(
     r"|Governor|Mayor|Judge|Justice|General|Gen|Admiral|Colonel|Major|Captain|Lieutenant|Sergeant|Bishop"
     r"|Cardinal)\.? )+(?=\w)"
 )
+PLURAL_TAGS = ("NNS", "NNPS")
 POSSESSIVE_MARKS = frozenset(("'s", "’s", "'", "’"))
 
 _PLURAL_ENDINGS = (
@@ -53,6 +55,7 @@ _TOKEN_GAP = re.compile(r" (?=[,.:;!?)]|'s\b|'(?: |$)|n't\b)|(?<=\() |(?<=\w) (?
 _ARTICLE_OR_POSSESSIVE = re.compile(r"^(?:[Tt]he|[Aa]n?) (?=.)|(?<=.)'s?$")
 
 
+@lru_cache(maxsize=2_000)
 def plain(phrase: str) -> str:
     """Return the phrase as a KB would spell it, whatever its line breaks, quotation marks and tokens."""
     if phrase.isalpha() and phrase.isascii():
@@ -68,6 +71,11 @@ def bare(phrase: str) -> str:
 
 def personal_pronoun(mention: Mention) -> Pronoun | None:
     return PRONOUNS.get(mention.text.lower()) if mention.kind is Kind.PRONOUN else None
+
+
+def is_plural(document: Document, mention: Mention) -> bool:
+    """Whether a mention is a list, or has a plural noun as its head."""
+    return mention.coordinated or document.tokens[mention.head or 0].tag in PLURAL_TAGS
 
 
 def titled_gender(phrase: str) -> Gender | None:

@@ -11,9 +11,12 @@ def as_given(document: Document, recluster: bool) -> Document:
     In a document that we did not annotate, every mention counts as given. `recluster` drops the given
     clusters, and of their mentions keeps those that came with a link.
     """
-    recomputed = [LinkSource.LINKER, *[LinkSource.HYPERLINK] * bool(document.hyperlinks)]
-    # A correction is applied anew, so that one which was undone leaves nothing behind.
-    recomputed += [LinkSource.CORRECTION] * bool(document.versions)
+    recomputed = {LinkSource.LINKER}
+    if document.hyperlinks:
+        recomputed.add(LinkSource.HYPERLINK)
+    if document.versions:
+        # A correction is applied anew, so that one which was undone leaves nothing behind.
+        recomputed.add(LinkSource.CORRECTION)
     groups: dict[object, list[Mention]] = {}
     for number, cluster in enumerate(document.clusters):
         for mention in cluster.mentions:

@@ -1,9 +1,8 @@
 """The KB's word on the gender of the people whom a text names, before any name is linked."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from sanaphor.document import Candidate, Document, Mention
+from sanaphor.document import Candidate, Document, Mention, changed
 from sanaphor.english import personal_name, untitled
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.phrases import name_of
@@ -30,7 +29,7 @@ def with_known_genders(document: Document, lookup: Lookup) -> Document:
 
     def with_gender(mention: Mention) -> Mention:
         entity = usual.get(names.get(mention.span, ""))
-        return replace(mention, known_gender=entities[entity].gender) if entity else mention
+        return changed(mention, known_gender=entities[entity].gender) if entity else mention
 
     return document.map_mentions(with_gender) if usual else document
 

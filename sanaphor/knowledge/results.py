@@ -7,7 +7,7 @@ from functools import cache
 
 from rdflib import URIRef
 
-from sanaphor.document import Cluster, Document, Entity, LinkSource, Mention, Span
+from sanaphor.document import Cluster, Document, Entity, LinkSource, Mention, Span, changed
 from sanaphor.english import untitled
 from sanaphor.given import spans_in_use
 from sanaphor.knowledge.labels import cluster_labels
@@ -36,7 +36,7 @@ def with_one_cluster_per_entity(document: Document) -> Document:
     if not beaten:
         return document
     return document.map_mentions(
-        lambda m: replace(m, own_link=None, link_source=None) if m.span in beaten else m
+        lambda m: changed(m, own_link=None, link_source=None) if m.span in beaten else m
     )
 
 
@@ -80,14 +80,14 @@ def _concluded(document: Document, cluster: Cluster, is_main: bool) -> Cluster:
         if mention.own_link and mention.link_source is not LinkSource.LINKER and not is_corrected:
             own_types = mention.types or types_of(mention.own_link)
             stated = mention.confidence or 1.0
-            return replace(mention, entity=mention.own_link, types=own_types, confidence=stated, page=page)
+            return changed(mention, entity=mention.own_link, types=own_types, confidence=stated, page=page)
         own = mention.own_confidence if mention.own_link == entity else 0.0
         belonging = 1.0 if mention.cluster_confidence is None else mention.cluster_confidence
         sureness = round(max(own, confidence * belonging), 2)
         if entity is None or sureness < least:
-            return replace(mention, entity=None, types=types, confidence=None, page=page)
+            return changed(mention, entity=None, types=types, confidence=None, page=page)
         name = _name_alone(document, mention, known)
-        return replace(mention, entity=entity, types=types, confidence=sureness, name=name, page=page)
+        return changed(mention, entity=entity, types=types, confidence=sureness, name=name, page=page)
 
     return Cluster(tuple(map(with_result, cluster.mentions)), "", entity, cluster.members)
 

@@ -7,13 +7,12 @@ from dataclasses import replace
 from rdflib import URIRef
 
 from sanaphor.document import Document, Entity, Facts, Gender, Kind, LinkSource, MainConcept, Mention
-from sanaphor.english import bare, personal_pronoun, plain, singulars, untitled
+from sanaphor.english import PLURAL_TAGS, bare, personal_pronoun, plain, singulars, untitled
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.spellings import is_demonym
 from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, ancestors
 from sanaphor.main_concept.definition import Definition, read_definition
 from sanaphor.rdf.class_names import class_noun, is_wordnet
-from sanaphor.reasoning.properties import PLURAL_TAGS
 from sanaphor.wikipedia.titles import capitalised, dbpedia_iri, split_qualifier
 
 _PRONOUNS_READ = 20

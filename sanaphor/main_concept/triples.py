@@ -9,12 +9,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 
 from sanaphor.document import Document, Gender, MainConcept, Mention, Span
-from sanaphor.english import POSSESSIVE_MARKS, Pronoun, personal_pronoun
+from sanaphor.english import PLURAL_TAGS, POSSESSIVE_MARKS, Pronoun, personal_pronoun
 from sanaphor.main_concept import strings
 from sanaphor.main_concept.strings import content_words, head_index, normalized
 from sanaphor.rdf.terms import quoted
 from sanaphor.reasoning.graph import cluster_node, may_follow, mention_node
-from sanaphor.reasoning.properties import PLURAL_TAGS
 from sanaphor.word_index import WordIndex
 
 _DETERMINERS = frozenset("the this these that those a an".split())

@@ -2,11 +2,15 @@
 
 from functools import cache
 from hashlib import sha256
+from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
 
 BUILTIN_MODEL = Path(__file__).parent / "builtin"
+
+LARGE = "large"
+"""The name that chooses the model of the package `sanaphor-large`."""
 
 _NETWORK_FILES = ("words.onnx", "antecedents.onnx", "tokenizer.json")
 _OTHER_FILES = (
@@ -38,14 +42,29 @@ class Model(ModelDescription, frozen=True):
 
 
 @cache
-def load_model(folder: Path | None = None) -> Model:
-    """Read a model's folder, by default the built-in one. Raises FileNotFoundError or ValueError."""
-    folder = folder or BUILTIN_MODEL
-    if missing := [name for name in (*_NETWORK_FILES, *_OTHER_FILES) if not (folder / name).is_file()]:
+def load_model(name: Path | str | None = None) -> Model:
+    """Read a model: the built-in one, "large", or the one in a folder.
+
+    Raises FileNotFoundError or ValueError.
+    """
+    folder = Path(name or BUILTIN_MODEL)
+    if folder == Path(LARGE) and not (folder / "model.json").exists():
+        folder = _large_model()
+    if missing := [file for file in (*_NETWORK_FILES, *_OTHER_FILES) if not (folder / file).is_file()]:
         raise FileNotFoundError(f"{folder} is no model: it lacks {missing[0]}; {_ADVICE}")
     try:
         stated = msgspec.json.decode((folder / "model.json").read_bytes(), type=ModelDescription)
     except msgspec.DecodeError as error:
         raise ValueError(f"{folder / 'model.json'} describes no model ({error}); {_ADVICE}") from None
-    digest = sha256(b"".join((folder / name).read_bytes() for name in _OTHER_FILES)).hexdigest()
+    digest = sha256(b"".join((folder / file).read_bytes() for file in _OTHER_FILES)).hexdigest()
     return Model(f"{stated.version}-{digest[:8]}", stated.labels, stated.windows, stated.thresholds, folder)
+
+
+def _large_model() -> Path:
+    package = find_spec("sanaphor_large")
+    if package is None or package.origin is None:
+        raise FileNotFoundError(
+            "the large model is not installed; in a clone of Sanaphor, "
+            "run `pip install ./packages/sanaphor-large`"
+        )
+    return Path(package.origin).parent / "model"

@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from sanaphor.document import Document, Kind, Mention
-from sanaphor.english import bare, personal_pronoun, plain, stated_gender, untitled
+from sanaphor.english import bare, is_plural, personal_pronoun, plain, stated_gender, untitled
 from sanaphor.rdf.terms import quoted
 
 Property = Callable[[Document, Mention], Sequence[str]]
 """Returns the values of one property for a mention, as Turtle."""
-
-PLURAL_TAGS = ("NNS", "NNPS")
 
 _WORD = re.compile(r"[^\W_]+")
 _DOTS_AND_ACCENTS = re.compile(r"[.\u0300-\u036f]")
@@ -132,7 +130,7 @@ PROPERTIES: dict[str, Property] = {
     "sana:pronoun": lambda _, m: (f'"{p.subject}"',) if (p := personal_pronoun(m)) else (),
     "sana:gender": lambda d, m: (f"sana:{g.title()}",) if (g := stated_gender(d, m)) else (),
     "sana:person": lambda _, m: (quoted(m.persons[0]),) if len(m.persons) == 1 else (),
-    "sana:plural": lambda d, m: _TRUE if m.coordinated or d.tokens[m.head or 0].tag in PLURAL_TAGS else (),
+    "sana:plural": lambda d, m: _TRUE if is_plural(d, m) else (),
     "sana:listedName": _listed,
     "sana:coordinated": lambda _, m: _TRUE if m.coordinated else (),
     "sana:insideName": lambda _, m: _TRUE if m.inside_name else (),

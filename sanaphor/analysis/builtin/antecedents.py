@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from sanaphor.analysis.builtin.windows import Flags, Floats, Ints
-from sanaphor.document import Kind, Mention
+from sanaphor.document import Kind, Mention, changed
 
 _MOST_ANTECEDENTS = 16
 _NEGLIGIBLE = 0.01
@@ -29,7 +28,7 @@ def with_antecedents(mentions: Sequence[Mention], antecedents: Ints, scores: Flo
         least = _NEGLIGIBLE_FOR_PRONOUN if mention.kind is Kind.PRONOUN else _NEGLIGIBLE
         if chances[index][0] > least:
             pairs = zip(choices[index], chances[index], strict=True)
-            mention = replace(mention, antecedents=tuple([(spans[j], p) for j, p in pairs if p > least]))
+            mention = changed(mention, antecedents=tuple([(spans[j], p) for j, p in pairs if p > least]))
         yield mention
 
 

@@ -96,7 +96,8 @@ class Pairs:
     def features(self, start: int, antecedents: Ints) -> NDArray[np.uint8]:
         """Return `FEATURES` flags for each pair."""
         i, j = np.arange(start, start + len(antecedents))[:, None], np.maximum(antecedents, 0)
-        mine, theirs = self._content[:, i], self._content[:, j]
+        mine, theirs = self._content.take(i, axis=1), self._content.take(j, axis=1)
+        my_specific, their_specific = self._specific.take(i, axis=1), self._specific.take(j, axis=1)
         equal = mine[:, None] == theirs[None]
         only_mine, only_theirs = (mine > 0) & ~equal.any(axis=1), (theirs > 0) & ~equal.any(axis=0)
         overlap = ((mine > 0) & ~only_mine).any(axis=0)
@@ -116,9 +117,9 @@ class Pairs:
             overlap,
             overlap & ~only_mine.any(axis=0),
             overlap & ~only_theirs.any(axis=0),
-            ((mine > 0) & ~only_mine & self._specific[:, i]).any(axis=0),
-            overlap & (only_mine & self._specific[:, i]).any(axis=0),
-            overlap & (only_theirs & self._specific[:, j]).any(axis=0),
+            ((mine > 0) & ~only_mine & my_specific).any(axis=0),
+            overlap & (only_mine & my_specific).any(axis=0),
+            overlap & (only_theirs & their_specific).any(axis=0),
             (self._acronym[i] == self._string[j]) | (self._acronym[j] == self._string[i]),
             self._lasts[j] >= self._lasts[i],
             self._heads[j] == self._heads[i],
@@ -132,7 +133,7 @@ class Pairs:
             (their_quotation > 0) & (my_quotation == their_quotation + 1),
             (their_quotation > 0) & (my_quotation > their_quotation + 1),
         ]
-        return np.stack(flags, axis=-1).view(np.uint8)
+        return np.ascontiguousarray(np.moveaxis(np.array(flags), 0, -1)).view(np.uint8)
 
 
 @lru_cache(maxsize=50_000)

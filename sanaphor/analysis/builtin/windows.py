@@ -1,5 +1,6 @@
 """Turn words into the windows of word pieces that the encoder reads."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,6 +20,7 @@ SHAPES = 10
 
 _WORD_PIECES = 10
 _PLAIN_MARKS = str.maketrans("‘’“”„–—‐‑", '\'\'"""----')
+_CLINGS_TO_LAST_WORD = re.compile(r"[.,;:!?)\]%'-]+|'(?:s|re|ve|ll|d|m)|n't")
 _ENDS_SENTENCE = frozenset(".!?…\"”'’)")
 
 
@@ -39,6 +41,8 @@ class Windower:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._open, self._close = self._tokenizer.encode("").ids
+        # RoBERTa's pieces include the space before a word, and BERT's do not.
+        self._reads_spaces = self._tokenizer.encode(" a").ids != self._tokenizer.encode("a").ids
         self._pieces = lru_cache(maxsize=50_000)(self._split)
 
     def windows(self, words: Sequence[str], breaks: Flags, cuts: Flags, size: int) -> Iterator[Window]:
@@ -77,14 +81,17 @@ class Windower:
             start = stop
 
     def _split(self, word: str) -> list[int]:
-        pieces: list[int] = self._tokenizer.encode(word.translate(_PLAIN_MARKS), add_special_tokens=False).ids
+        word = word.translate(_PLAIN_MARKS)
+        if self._reads_spaces and not _CLINGS_TO_LAST_WORD.fullmatch(word):
+            word = f" {word}"
+        pieces: list[int] = self._tokenizer.encode(word, add_special_tokens=False).ids
         if len(pieces) > _WORD_PIECES:
             return [*pieces[: _WORD_PIECES - 1], pieces[-1]]
         return pieces or self._split("[UNK]")
 
 
 def _letter_case(word: str) -> int:
-    """The encoder is uncased, so the case reaches it apart."""
+    """The default encoder is uncased, so the case reaches it apart."""
     if word.islower():
         return 1
     if word.isupper() and len(word) > 1:

@@ -1,12 +1,11 @@
 """How likely each mention is to be in the right cluster, whatever put it there."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from math import exp, log
 
 from sanaphor.analysis.clustering.features import Features
 from sanaphor.analysis.clustering.weights import clustering_weights, weighted_sum
-from sanaphor.document import Action, Cluster, Constraint, Document, Mention, Span
+from sanaphor.document import Action, Cluster, Constraint, Document, Mention, Span, changed
 from sanaphor.english import personal_pronoun
 
 _PRONOUN_CLASSES = {"he": "he or she", "she": "he or she", "i": "I or you", "you": "I or you"}
@@ -27,7 +26,7 @@ def with_cluster_confidences(document: Document) -> Document:
         if mention.given_cluster is None
     }
     return document.map_mentions(
-        lambda m: replace(m, cluster_confidence=round(confidences[m.span], 2)) if m.span in confidences else m
+        lambda m: changed(m, cluster_confidence=round(confidences[m.span], 2)) if m.span in confidences else m
     )
 
 

@@ -13,7 +13,7 @@ from math import exp
 from sanaphor.analysis.clustering.features import ChoiceFeatures, Features, anaphor_kind
 from sanaphor.analysis.clustering.groups import Group, Groups, can_join
 from sanaphor.analysis.clustering.weights import ClusteringWeights, clustering_weights, weighted_sum
-from sanaphor.document import Constraint, Document, Kind, Mention, Span
+from sanaphor.document import Constraint, Document, Kind, Mention, Span, changed
 from sanaphor.given import spans_in_use
 
 Observer = Callable[[Mention, str, list[list[Mention]], list[Features]], None]
@@ -122,7 +122,7 @@ class _Decoder:
         """Put a mention in its cluster, and return it with its antecedents' revised probabilities."""
         mention, own = self.mentions[index], self.groups.of[index]
         if index in self._settled:
-            mention = replace(mention, antecedents=())
+            mention = changed(mention, antecedents=())
         elif mention.antecedents or len(own.persons) > 1:
             meant = ((self._subject_of.get(span, span), chance) for span, chance in mention.antecedents)
             antecedents = [
@@ -141,7 +141,7 @@ class _Decoder:
                 if group in chances
             )
             likely = sorted((pair for pair in revised if pair[1] > _NEGLIGIBLE), key=lambda pair: -pair[1])
-            mention = replace(mention, antecedents=tuple(likely[:_KEPT_ANTECEDENTS]))
+            mention = changed(mention, antecedents=tuple(likely[:_KEPT_ANTECEDENTS]))
             own = self.groups.join(own, max(chances, key=chances.__getitem__))
         own.latest = index
         return mention

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sanaphor.document import Document, Gender, LinkSource, Mention
-from sanaphor.english import personal_name, personal_pronoun, stated_gender
+from sanaphor.english import is_plural, personal_name, personal_pronoun, stated_gender
 
 _KNOWN_GENDER_LOG_ODDS = 4.0
 """What a gender in the KB counts for, on the scale of the first names' table."""
@@ -73,7 +73,7 @@ def _alone(document: Document, index: int, mention: Mention) -> Group:
     traits = [mention.category, mention.kind or ""]
     if pronoun := personal_pronoun(mention):
         traits.append(pronoun.subject)
-    elif mention.coordinated or document.tokens[mention.head or 0].tag in ("NNS", "NNPS"):
+    elif is_plural(document, mention):
         traits.append("plural")
     if mention.coordinated and document.tokens[mention.head or 0].pos == "PROPN":
         traits.append("list of names")

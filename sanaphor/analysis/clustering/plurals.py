@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sanaphor.document import Cluster, Document, Mention, Span, text_order
-from sanaphor.english import personal_pronoun
+from sanaphor.english import PLURAL_TAGS, personal_pronoun
 
 _PAIR = re.compile(r"(?i:both|the\s+(?:two|pair|couple|duo))(?:\s+(?:of\s+them|men|women))?(?:['’]s)?")
 _NAMED_CATEGORIES = ("person", "organization", "place")
@@ -74,11 +74,7 @@ def _pair_in(
         if mention.category != plural.category or mention.category not in _NAMED_CATEGORIES:
             continue
         pronoun = personal_pronoun(mention)
-        if (
-            mention.coordinated
-            or token.tag in ("NNS", "NNPS")
-            or (pronoun and pronoun.subject in ("we", "they"))
-        ):
+        if mention.coordinated or token.tag in PLURAL_TAGS or (pronoun and pronoun.subject in ("we", "they")):
             return []
         if token.relation in _MAIN_RELATIONS or (mention.name and mention.category == "person"):
             found[id(cluster)] = cluster

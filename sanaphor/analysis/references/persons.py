@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
-from sanaphor.document import Document, Mention, Span
+from sanaphor.document import Document, Mention, Span, changed
 from sanaphor.english import personal_name, plain
 from sanaphor.names.nicknames import full_names
 from sanaphor.names.person import PersonName, may_be_same_person
@@ -63,7 +63,7 @@ def with_persons(document: Document) -> Document:
 
     def with_person(mention: Mention) -> Mention:
         name = name_of.get(mention.span)
-        return replace(mention, persons=persons[name], category="person") if name else mention
+        return changed(mention, persons=persons[name], category="person") if name else mention
 
     return document.map_mentions(with_person)
 

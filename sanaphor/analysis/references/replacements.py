@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 
-from sanaphor.document import Document, Mention, Span
+from sanaphor.document import Document, Mention, Span, changed
 
 
 def with_replacements(document: Document, new_of: Mapping[Span, Mention]) -> Document:
@@ -30,4 +29,4 @@ def redirected(mention: Mention, successor: Mapping[Span, Span | None]) -> Menti
     for span, chance in mention.antecedents:
         if (new := successor.get(span, span)) and new != mention.span:
             chances[new] += chance
-    return replace(mention, antecedents=tuple(sorted(chances.items(), key=lambda pair: -pair[1])))
+    return changed(mention, antecedents=tuple(sorted(chances.items(), key=lambda pair: -pair[1])))

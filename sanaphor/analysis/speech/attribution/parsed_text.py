@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from sanaphor.document import Document, Kind, Mention, Span, Token
-from sanaphor.english import PRONOUNS
+from sanaphor.english import PLURAL_TAGS, PRONOUNS
 from sanaphor.word_index import WordIndex
 
 _LONGEST_SENTENCE = 80
@@ -51,9 +51,7 @@ class ParsedText:
     def is_plural(self, mention: Mention) -> bool:
         if mention.kind is Kind.PRONOUN:
             return subject_form(mention) in ("we", "they")
-        return mention.coordinated or (
-            not mention.name and self.tokens[mention.head or 0].tag in ("NNS", "NNPS")
-        )
+        return mention.coordinated or (not mention.name and self.tokens[mention.head or 0].tag in PLURAL_TAGS)
 
     def is_one_person(self, mention: Mention) -> bool:
         if mention.kind is Kind.PRONOUN:
