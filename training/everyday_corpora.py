@@ -87,12 +87,12 @@ def _from_rows(name: str, text: str) -> Document:
     return clustered(replace(document, id=name, sentences=tuple(spoken), paragraphs=lines), chains)
 
 
-def passages() -> Iterator[Document]:
+def passages(of_each_kind: int = 200) -> Iterator[Document]:
     """Yield some whole paragraphs from a random place in each press release, contract, letter and article."""
     chance = random.Random(0)
     for name in ("press-releases", "contracts", "masc", "wikinews", "onestop"):
         rows = json_lines(f"text/{name}.jsonl.gz")
-        for number, row in enumerate(chance.choices(rows, k=200)):
+        for number, row in enumerate(chance.choices(rows, k=of_each_kind)):
             start = row["text"].rfind("\n", 0, chance.randrange(len(row["text"]))) + 1
             passage = row["text"][start : start + _PASSAGE_CHARACTERS].rpartition(".")[0]
             if len(passage.split()) > 40:

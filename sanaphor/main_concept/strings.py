@@ -18,13 +18,13 @@ _FUNCTION_WORDS = frozenset("the a an of and or s for in on at to by with from".
 _LONGEST_STRING = 200
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def normalized(phrase: str) -> str:
     """Return the words with single spaces between them, and no punctuation, article or possessive mark."""
     return " ".join(_WORD.findall(bare(phrase[:_LONGEST_STRING]).replace(".", "")))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def content_words(phrase: str) -> frozenset[str]:
     return frozenset(normalized(phrase).lower().split()) - _FUNCTION_WORDS
 
@@ -78,6 +78,6 @@ class Similarity:
         return ox.Literal(max((2 * len(a & b) / (len(a) + len(b)) for a, b in pairs), default=0.0))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _synsets(classes: frozenset[URIRef]) -> frozenset[URIRef]:
     return frozenset(filter(is_wordnet, classes))

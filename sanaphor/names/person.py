@@ -62,7 +62,7 @@ class PersonName:
         return female_log_odds(first) if len(first) > 1 and may_be_first_name else 0.0
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def parse_name(name: str) -> PersonName:
     """Take a name apart. One that is only an office, such as "Prime Minister", has no words."""
     if (turned := _SURNAME_FIRST.fullmatch(name)) and _is_given_part(turned[2]):

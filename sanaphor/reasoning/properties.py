@@ -23,7 +23,7 @@ _RECENT_SENTENCES = 5
 _TRUE = ("true",)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _words(phrase: str) -> tuple[str, ...]:
     """Return the content words in lower case. "U.S." gives "us", and "Fauré" gives "faure"."""
     found = _WORD.findall(_DOTS_AND_ACCENTS.sub("", unicodedata.normalize("NFD", plain(phrase))).lower())
@@ -36,7 +36,7 @@ def _name_words(document: Document, mention: Mention) -> tuple[str, ...]:
     return _words_of_name(document.text[slice(*mention.name)], mention.category)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _words_of_name(name: str, category: str) -> tuple[str, ...]:
     return _words(untitled(plain(name)) if category == "person" else name)
 

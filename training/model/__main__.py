@@ -12,7 +12,7 @@ from training.model.adapt import adapt
 from training.model.encoders import lend_heads, new_student, new_teacher
 from training.model.example import Example
 from training.model.export import export
-from training.model.fit import Schedule, fit
+from training.model.fit import Course, Schedule, fit
 from training.model.lessons import taught, wikipedia_passages, with_singular_they
 from training.model.network import Network
 
@@ -65,17 +65,12 @@ def main() -> None:
     torch.set_flush_denormal(True)
     gold = corpora.load()
     student, teacher = new_student(run / "tokenizer.json"), new_teacher(run / "teacher-tokenizer.json")
-    fit(student, gold, STUDENT_ALONE, run / "student-alone.pt")
+    fit(student, Course(gold, STUDENT_ALONE), run / "student-alone.pt")
     lend_heads(student, teacher, [example.segments for example in gold["gum"][::4]])
-    fit(teacher, gold, TEACHER, run / "teacher.pt")
-    fit(
-        student,
-        gold | lessons(teacher, gold, run / "lessons.pt"),
-        STUDENT_TAUGHT,
-        run / "student.pt",
-        teacher,
-    )
-    export(student, run / "tokenizer.json", run / "taught")
+    fit(teacher, Course(gold, TEACHER), run / "teacher.pt")
+    with_lessons = gold | lessons(teacher, gold, run / "lessons.pt")
+    fit(student, Course(with_lessons, STUDENT_TAUGHT, teacher), run / "student.pt")
+    export(student, run / "tokenizer.json", run / "taught", gold)
     adapt(run / "taught", run, arguments.output)
 
 

@@ -14,6 +14,8 @@ import torch
 
 from sanaphor.analysis.builtin.graphs import Graphs
 from sanaphor.analysis.builtin.parse import joined, parse_window
+from sanaphor.analysis.builtin.segments import Segments
+from sanaphor.analysis.builtin.windows import Flags, Window, Windower
 from sanaphor.models import BUILTIN_MODEL
 from training.model import corpora, everyday_examples
 from training.model.changes import NameChanger, with_other_capitals, with_they
@@ -21,11 +23,11 @@ from training.model.description import CATEGORIES, DESCRIPTION, TAGS, WINDOW_PIE
 from training.model.encoders import new_student
 from training.model.example import Example
 from training.model.export import export
-from training.model.fit import Schedule, fit, masked_if_gold
+from training.model.fit import Course, Schedule, fit, masked_if_gold
 from training.model.gum import as_typed_transcript
 from training.model.network import WIDTH, Network
 from training.model.reading import Sample
-from training.model.restore import restore
+from training.model.restore import restore, restore_heads
 from training.people import people
 
 SCHEDULE = Schedule(
@@ -78,7 +80,7 @@ class Changer:
                     example.has_sentences,
                     DESCRIPTION,
                 )
-                for w in sample.windows
+                for w in _same_windows(sample, self._graphs.windower, segments, segments.paragraph_starts)
             ]
         )
         tags = [TAGS[tag] for tag in parse.tags]
@@ -105,13 +107,20 @@ class Changer:
         # A line break inside a sentence can pass for the end of a paragraph, and must do no harm.
         wraps = np.random.default_rng(chance.getrandbits(32)).random(len(words)) < 1 / _WORDS_ON_A_LINE
         breaks = segments.paragraph_starts | (wraps & (chance.random() < _WRAPPED))
-        windows = []
-        for old in sample.windows:
-            part = slice(old.start, old.stop)
-            # New names may take more pieces, and the window must still hold the same words.
-            for new in network.windower.windows(words[part], breaks[part], starts[part], WINDOW_PIECES + 128):
-                windows.append(replace(new, start=old.start + new.start, stop=old.start + new.stop))
+        windows = _same_windows(sample, network.windower, example.segments, breaks)
         return masked_if_gold(Sample(example, windows), network, chance)
+
+
+def _same_windows(sample: Sample, windower: Windower, segments: Segments, breaks: Flags) -> list[Window]:
+    """Return windows at the places of the sample's, for other words or another network's pieces."""
+    windows = []
+    for old in sample.windows:
+        part = slice(old.start, old.stop)
+        cuts = segments.sentence_starts[part]
+        # The words may now take more pieces, and the window must still hold them all.
+        for new in windower.windows(segments.words[part], breaks[part], cuts, WINDOW_PIECES + 128):
+            windows.append(replace(new, start=old.start + new.start, stop=old.start + new.stop))
+    return windows
 
 
 def examples() -> dict[str, list[Example]]:
@@ -127,12 +136,13 @@ def examples() -> dict[str, list[Example]]:
 
 
 def adapt(start: Path, run: Path, output: Path) -> None:
-    student, teacher = (restore(new_student(run / "tokenizer.json"), start) for _ in range(2))
+    student = restore(new_student(run / "tokenizer.json"), start)
+    teacher, texts = restore_heads(new_student(run / "tokenizer.json"), start), examples()
     encoder = student.encoder
     for frozen in (encoder.embeddings, encoder.shapes, encoder.layers[:_FROZEN_LAYERS]):
         frozen.requires_grad_(False)
-    fit(student, examples(), SCHEDULE, run / "adapted.pt", teacher, Changer(start))
-    export(student, run / "tokenizer.json", output)
+    fit(student, Course(texts, SCHEDULE, teacher, Changer(start)), run / "adapted.pt")
+    export(student, run / "tokenizer.json", output, texts)
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """The two networks: the small one that ships, and the larger one that teaches it."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,14 +16,6 @@ STUDENT, TEACHER = "sentence-transformers/all-MiniLM-L12-v2", "FacebookAI/robert
 # The top layers serve the guessing of masked words, and the bottom ones hardly change; both cost time.
 _TEACHER_LAYERS, _FROZEN_LAYERS = 10, 3
 _RIDGE = 0.01
-_CLINGS = re.compile(r"[.,;:!?)\]%”’-]+|['’](?:s|re|ve|ll|d|m)|n['’]t")
-
-
-class _SpacedWindower(Windower):
-    """RoBERTa's pieces include the space before a word."""
-
-    def _split(self, word: str) -> list[int]:
-        return super()._split(word if _CLINGS.fullmatch(word) else f" {word}")
 
 
 def new_student(tokenizer_file: Path) -> Network:
@@ -35,7 +26,7 @@ def new_student(tokenizer_file: Path) -> Network:
 def new_teacher(tokenizer_file: Path) -> Network:
     mask_piece = _save_tokenizer(TEACHER, tokenizer_file)
     bert = AutoModel.from_pretrained(TEACHER, num_hidden_layers=_TEACHER_LAYERS, add_pooling_layer=False)
-    teacher = Network(bert, _SpacedWindower(tokenizer_file), mask_piece)
+    teacher = Network(bert, Windower(tokenizer_file), mask_piece)
     encoder = teacher.encoder
     for frozen in (encoder.embeddings, encoder.shapes, encoder.layers[:_FROZEN_LAYERS]):
         frozen.requires_grad_(False)

@@ -3,35 +3,46 @@
 import io
 import shutil
 import warnings
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
-import numpy as np
 import onnx
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 from torch import Tensor, nn
 
 from sanaphor.analysis.builtin.pairs import FEATURES
+from sanaphor.analysis.builtin.segments import Segments
 from sanaphor.models import BUILTIN_MODEL
 from training.model.description import DESCRIPTION
-from training.model.network import Network, WordHeads, WordScores
+from training.model.encoder_graph import EncoderGraph
+from training.model.example import Example
+from training.model.network import WIDTH, Network, WordHeads, WordScores
+from training.model.rounding import observed_inputs
 
 _OPSET = 17
-# Seven bits: with eight, processors that lack VNNI overflow when they add two products.
-_WEIGHT_RANGE = 63
+_WORDS_READ = 600
 
 
-def export(network: Network, tokenizer_file: Path, folder: Path) -> None:
+def export(
+    network: Network,
+    tokenizer_file: Path,
+    folder: Path,
+    corpora: dict[str, list[Example]],
+    name: str = "builtin",
+) -> None:
+    """Write the network into `folder`. It reads a few of the examples, to learn the ranges of its values."""
+    texts = [examples[0].excerpt(0, _WORDS_READ).segments for examples in corpora.values()]
     network.eval()
     folder.mkdir(parents=True, exist_ok=True)
-    words, antecedents = _words_graph(network), _antecedents_graph(network)
+    words, antecedents = _words_graph(network, texts), _antecedents_graph(network)
     onnx.save(words, folder / "words.onnx")
     onnx.save(antecedents, folder / "antecedents.onnx")
     shutil.copyfile(tokenizer_file, folder / "tokenizer.json")
     digest = sha256(words.SerializeToString() + antecedents.SerializeToString()).hexdigest()
-    description = msgspec.structs.replace(DESCRIPTION, version=f"builtin-{digest[:12]}")
+    description = msgspec.structs.replace(DESCRIPTION, version=f"{name}-{digest[:12]}")
     (folder / "model.json").write_bytes(
         msgspec.json.format(msgspec.json.encode(description), indent=1) + b"\n"
     )
@@ -41,69 +52,9 @@ def export(network: Network, tokenizer_file: Path, folder: Path) -> None:
             (shutil.copytree if part.is_dir() else shutil.copyfile)(part, folder / part.name)
 
 
-class _Graph:
-    """Names onnxruntime's fused operators outright; its optimizer finds them only in graphs that it knows."""
-
-    def __init__(self) -> None:
-        self.nodes: list[onnx.NodeProto] = []
-        self.weights: list[TensorProto] = []
-
-    def add(
-        self, operator: str, *inputs: str | Tensor | np.ndarray, fused: bool = False, **attributes: float
-    ) -> str:
-        names = [x if isinstance(x, str) else self._weight(x) for x in inputs]
-        output = f"encoder{len(self.nodes)}"
-        domain = "com.microsoft" if fused else ""
-        self.nodes.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
-        return output
-
-    def _weight(self, values: Tensor | np.ndarray) -> str:
-        array = values.detach().numpy() if isinstance(values, Tensor) else values
-        self.weights.append(numpy_helper.from_array(array, f"weight{len(self.weights)}"))
-        return self.weights[-1].name
-
-    def linear(self, x: str, layer: nn.Linear) -> str:
-        rows, scales = _quantized(layer.weight, _WEIGHT_RANGE)
-        return self.add("DynamicQuantizeMatMul", x, rows.T.copy(), scales, "", layer.bias, fused=True)
-
-    def add_and_normalize(self, x: str, skip: str, norm: nn.LayerNorm) -> str:
-        total = self.add("Add", x, skip)
-        return self.add("LayerNormalization", total, norm.weight, norm.bias, epsilon=norm.eps)
-
-
-def _quantized(matrix: Tensor, limit: int) -> tuple[np.ndarray, np.ndarray]:
-    scales = matrix.detach().abs().amax(dim=1).clamp(min=1e-8) / limit
-    return (matrix.detach() / scales[:, None]).round().to(torch.int8).numpy(), scales.numpy()
-
-
-def _words_graph(network: Network) -> onnx.ModelProto:
-    encoder, embeddings, graph = network.encoder, network.encoder.embeddings, _Graph()
-    rows, scales = _quantized(embeddings.word_embeddings.weight, 127)
-    x = graph.add("Cast", graph.add("Gather", rows, "pieces"), to=TensorProto.FLOAT)
-    x = graph.add("Mul", x, graph.add("Gather", scales[:, None], "pieces"))
-    x = graph.add("Add", x, graph.add("Gather", encoder.shapes.weight, "shapes"))
-    places = embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
-    places = graph.add("Slice", places, np.array([0]), graph.add("Shape", "pieces"))
-    x = graph.add("Unsqueeze", graph.add_and_normalize(x, places, embeddings.LayerNorm), np.array([0]))
-    for layer in encoder.layers:
-        attention = layer.attention
-        projections = (attention.self.query, attention.self.key, attention.self.value)
-        projected = [graph.linear(x, projection) for projection in projections]
-        attended = graph.add("MultiHeadAttention", *projected, fused=True, num_heads=encoder.heads)
-        x = graph.add_and_normalize(
-            graph.linear(attended, attention.output.dense), x, attention.output.LayerNorm
-        )
-        inner = graph.add("Gelu", graph.linear(x, layer.intermediate.dense), fused=True)
-        x = graph.add_and_normalize(graph.linear(inner, layer.output.dense), x, layer.output.LayerNorm)
-    x = graph.add("Squeeze", x, np.array([0]))
-    x = graph.add("Add", graph.add("Gather", x, "first_pieces"), graph.add("Gather", x, "last_pieces"))
-    first, _, second = network.words.project
-    projected = graph.linear(graph.add("Gelu", graph.linear(x, first), fused=True), second)
-    graph.nodes += [
-        helper.make_node("Identity", [a], [b]) for a, b in ((x, "vectors"), (projected, "projected"))
-    ]
-
-    example = {"projected": torch.zeros(5, second.out_features)}
+def _words_graph(network: Network, texts: Sequence[Segments]) -> onnx.ModelProto:
+    graph = EncoderGraph(network, observed_inputs(network, texts))
+    example = {"projected": torch.zeros(5, sum(network.words.sizes))}
     model = _traced(_Scoring(network.words), example, list(WordScores._fields))
     nodes = [*graph.nodes, *model.graph.node]
     inputs = [
@@ -130,7 +81,7 @@ class _Scoring(nn.Module):
 
 def _antecedents_graph(network: Network) -> onnx.ModelProto:
     example = {
-        "words": torch.zeros(5, 3 * network.encoder.width),
+        "words": torch.zeros(5, 3 * WIDTH),
         "lengths": torch.zeros(5, dtype=torch.int64),
         "likelihoods": torch.zeros(5),
         "anaphors": torch.arange(4),

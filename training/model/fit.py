@@ -1,5 +1,7 @@
 """The training loop. It resumes from its checkpoint."""
 
+import multiprocessing
+import os
 import random
 import time
 from collections import Counter
@@ -29,6 +31,7 @@ WEIGHTS = {
 STEP_PIECES = 1000
 WARM_UP, DECAY_SHARE = 100, 0.6
 MASK_RATE = 0.05
+_STEPS_BETWEEN_CHECKPOINTS = 100
 
 
 @dataclass(frozen=True)
@@ -51,50 +54,98 @@ def masked_if_gold(sample: Sample, network: Network, chance: random.Random) -> S
     return sample
 
 
-def fit(
-    network: Network,
-    corpora: dict[str, list[Example]],
-    schedule: Schedule,
-    checkpoint: Path,
-    teacher: Network | None = None,
-    change: Callable[[Sample, Network, random.Random], Sample] = masked_if_gold,
-) -> None:
-    """`change` is applied to each sample before the network reads it."""
-    optimizer = _optimizer(network)
-    done = 0
+@dataclass(frozen=True)
+class Course:
+    """What a network is trained on."""
+
+    corpora: dict[str, list[Example]]
+    schedule: Schedule
+    teacher: Network | None = None
+    """Its heads turn the teacher's vectors into probabilities."""
+    change: Callable[[Sample, Network, random.Random], Sample] = masked_if_gold
+    """Is applied to each sample before the network reads it."""
+
+    def backward_passes(self, network: Network, chance: random.Random) -> Iterator[Counter]:
+        """Without end, work out the gradients for one batch, and yield its losses."""
+        batches = {name: _batches(examples, network, chance) for name, examples in self.corpora.items()}
+        shares = self.schedule.shares
+        while True:
+            corpus = chance.choices(list(shares), list(shares.values()))[0]
+            batch = [self.change(sample, network, chance) for sample in next(batches[corpus])]
+            losses = _losses(network, self.teacher, batch)
+            loss = sum(WEIGHTS[name] * value for name, value in losses.items())
+            (loss * self.schedule.weights.get(corpus, 1.0) / STEP_PIECES).backward()
+            yield losses
+
+
+def fit(network: Network, course: Course, checkpoint: Path) -> None:
+    """Train `network`, from the checkpoint if there is one.
+
+    Each core runs a process of its own, and all of them update the same weights without waiting for
+    one another. On a busy machine that loses less time than threads do, which wait after every product.
+    """
+    optimizer, schedule = _optimizer(network), course.schedule
+    done = multiprocessing.Value("i", 0)
     if checkpoint.exists():
         state = torch.load(checkpoint)
         network.load_state_dict(state["network"])
         optimizer.load_state_dict(state["optimizer"])
-        done = state["step"]
-    chance = random.Random(done)
-    torch.manual_seed(done)
-    batches = {name: _batches(examples, network, chance) for name, examples in corpora.items()}
-    steps, shares = schedule.steps, schedule.shares
-    totals: Counter = Counter()
-    started = time.monotonic()
-    for step in range(done + 1, steps + 1):
-        scale = min(step / WARM_UP, 1.0, (steps - step + 1) / (DECAY_SHARE * steps))
-        for group, rate in zip(
-            optimizer.param_groups, (schedule.encoder_rate, schedule.head_rate), strict=True
-        ):
-            group["lr"] = rate * scale
-        corpus = chance.choices(list(shares), list(shares.values()))[0]
-        batch = [change(sample, network, chance) for sample in next(batches[corpus])]
-        losses = _losses(network, teacher, batch)
-        loss = sum(WEIGHTS[name] * value for name, value in losses.items())
-        (loss * schedule.weights.get(corpus, 1.0) / STEP_PIECES).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
-        optimizer.step()
-        optimizer.zero_grad()
-        totals.update({name: value.item() / 100 for name, value in losses.items()})
-        if step % 100 == 0 or step == steps:
-            report = " ".join(f"{name} {value:.1f}" for name, value in sorted(totals.items()))
-            print(f"step {step} at {time.monotonic() - started:.0f} s: {report}", flush=True)
-            totals.clear()
-            state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step}
-            torch.save(state, checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+        done.value = state["step"]
+    _share_between_processes(network, optimizer)
+
+    def work(number: int) -> None:
+        torch.set_num_threads(1)
+        chance = random.Random(f"{number} {done.value}")
+        torch.manual_seed(chance.getrandbits(32))
+        passes = course.backward_passes(network, chance)
+        totals: Counter = Counter()
+        started, saved, own_steps = time.monotonic(), done.value, 0
+        while done.value < schedule.steps:
+            with done.get_lock():
+                done.value += 1
+            losses = next(passes)
+            _update(network, optimizer, schedule, done.value)
+            totals.update({name: value.item() for name, value in losses.items()})
+            own_steps += 1
+            if number == 0 and done.value >= saved + _STEPS_BETWEEN_CHECKPOINTS:
+                saved = done.value
+                report = " ".join(f"{name} {value / own_steps:.1f}" for name, value in sorted(totals.items()))
+                print(f"step {saved} at {time.monotonic() - started:.0f} s: {report}", flush=True)
+                totals, own_steps = Counter(), 0
+                _save(network, optimizer, saved, checkpoint)
+
+    fork = multiprocessing.get_context("fork")
+    others = [fork.Process(target=work, args=(n,), daemon=True) for n in range(1, os.cpu_count() or 1)]
+    for process in others:
+        process.start()
+    work(0)
+    for process in others:
+        process.join()
+    _save(network, optimizer, done.value, checkpoint)
+
+
+def _share_between_processes(network: Network, optimizer: torch.optim.Optimizer) -> None:
+    network.share_memory()
+    for parameter in (p for group in optimizer.param_groups for p in group["params"]):
+        # The optimizer would make these at its first step, in each process apart.
+        fresh = {name: torch.zeros_like(parameter) for name in ("exp_avg", "exp_avg_sq")}
+        state = fresh | {"step": torch.tensor(0.0)} | optimizer.state[parameter]
+        optimizer.state[parameter] = {name: value.share_memory_() for name, value in state.items()}
+
+
+def _update(network: Network, optimizer: torch.optim.Optimizer, schedule: Schedule, step: int) -> None:
+    scale = min(step / WARM_UP, 1.0, max(0, schedule.steps - step + 1) / (DECAY_SHARE * schedule.steps))
+    for group, rate in zip(optimizer.param_groups, (schedule.encoder_rate, schedule.head_rate), strict=True):
+        group["lr"] = rate * scale
+    torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
+    optimizer.step()
+    optimizer.zero_grad()
+
+
+def _save(network: Network, optimizer: torch.optim.Optimizer, step: int, checkpoint: Path) -> None:
+    state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "step": step}
+    torch.save(state, checkpoint.with_suffix(".part"))
+    checkpoint.with_suffix(".part").replace(checkpoint)
 
 
 def _losses(network: Network, teacher: Network | None, batch: list[Sample]) -> Counter:

@@ -39,7 +39,8 @@ class Encoder(nn.Module):
 
     def __init__(self, bert: PreTrainedModel) -> None:
         super().__init__()
-        self.width, self.heads = bert.config.hidden_size, bert.config.num_attention_heads
+        self.width = bert.config.hidden_size
+        self.head_width = self.width // bert.config.num_attention_heads
         self.embeddings, self.layers = bert.embeddings, bert.encoder.layer
         self.embeddings.word_embeddings.requires_grad_(False)
         self.shapes = nn.Embedding(SHAPES, self.width)
@@ -86,8 +87,11 @@ class Encoder(nn.Module):
     def _attend(self, weights: nn.Module, x: Tensor, masks: Sequence[Tensor]) -> Tensor:
         # Plain products: torch's fused attention is three times as slow in bf16 on a CPU.
         projections = (
-            [part.transpose(0, 1) for part in y.view(len(x), self.heads, -1).split(list(map(len, masks)))]
-            for y in (weights.query(x) * (self.width / self.heads) ** -0.5, weights.key(x), weights.value(x))
+            [
+                part.transpose(0, 1)
+                for part in y.view(len(x), -1, self.head_width).split(list(map(len, masks)))
+            ]
+            for y in (weights.query(x) * self.head_width**-0.5, weights.key(x), weights.value(x))
         )
         attended = [
             (query.contiguous() @ key.mT.contiguous()).add_(mask).softmax(dim=2) @ value.contiguous()
@@ -195,6 +199,12 @@ class Network(nn.Module):
         self.encoder = Encoder(bert)
         self.words = WordHeads(WIDTH)
         self.antecedents = AntecedentScorer(WIDTH)
+
+
+def set_weights(layer: nn.Linear, weight: Tensor, bias: Tensor) -> None:
+    """Give a layer these weights, whatever their shape: pruning leaves each layer a width of its own."""
+    layer.out_features, layer.in_features = weight.shape
+    layer.weight, layer.bias = nn.Parameter(weight.contiguous()), nn.Parameter(bias.clone())
 
 
 def fast_precision() -> torch.autocast:

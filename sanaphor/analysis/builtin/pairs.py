@@ -136,7 +136,7 @@ class Pairs:
         return np.ascontiguousarray(np.moveaxis(np.array(flags), 0, -1)).view(np.uint8)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8192)
 def _matching_form(word: str) -> str:
     """ "U.S." matches "US", and "Zoë" matches "Zoe"."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word[:100].lower())))

@@ -43,7 +43,7 @@ class Windower:
         self._open, self._close = self._tokenizer.encode("").ids
         # RoBERTa's pieces include the space before a word, and BERT's do not.
         self._reads_spaces = self._tokenizer.encode(" a").ids != self._tokenizer.encode("a").ids
-        self._pieces = lru_cache(maxsize=50_000)(self._split)
+        self._pieces = lru_cache(maxsize=8192)(self._split)
 
     def windows(self, words: Sequence[str], breaks: Flags, cuts: Flags, size: int) -> Iterator[Window]:
         """Yield windows of up to `size` word pieces that cover the words once.

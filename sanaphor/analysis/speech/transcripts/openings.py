@@ -58,35 +58,33 @@ _POST = rf"(?:(?:,| --| [-–—]) (?!{_CLAUSE})[^:?!]{{2,70}}?)?"
 # A deposition's line numbers, a list's bullets, a captioner's ">>" and Markdown's stars come before all else.
 _MARGIN = r"(?:\d{1,2}[ \t]{1,20}(?=[A-Z])|[-•*] |>> ?)?(?:\*\*)?"
 _COLON = r"(?:\*\*)? ?:(?:\*\*)?(?:\s|$|(?=[A-Z][a-z' ]))"
-_PATTERNS = [
-    (style, re.compile(pattern))
-    for style, pattern in (
-        # [10:02] <nick> words
-        (Style.STAMPED, rf"(?:{_TIME} {{0,3}})?<[ @+]?(?P<label>[^\s<>/@]{{1,30}})>\s"),
-        # 10:02:11 From Ann Lee to Everyone: words
-        (Style.STAMPED, rf"{_TIME}\s{{1,4}}From {{1,2}}{_LABEL}(?: {{1,2}}[Tt]o [^:]{{1,70}})?{_COLON}"),
-        # 12/03/2021, 14:02 - Ann Lee: words
-        (Style.STAMPED, rf"{_MARGIN}{_TIME}(?: ?[-–|:])?\s{{0,8}}\**{_LISTED_LABEL}{_ASIDE}(?:{_COLON}|$)"),
-        # Ann Lee  0:03
-        (Style.STAMPED, rf"{_MARGIN}\[?{_LISTED_LABEL}\]?\**{_ASIDE}(?:,| [-–—|•])?\s+{_TIME}(?:{_COLON}|$)"),
-        # Ann Lee [10:02] words
-        (Style.STAMPED, rf"{_MARGIN}{_LABEL}\** ?(?=[\[(]){_TIME}(?<=[\])])\**:?\**\s"),
-        (
-            Style.EXAMINER,
-            rf"{_MARGIN}(?:[A-Z -]{{0,20}}EXAMINATION |QUESTIONS )?(?:BY|By(?=.*:)) {_LABEL}:?$",
-        ),
-        (Style.QUESTION_OR_ANSWER, rf"{_MARGIN}(?P<label>[QA])(?:\d{{0,4}}[.:)]\**\s|\t| {{2}}| (?=[A-Z]))"),
-        (Style.COLON, rf"{_MARGIN}{_LABEL}{_ASIDE}{_POST}{_ASIDE}{_COLON}(?:\s?{_TIME}(?<=[\])]))?"),
-        # HAMLET. words
-        (Style.LOOSE, rf"{_CAPITALS}(?<!\bGEN|\bCPL|\bSGT|\bCOL|\bSEN|\bREP|\bMRS){_ASIDE}\.(?:\s|$)"),
-        # Ann Lee | 10:02 | words, and 10:02 Ann Lee words
-        (Style.LOOSE, rf"{_LABEL}(?: \|)? {_CLOCK}(?: \|)? (?=[A-Z])"),
-        (Style.LOOSE, rf"\[?{_CLOCK}\]? (?P<label>[A-Z][a-z]+ [A-Z][a-z]+) (?=[A-Z])"),
-        (Style.LOOSE, rf"\[{_LABEL}\]:?\s"),
-        (Style.LOOSE, rf"{_LABEL}(?: [-–—] |\t|> )"),
-        (Style.OWN_LINE, rf"\**{_LABEL}\**{_ASIDE}(?<![.?!])$"),
-    )
-]
+# Left for `re` to compile at their first use, since most prose needs none of them.
+_PATTERNS = (
+    # [10:02] <nick> words
+    (Style.STAMPED, rf"(?:{_TIME} {{0,3}})?<[ @+]?(?P<label>[^\s<>/@]{{1,30}})>\s"),
+    # 10:02:11 From Ann Lee to Everyone: words
+    (Style.STAMPED, rf"{_TIME}\s{{1,4}}From {{1,2}}{_LABEL}(?: {{1,2}}[Tt]o [^:]{{1,70}})?{_COLON}"),
+    # 12/03/2021, 14:02 - Ann Lee: words
+    (Style.STAMPED, rf"{_MARGIN}{_TIME}(?: ?[-–|:])?\s{{0,8}}\**{_LISTED_LABEL}{_ASIDE}(?:{_COLON}|$)"),
+    # Ann Lee  0:03
+    (Style.STAMPED, rf"{_MARGIN}\[?{_LISTED_LABEL}\]?\**{_ASIDE}(?:,| [-–—|•])?\s+{_TIME}(?:{_COLON}|$)"),
+    # Ann Lee [10:02] words
+    (Style.STAMPED, rf"{_MARGIN}{_LABEL}\** ?(?=[\[(]){_TIME}(?<=[\])])\**:?\**\s"),
+    (
+        Style.EXAMINER,
+        rf"{_MARGIN}(?:[A-Z -]{{0,20}}EXAMINATION |QUESTIONS )?(?:BY|By(?=.*:)) {_LABEL}:?$",
+    ),
+    (Style.QUESTION_OR_ANSWER, rf"{_MARGIN}(?P<label>[QA])(?:\d{{0,4}}[.:)]\**\s|\t| {{2}}| (?=[A-Z]))"),
+    (Style.COLON, rf"{_MARGIN}{_LABEL}{_ASIDE}{_POST}{_ASIDE}{_COLON}(?:\s?{_TIME}(?<=[\])]))?"),
+    # HAMLET. words
+    (Style.LOOSE, rf"{_CAPITALS}(?<!\bGEN|\bCPL|\bSGT|\bCOL|\bSEN|\bREP|\bMRS){_ASIDE}\.(?:\s|$)"),
+    # Ann Lee | 10:02 | words, and 10:02 Ann Lee words
+    (Style.LOOSE, rf"{_LABEL}(?: \|)? {_CLOCK}(?: \|)? (?=[A-Z])"),
+    (Style.LOOSE, rf"\[?{_CLOCK}\]? (?P<label>[A-Z][a-z]+ [A-Z][a-z]+) (?=[A-Z])"),
+    (Style.LOOSE, rf"\[{_LABEL}\]:?\s"),
+    (Style.LOOSE, rf"{_LABEL}(?: [-–—] |\t|> )"),
+    (Style.OWN_LINE, rf"\**{_LABEL}\**{_ASIDE}(?<![.?!])$"),
+)
 _TIME_ALONE = re.compile(rf"(?:\d{{1,5}}\s+)?{_TIME}")
 _RUN_IN = re.compile(
     r"(?<=[.?!…] )(?<!\b[MD][RrSs]\. )(?<!\bM[Rr][Ss]\. )"
@@ -119,7 +117,7 @@ def _opening(line: Line) -> Opening | None:
     if len(start) > _LONGEST_LINE_OF_ITS_OWN and not _MAY_OPEN.search(start):
         return None
     for style, pattern in _PATTERNS:
-        if (match := pattern.match(start)) and (opening := _from_match(line, match, style)):
+        if (match := re.match(pattern, start)) and (opening := _from_match(line, match, style)):
             return opening
     return None
 
