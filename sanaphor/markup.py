@@ -1,7 +1,9 @@
 """Takes the markup out of a text before it is annotated, and moves the results back to the file's offsets."""
 
+import html
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from itertools import accumulate
@@ -10,6 +12,9 @@ from typing import Any
 from sanaphor.correction import Place
 from sanaphor.document import Document, Span
 
+REFERENCE = re.compile(r"&#?\w{1,32};")
+"""A character reference. Where a span of markup is just one of these, it stands for its character."""
+
 _Move = Callable[[int, int], Span]
 
 
@@ -17,21 +22,21 @@ def annotated_without_markup(annotate: Callable[[Document], Document], document:
     """Annotate the text that is left without `document.markup`. The result has the whole text again."""
     if not document.markup:
         return annotate(document)
-    kept = _between(document.markup, len(document.text))
-    begins = [begin for begin, _ in kept]
-    places = [0, *accumulate(end - begin for begin, end in kept)]
+    begins, ends, pieces = zip(*_prose(document.text, document.markup), strict=True)
+    places = [0, *accumulate(map(len, pieces))]
 
     def inward(offset: int) -> int:
         part = bisect_right(begins, offset) - 1
-        return min(places[part] + offset - begins[part], places[part + 1])
+        return int(min(places[part] + offset - begins[part], places[part + 1]))
 
     def outward(begin: int, end: int) -> Span:
         # A span takes in none of the markup at its edges.
-        first, last = min(bisect_right(places, begin), len(kept)) - 1, max(bisect_left(places, end) - 1, 0)
+        first, last = min(bisect_right(places, begin), len(pieces)) - 1, max(bisect_left(places, end) - 1, 0)
         start = begins[first] + begin - places[first]
-        return start, max(start, begins[last] + end - places[last])
+        stop = ends[last] if end == places[last + 1] else begins[last] + end - places[last]
+        return start, max(start, stop)
 
-    prose = "".join(document.text[begin:end] for begin, end in kept)
+    prose = "".join(pieces)
     plain = _moved(
         replace(document, markup=()), lambda begin, end: (inward(begin), inward(end)), document.text, prose
     )
@@ -40,12 +45,15 @@ def annotated_without_markup(annotate: Callable[[Document], Document], document:
     return replace(result, **given)
 
 
-def _between(spans: tuple[Span, ...], length: int) -> list[Span]:
-    gaps, position = [], 0
-    for begin, end in sorted(spans):
-        gaps.append((position, max(position, begin)))
+def _prose(text: str, markup: tuple[Span, ...]) -> Iterator[tuple[int, int, str]]:
+    """Yield each piece of prose, after its offsets in the text."""
+    position = 0
+    for begin, end in sorted(markup):
+        yield position, max(position, begin), text[position:begin]
+        if position <= begin and REFERENCE.fullmatch(text, begin, end):
+            yield begin, end, html.unescape(text[begin:end])
         position = max(position, end)
-    return [*gaps, (position, length)]
+    yield position, len(text), text[position:]
 
 
 def _moved(value: Any, move: _Move, source: str, text: str) -> Any:

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from sanaphor import Document, read, write
+from sanaphor import Document, Mention, read, write
 from sanaphor.correction import Correction, CorrectionKind, Place
 from sanaphor.formats.markup import markdown
 from sanaphor.markup import annotated_without_markup
@@ -32,3 +32,13 @@ def test_a_correction_follows_its_words_unless_they_have_changed():
     result = annotated_without_markup(lambda plain: seen.append(plain) or plain, document)
     assert [place.span_in(seen[0].text) for place in seen[0].corrections[0].places] == [(0, 6), None]
     assert result.corrections == corrections
+
+
+def test_a_character_reference_is_read_as_its_character_and_lies_inside_the_mention():
+    def annotate(plain):
+        assert plain.text == "Émile Zoë sang."
+        return plain.grouped([[Mention(0, 9, "Émile Zoë")]])
+
+    (document,) = markdown.read("*&Eacute;mile Zo&euml;* sang.")
+    (mention,) = annotated_without_markup(annotate, document).mentions
+    assert (mention.begin, mention.text) == (1, "&Eacute;mile Zo&euml;")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from sanaphor.document import Document, Span
 from sanaphor.formats.contract import LARGEST_TEXT_FILE, Format
 from sanaphor.formats.paged import check_length
+from sanaphor.markup import REFERENCE
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -69,6 +70,7 @@ def _block_markup(text: str, tokens: list[Token], lines: list[Span]) -> Iterator
             yield from (
                 tag.span() for tag in _HTML.finditer(text, begin, end) if _parts_no_words(text, tag.span())
             )
+            yield from (reference.span() for reference in REFERENCE.finditer(text, begin, end))
         elif token.type == "heading_open" and token.markup[0] == "#":
             marks = [mark.span() for mark in _AROUND_HEADING.finditer(text, begin, end)]
             yield from marks[:1] + [span for span in marks[1:] if not text[span[1] : end].strip()]
@@ -106,8 +108,7 @@ def _inline_markup(text: str, tokens: list[Token], position: int, end: int) -> t
                 take(token.content, False)
             elif token.type == "text_special":
                 begin = take(token.markup, False)
-                if token.info == "escape" or token.content == "&":
-                    spans.append((begin, begin + 1) if token.info == "escape" else (begin + 1, position))
+                spans.append((begin, begin + 1 if token.info == "escape" else position))
             elif token.type in _PAIRED:
                 take(token.markup)
             elif token.type == "code_inline":
@@ -155,9 +156,10 @@ def _paragraphs(text: str, tokens: list[Token], lines: list[Span]) -> Iterator[S
 
 
 def _merged(spans: list[Span]) -> tuple[Span, ...]:
+    """Join the spans that overlap. Those that only touch stay apart, since one may be a reference."""
     merged: list[Span] = []
     for begin, end in sorted(spans):
-        if merged and begin <= merged[-1][1]:
+        if merged and begin < merged[-1][1]:
             merged[-1] = merged[-1][0], max(end, merged[-1][1])
         elif begin < end:
             merged.append((begin, end))

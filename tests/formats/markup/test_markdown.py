@@ -3,14 +3,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sanaphor.formats.markup import markdown
+from sanaphor.markup import annotated_without_markup
 
 
 def prose(text):
     (document,) = markdown.read(text)
     assert document.text == text
-    for begin, end in reversed(document.markup):
-        text = text[:begin] + text[end:]
-    return text.strip()
+    seen = []
+    annotated_without_markup(lambda plain: seen.append(plain.text) or plain, document)
+    return seen[0].strip()
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,7 @@ def prose(text):
         ("- [x] Ada\n1. Bo", "- Ada\n1. Bo"),
         ("| *Ada* | *Bo* |\n|---|---|\n| Li | **Li** |", "| Ada | Bo |\n\n| Li | Li |"),
         ('<p align="center">Ada</p>\n\nAT&amp;T <b>won</b> 2 \\* 3<!-- x -->', "Ada\n\nAT&T won 2 * 3"),
+        ("*Zo&euml;*&#32;O&#39;Neil `&euml;` &x;\n\n<p>Ren&eacute;</p>", "Zoë O'Neil &euml; &x;\n\nRené"),
         ("    Ada _sang_.", "Ada sang."),
         ("snake_case_name, 2 * 3 and [sic]", "snake_case_name, 2 * 3 and [sic]"),
         ("Ada[^a]\n\n[^a]: Bo", "Ada\n\n Bo"),
