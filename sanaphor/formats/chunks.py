@@ -1,8 +1,10 @@
 """Cuts an annotated document into passages that make sense by themselves, for search and RAG."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import itemgetter
 from typing import TypeVar
 
@@ -10,6 +12,8 @@ from sanaphor.document import Document, Kind, Span
 from sanaphor.formats.resolved import replacements
 
 _Placed = TypeVar("_Placed", bound=tuple[object, ...])
+# A longer line of markup is data, such as a picture.
+_LINE_WITH_WORDS = re.compile(r"^(?=.{0,2000}$)[^\w\n]*+\w[^\r\n]*+", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +68,25 @@ def chunks(document: Document, size: int = 1000) -> list[Chunk]:
 
 def _spans(document: Document, size: int) -> list[Span]:
     spans: list[Span] = []
-    for sentence in document.sentences:
-        if spans and sentence.end - spans[-1][0] <= size:
-            spans[-1] = spans[-1][0], sentence.end
+    for begin, end in _sentences_and_lines(document):
+        if spans and end - spans[-1][0] <= size:
+            spans[-1] = spans[-1][0], end
         else:
-            spans.append((sentence.begin, sentence.end))
+            spans.append((begin, end))
     return spans
+
+
+def _sentences_and_lines(document: Document) -> list[Span]:
+    """Return the sentences, and the lines between them that were not annotated, such as those of code."""
+    text, spans = document.text, [(sentence.begin, sentence.end) for sentence in document.sentences]
+    gaps = pairwise([(0, 0), *spans, (len(text), 0)]) if document.markup else ()
+    lines = [
+        line.span()
+        for (_, begin), (end, _) in gaps
+        for line in _LINE_WITH_WORDS.finditer(text, begin, end)
+        if line.end() < end or end == len(text)
+    ]
+    return sorted(spans + lines)
 
 
 def _named_mentions(document: Document) -> Iterator[tuple[int, str, str]]:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from sanaphor import Document, chunks, resolved_text
 from sanaphor.document import Sentence
+from sanaphor.formats.markup import markdown
 from tests.samples import conversation, mubarak
 
 TALK = replace(conversation(), sentences=(Sentence(0, 46), Sentence(47, 57)))
@@ -31,3 +32,9 @@ def test_a_blank_text_has_no_chunks_and_a_text_must_be_annotated():
     assert chunks(Document(" ")) == []
     with pytest.raises(ValueError, match="annotate"):
         chunks(Document("Ada sang."))
+
+
+def test_a_block_of_code_is_in_a_chunk_and_a_picture_is_not():
+    text = f"# Ada\n\n```\nmake all\nmake test\n```\n\n![](data:{'A' * 3000})\n\n[1]: urn:a"
+    document = replace(next(markdown.read(text)), sentences=(Sentence(2, 5),))
+    assert [chunk.text for chunk in chunks(document, 10)] == ["Ada", "make all", "make test", "[1]: urn:a"]
