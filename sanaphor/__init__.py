@@ -2,8 +2,9 @@
 
 import sys
 from importlib import import_module
-from typing import TYPE_CHECKING
 
+# `typing` takes a while to import, and Ctrl-C is not handled yet at this point.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sanaphor.api import Sanaphor as Sanaphor
     from sanaphor.document import Cluster as Cluster

@@ -1,17 +1,14 @@
 """Executors run work on many items: in threads, in local processes, or on Dask (see `dask_executor`)."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Protocol, TypeVar
 
+from sanaphor.batch.process import ProcessDied, WorkerProcess
 from sanaphor.batch.threads import in_order, map_ahead
-from sanaphor.cores import use_one_core
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -44,54 +41,34 @@ class Threads:
 
 
 class Processes:
-    """Runs work in local processes, each in its own pool: a crash breaks a whole pool and hides the item."""
+    """Runs work in local processes. Each has one item at a time, so a crash tells which item it was."""
 
     def __init__(self, count: int) -> None:
-        self._count = count
         self._waiters = ThreadPoolExecutor(count, "sanaphor-worker")
-        self._idle: SimpleQueue[ProcessPoolExecutor] = SimpleQueue()
-        for _ in range(count):
-            self._idle.put(_process())
+        self._all = [WorkerProcess() for _ in range(count)]
+        self._idle: SimpleQueue[WorkerProcess] = SimpleQueue()
+        for process in self._all:
+            self._idle.put(process)
 
     def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result | Lost]:
         return in_order(
             lambda item: self._waiters.submit(self._run, work, item).result,
             items,
-            _AHEAD_PER_PROCESS * self._count,
+            _AHEAD_PER_PROCESS * len(self._all),
         )
 
     def _run(self, work: Callable[[_Item], _Result], item: _Item) -> _Result | Lost:
         process = self._idle.get()
         try:
             for _ in range(_ATTEMPTS):
-                try:
-                    return process.submit(work, item).result()
-                except BrokenExecutor:
-                    process.shutdown()
-                    process = _process()
+                with suppress(ProcessDied):
+                    return process.call(work, item)
             return Lost(item)
         finally:
             self._idle.put(process)
 
     def close(self) -> None:
-        self._waiters.shutdown(cancel_futures=True)
-        while not self._idle.empty():
-            self._idle.get().shutdown()
-
-
-def _process() -> ProcessPoolExecutor:
-    # A fork would inherit the threads and the locks of an open store.
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_process)
-
-
-def _start_process() -> None:
-    use_one_core()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """Exit when the parent does. A pool's process would otherwise wait for ever for one that was killed."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+        """End the processes at once, even in the middle of an item."""
+        self._waiters.shutdown(wait=False, cancel_futures=True)
+        for process in self._all:
+            process.close()

@@ -18,10 +18,15 @@ def map_ahead(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Itera
     """
     ahead = usable_cores() + 1
     threads = ThreadPoolExecutor(ahead, "sanaphor-document")
+    is_interrupted = False
     try:
         yield from in_order(lambda item: threads.submit(work, item).result, items, ahead, ease_in=True)
+    except KeyboardInterrupt:
+        is_interrupted = True
+        raise
     finally:
-        threads.shutdown(cancel_futures=True)
+        # A thread cannot be stopped, and after Ctrl-C nobody wants to wait for it to finish a book.
+        threads.shutdown(wait=not is_interrupted, cancel_futures=True)
 
 
 def in_order(

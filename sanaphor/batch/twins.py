@@ -26,7 +26,7 @@ class Twins:
         self, opener: Callable[..., object], store: Store, path: Path | None, settings: dict[str, Any]
     ) -> None:
         self._opener, self._store, self._path = opener, store, path and path.absolute()
-        self._settings = {name: v.absolute() if _is_folder(v) else v for name, v in settings.items()}
+        self._settings = with_absolute_paths(settings)
         self._recipe: bytes | None = None
         self._snapshots, self._lock = ExitStack(), Lock()
 
@@ -58,8 +58,9 @@ class Twins:
             ) from None
 
 
-def _is_folder(setting: object) -> bool:
-    return isinstance(setting, Path) and setting.exists()
+def with_absolute_paths(settings: dict[str, Any]) -> dict[str, Any]:
+    """Return the settings for a process with another working folder. A name such as "large" stays a name."""
+    return {name: v.absolute() if isinstance(v, Path) and v.exists() else v for name, v in settings.items()}
 
 
 # A pool unpickles the annotator again for each task, and loading the model takes a second.
@@ -81,7 +82,7 @@ def in_processes(
 
 
 def _call(pickled: bytes, document: Document) -> Any:
-    """Unpickle here, since a pool takes an error in unpickling its task for the death of the process."""
+    """The annotator is pickled beforehand, so that all documents get the KB as it was at the start."""
     return pickle.loads(pickled)(document)
 
 

@@ -24,10 +24,6 @@ _opened: dict[str, Annotator] = {}
 _opening = Lock()
 
 
-def versions_of(annotator: Annotator) -> Versions | None:
-    return annotator.annotate(Document("")).versions
-
-
 @dataclass(frozen=True, slots=True)
 class Worker:
     open: Callable[[], Annotator]
@@ -54,7 +50,8 @@ class Worker:
         advice = "give every worker this release of Sanaphor, and the same KB and model at the same paths"
         try:
             annotator = self.open()
-            versions = versions_of(annotator)
+            # Annotating loads the model, so a damaged one is noticed here.
+            versions = annotator.annotate(Document("")).versions
         except (OSError, ValueError) as error:
             raise UnfitWorker(f"a worker cannot start ({error}); {advice}") from None
         if versions != self.versions:

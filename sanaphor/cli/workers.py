@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from sanaphor.api import Sanaphor
 from sanaphor.batch.executors import Executor, Processes, Threads
-from sanaphor.batch.worker import Worker, versions_of
+from sanaphor.batch.twins import with_absolute_paths
+from sanaphor.batch.worker import Worker
 from sanaphor.document import Document
 
 
@@ -39,11 +40,7 @@ def open_workers(
 
             # A store cannot be read while it is written, so the workers get a copy.
             kb = stack.enter_context(snapshot_of(owner.store, store)).path
-        # A cluster's workers have other working folders, so they need absolute paths.
-        paths: dict[str, Any] = {
-            name: value.absolute() for name, value in settings.items() if isinstance(value, Path)
-        }
-        worker = Worker(partial(Sanaphor, kb=kb and kb.absolute(), **settings | paths), versions_of(owner))
+        worker = Worker(partial(Sanaphor, **with_absolute_paths({**settings, "kb": kb})), owner.versions)
         executor: Executor
         if scheduler:
             from sanaphor.batch.dask_executor import DaskExecutor

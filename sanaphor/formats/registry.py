@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from pathlib import PurePath
 from pkgutil import walk_packages
@@ -16,33 +16,53 @@ from sanaphor.rdf.writer import NifVersion
 
 Writer = Callable[[Iterable[Document]], Iterator[str | bytes]]
 
+FORMATS: list[Format]
+"""The formats that an extension or a media type selects. Like the next two, it is made at its first use."""
+READABLE: list[Format]
+WRITABLE: list[Format]
+_LISTS: dict[str, Callable[[Format], object]] = {
+    "FORMATS": lambda entry: not entry.by_name_only,
+    "READABLE": lambda entry: entry.read,
+    "WRITABLE": lambda entry: entry.write or entry.write_files,
+}
 # NIF comes first, so that Turtle is the default wherever a list of formats is offered.
-_MODULES = [
-    f"{formats.__name__}.nif",
-    *(module.name for module in walk_packages(formats.__path__, f"{formats.__name__}.")),
-]
-_ALL: list[Format] = [
-    entry
-    for name in dict.fromkeys(_MODULES)
-    if name != __name__
-    for entry in getattr(import_module(name), "FORMATS", ())
-]
-FORMATS = [entry for entry in _ALL if not entry.by_name_only]
-READABLE = [entry for entry in _ALL if entry.read]
-WRITABLE = [entry for entry in _ALL if entry.write or entry.write_files]
+_USUAL_MODULES = (f"{formats.__name__}.nif", f"{formats.__name__}.text")
 
 # "Roe v. Wade" and "Apollo 1.5" have no extension; OntoNotes has ".v4_gold_conll".
 _EXTENSION = re.compile(r"\.(?:v\d_)?([a-z]\w*|7z)$", re.ASCII)
 
 
+def __getattr__(name: str) -> list[Format]:
+    if name not in _LISTS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return list(_listed(name))
+
+
+def _listed(name: str) -> Iterator[Format]:
+    """Yield the formats of a list. The usual ones come before the other modules are even imported."""
+    yield from filter(_LISTS[name], _formats_in(_USUAL_MODULES))
+    yield from filter(_LISTS[name], _other_formats())
+
+
+@cache
+def _other_formats() -> list[Format]:
+    found = (module.name for module in walk_packages(formats.__path__, f"{formats.__name__}."))
+    return _formats_in(tuple(name for name in found if name not in (__name__, *_USUAL_MODULES)))
+
+
+@cache
+def _formats_in(modules: tuple[str, ...]) -> list[Format]:
+    return [entry for name in modules for entry in getattr(import_module(name), "FORMATS", ())]
+
+
 def format_of(path: PurePath | None, name: str | None = None) -> Format | None:
     """Return the input format called `name`, or else that of the extension. A file with none is text."""
-    return _find(READABLE, path, name)
+    return _find("READABLE", path, name)
 
 
 def output_format_of(path: PurePath | None, name: str | None = None) -> Format | None:
     """Return the output format called `name`, or else that of the extension, or else Turtle."""
-    return _find(WRITABLE, path, name) if path or name else WRITABLE[0]
+    return _find("WRITABLE", path, name) if path or name else next(_listed("WRITABLE"))
 
 
 def input_format(path: PurePath | None, name: str | None = None) -> Format:
@@ -50,7 +70,7 @@ def input_format(path: PurePath | None, name: str | None = None) -> Format:
     if entry := format_of(path, name):
         return entry
     problem = f"there is no format {name!r}" if name else f"{path}: its extension names no known format"
-    raise ValueError(f"{problem}; choose one with --from: {', '.join(f.name for f in READABLE)}")
+    raise ValueError(f"{problem}; choose one with --from: {', '.join(f.name for f in _listed('READABLE'))}")
 
 
 def writer_for(
@@ -63,7 +83,7 @@ def writer_for(
     entry = output_format_of(path, name)
     if entry is None:
         problem = f"cannot write {name!r}" if name else f"{path}: its extension names no output format"
-        choices = ", ".join(f"{f.name} (.{f.extensions[0]})" for f in WRITABLE)
+        choices = ", ".join(f"{f.name} (.{f.extensions[0]})" for f in _listed("WRITABLE"))
         raise ValueError(f"{problem}; choose one with --to: {choices}")
     if entry.write is None:
         raise ValueError(f"{entry.name} is several files; name a folder, as in -o out --to {entry.name}")
@@ -84,14 +104,15 @@ def as_bytes(chunks: Iterable[str | bytes]) -> Iterator[bytes]:
     return (chunk.encode() if isinstance(chunk, str) else chunk for chunk in chunks)
 
 
-def _find(entries: list[Format], path: PurePath | None, name: str | None) -> Format | None:
+def _find(listing: str, path: PurePath | None, name: str | None) -> Format | None:
     if name or not path:
         extension = re.sub(r"[-/ ]", "", (name or "").lower())
-        if named := next((entry for entry in entries if entry.name == extension), None):
+        if named := next((entry for entry in _listed(listing) if entry.name == extension), None):
             return named
     else:
         found = _EXTENSION.search(uncompressed_name(path).lower())
         extension = found[1] if found else ""
     return next(
-        (entry for entry in entries if extension in entry.extensions and not entry.by_name_only), None
+        (entry for entry in _listed(listing) if extension in entry.extensions and not entry.by_name_only),
+        None,
     )

@@ -9,7 +9,6 @@ from llama_index.core.node_parser.node_utils import build_nodes_from_splits
 from llama_index.core.schema import BaseNode
 
 from sanaphor.api import Sanaphor
-from sanaphor.batch.worker import versions_of
 from sanaphor.formats.chunks import chunks
 from sanaphor.integrations.passages import content_and_metadata
 
@@ -33,7 +32,7 @@ class SanaphorNodeParser(NodeParser):
 
     def __init__(self, nlp: Sanaphor | None = None, **fields: Any) -> None:
         nlp = nlp or Sanaphor()
-        fields["versions"] = str(versions_of(nlp))
+        fields["versions"] = str(nlp.versions)
         super().__init__(**fields)
         self._nlp = nlp
 

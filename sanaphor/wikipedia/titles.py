@@ -26,8 +26,8 @@ _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
 _SPACES = re.compile(r"[\s_]+")
 # DBpedia escapes "%", "?", "#" and what RFC 3987 bars from a path. All else, "&" and "é" too, stays.
 _ESCAPED_IN_IRI = re.compile(
-    r"[^A-Za-z0-9!$&'()*+,\-./:;=@_~\xa0-\ud7ff\uf900-\ufdcf\ufdf0-\uffef\U00010000-\U0001fffd"
-    r"\U00020000-\U0002fffd\U00030000-\U0003fffd]"
+    r"[\x00-\x20\"#%<>?\[\\\]^`{|}\x7f-\x9f\ud800-\uf8ff\ufdd0-\ufdef\ufff0-\uffff"
+    r"\U0001fffe\U0001ffff\U0002fffe\U0002ffff\U0003fffe-\U0010ffff]"
 )
 # A title has 255 bytes at most. This leaves room for escapes and a section.
 _LONGEST_TARGET = 4_000
