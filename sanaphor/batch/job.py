@@ -1,6 +1,7 @@
 """Annotates documents and a dump's pages on an executor. A page that fails does not stop the rest."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -33,6 +34,14 @@ def outcomes(
         if isinstance(outcome, Failure):
             _log.warning("the page %r is left out: %s", outcome.title, outcome.cause)
         yield outcome
+
+
+def documents_among(results: Iterable[Document | Failure | None], tally: Counter[str]) -> Iterator[Document]:
+    """Yield the documents, and count the failures in `tally["failed"]`."""
+    for result in results:
+        tally["failed"] += isinstance(result, Failure)
+        if isinstance(result, Document):
+            yield result
 
 
 def _attempt(work: Callable[[Document], _Result], piece: Piece) -> _Result | Failure | None:

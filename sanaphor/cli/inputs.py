@@ -22,7 +22,8 @@ def filled(worklist: Worklist, inputs: Inputs) -> Iterator[Worklist]:
         yield worklist
 
 
-def exit_if_partly_done(inputs: Inputs) -> None:
-    if inputs.left_out:
-        note(f"Left out all or part of {counted(len(inputs.left_out), 'file')}, as named above.")
+def exit_if_partly_done(*inputs: Inputs, failed_pages: int = 0) -> None:
+    if files := sum(len(each.left_out) for each in inputs):
+        note(f"Left out all or part of {counted(files, 'file')}, as named above.")
+    if files or failed_pages:
         raise Exit(_PARTLY_DONE)

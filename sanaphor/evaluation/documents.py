@@ -39,13 +39,14 @@ def _paired(key: list[Document], response: list[Document]) -> list[tuple[Documen
 def _by_name(documents: list[Document], side: str) -> dict[str, Document]:
     named: dict[str, Document] = {}
     for document in documents:
-        if (name := _name(document)) in named:
+        if (name := name_of(document)) in named:
             raise ValueError(f"the {side} has two documents called {name!r}; give each its own id")
         named[name] = document
     return named
 
 
-def _name(document: Document) -> str:
+def name_of(document: Document) -> str:
+    """Return the name by which a document of the key finds its partner in the response."""
     return document.id or str(document.iri or "")
 
 
@@ -57,7 +58,7 @@ def comparable(key: Document, response: Document) -> tuple[Clusters, Clusters]:
     if key.text != response.text:
         at = next(i for i, (a, b) in enumerate(zip_longest(key.text, response.text)) if a != b)
         raise ValueError(
-            f"the two texts of {_name(key)!r} differ from character {at}; annotate the key's file itself"
+            f"the two texts of {name_of(key)!r} differ from character {at}; annotate the key's file itself"
         )
     return _character_spans(key), _character_spans(response)
 
@@ -69,7 +70,7 @@ def _check_tokens(key: Document, response: Document) -> None:
             (i, w) for i, w in enumerate(zip_longest(key.words, response.words)) if w[0] != w[1]
         )
         raise ValueError(
-            f"{_name(key)!r} has {len(key.tokens)} tokens in the key and {len(response.tokens)} in the "
+            f"{name_of(key)!r} has {len(key.tokens)} tokens in the key and {len(response.tokens)} in the "
             f"response (token {at + 1}: {a!r} against {b!r}); annotate the key itself, with --recluster"
         )
 

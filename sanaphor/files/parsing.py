@@ -12,7 +12,7 @@ from sanaphor.compression import unpacked
 from sanaphor.document import Document
 from sanaphor.files.contents import Contents
 from sanaphor.files.decoding import decode
-from sanaphor.files.sources import Source, companion_path, why_unreadable
+from sanaphor.files.sources import Source, companion_path, is_unreadable_document, why_unreadable
 from sanaphor.formats.contract import Format, Report, leave_out_or_raise, options_of
 from sanaphor.formats.registry import format_of
 from sanaphor.formats.tables.rows import Columns
@@ -97,7 +97,8 @@ class Parser:
         encoding: str | None = None,
     ) -> Iterator[Document]:
         if (format := format_of(path := PurePath(name))) is None:
-            warn(f"{name} is skipped, since {why_unreadable(path)}")
+            report = leave_out if leave_out and is_unreadable_document(path) else warn
+            report(f"{name} is skipped, since {why_unreadable(path)}")
             return
         try:
             if depth > _DEEPEST_ATTACHMENT:

@@ -178,7 +178,8 @@ class Inputs:
             is_piped = source.path == STANDARD_STREAM
             file = sys.stdin.buffer if is_piped else stack.enter_context(source.path.open("rb"))
             plain = stack.enter_context(through_codec(cast(BufferedIOBase, file), source.path, "rb"))
-            for page in source.format.parse(plain, name=str(source)):
+            leave_out = self._warn if self.strict else partial(self._leave_out, source.path)
+            for page in source.format.parse(plain, name=str(source), leave_out=leave_out):
                 on_position(before + (file.tell() if file.seekable() else 0))
                 yield page
 

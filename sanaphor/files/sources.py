@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from sanaphor.compression import compression_suffix, uncompressed_name
+from sanaphor.formats import registry
 from sanaphor.formats.contract import Format, Report
-from sanaphor.formats.registry import READABLE, format_of, input_format
+from sanaphor.formats.registry import format_of, input_format
 from sanaphor.store.folder import is_store
 
 STANDARD_STREAM = Path("-")
@@ -66,7 +67,7 @@ def find_sources(
     for path in paths:
         if path != STANDARD_STREAM and not path.exists():
             raise FileNotFoundError(f"{path}: no such file or folder; check the path, or pipe text to '-'")
-        if not (format or path.is_dir()) and path.suffix.lower() in _SAVE_AS:
+        if not (format or path.is_dir()) and is_unreadable_document(path):
             raise ValueError(f"{path}: {why_unreadable(path)}")
         files = list(_walk(path, format, warn, leave_out)) if path.is_dir() else [path]
         if not files:
@@ -90,6 +91,11 @@ def find_sources(
     ]
 
 
+def is_unreadable_document(path: PurePath) -> bool:
+    """Whether the extension is that of a document which we cannot read, unlike that of a photograph."""
+    return path.suffix.lower() in _SAVE_AS
+
+
 def why_unreadable(path: PurePath) -> str:
     """Say why a file whose extension names no format is not read."""
     if better := _SAVE_AS.get(path.suffix.lower()):
@@ -99,8 +105,11 @@ def why_unreadable(path: PurePath) -> str:
 
 def _recognized(path: Path, format: str | None) -> Format | None:
     """Return the format that the file's content shows, unless the user has named one."""
+    # Asking all the formats means importing them, which would slow down the start of the commonest runs.
+    if format or path == STANDARD_STREAM or path.suffixes == [".txt"]:
+        return None
     try:
-        return next((f for f in READABLE if not format and f.recognizes and f.recognizes(path)), None)
+        return next((f for f in registry.READABLE if f.recognizes and f.recognizes(path)), None)
     except OSError:
         # The error is reported when the file is read.
         return None
@@ -114,17 +123,18 @@ def _walk(
         paths = [path for path in paths if path.name.endswith(".nq.gz")]
     named = format and format_of(None, format)
     owners = {path: entry for path in paths if (entry := format_of(path)) and (not format or entry is named)}
-    companions = {companion_path(path, name) for path, entry in owners.items() for name in entry.companions}
-    ignorers = {entry for entry in owners.values() if entry.ignores}
+    parts = {companion_path(path, name) for path, f in owners.items() for name in (*f.companions, *f.ignores)}
+    ignored = {pattern for entry in owners.values() for pattern in entry.ignores}
     for path in paths:
-        is_ignored = any(owners.get(path) is not f and any(map(path.match, f.ignores)) for f in ignorers)
-        if path.name.startswith(_HIDDEN) or path in companions or is_ignored:
+        if path.name.startswith(_HIDDEN) or path in parts or any(map(path.match, ignored)):
             continue
         is_file = path.is_file()
         if not is_file and path.is_dir():
-            # Links to folders are not followed, since they can form a loop.
             try:
-                if not path.is_symlink() and not is_store(path):
+                if path.is_symlink():
+                    # Links can form a loop, or lead to the same documents twice.
+                    warn(f"{path}: skipped, since it is a link to a folder; name it too, to have it read")
+                elif not is_store(path):
                     yield from _walk(path, format, warn, leave_out)
             except PermissionError:
                 leave_out(path, "the folder may not be read; check its permissions")
@@ -133,7 +143,7 @@ def _walk(
             warn(f"{path}: skipped, since it is no ordinary file")
         elif format or path in owners or _recognized(path, format):
             yield path
-        elif path.suffix.lower() in _SAVE_AS:
+        elif is_unreadable_document(path):
             leave_out(path, why_unreadable(path))
         else:
             warn(f"{path}: skipped, since {why_unreadable(path)}")

@@ -143,12 +143,13 @@ def replacing(path: Path) -> Iterator[BufferedIOBase]:
         raise OSError(error.errno, error.strerror, str(path)) from None
     try:
         with file:
+            # This comes first, so that nobody can read the new content who may not read the old.
+            if target.exists():
+                shutil.copymode(target, partial)
             yield file
             # Without this, a power cut could leave the new name on an empty file.
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, partial)
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)

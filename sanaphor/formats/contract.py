@@ -54,11 +54,11 @@ class Format:
     content: Literal["text", "bytes", "dump"] = "text"
     """What `read` takes. For a dump it takes an open file of any size, and yields `UnparsedPage`s."""
     recognizes: Callable[[Path], bool] | None = None
-    """Tells by a file's content that it has this format, whatever its extension says."""
+    """Tells by a file's content that it has this format, whatever its extension says, unless ".txt"."""
     companions: tuple[str, ...] = ()
     """The paths of the other files that make up the one document. "{}" stands for this file's stem."""
     ignores: tuple[str, ...] = ()
-    """Patterns for the neighbours of such a file that are not documents, such as "*.conf"."""
+    """Patterns for the neighbours of such a file that are not documents, such as "*.conf" or "{}.txt"."""
     write_files: Callable[[Iterable[Document], str | None], Iterable[OutputFile]] | None = None
     """Writes several files. Takes the documents, and the file name that the user gave: None for a folder."""
     by_name_only: bool = False

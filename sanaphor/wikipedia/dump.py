@@ -60,13 +60,18 @@ def read_dump(path: Path, on_position: Callable[[int], object] | None = None) ->
             yield page
 
 
-def read_pages(xml: BufferedIOBase, name: str) -> Iterator[Page]:
-    """Yield the pages of a stream of plain XML, as `read_dump` does. Error messages call it `name`."""
+def read_pages(
+    xml: BufferedIOBase, name: str, leave_out: Callable[[str], object] = _log.warning
+) -> Iterator[Page]:
+    """Yield the pages of a stream of plain XML, as `read_dump` does. Error messages call it `name`.
+
+    `leave_out` is told of each page whose markup is too tangled to be parsed.
+    """
     from mwxml.errors import MalformedXML
 
     try:
         for page in _pages(_LimitedInput(xml)):
-            if _can_be_parsed(page, name):
+            if _can_be_parsed(page, name, leave_out):
                 yield page
     except (_Refusal, EntityError) as refusal:
         raise ValueError(f"{name} {refusal}") from None
@@ -79,12 +84,12 @@ def redirect_target(wikitext: str) -> str | None:
     return written[1] if written else None
 
 
-def _can_be_parsed(page: Page, name: str) -> bool:
-    """Check the markup, and only warn if it is bad: one vandalised page must not stop a whole dump."""
+def _can_be_parsed(page: Page, name: str, leave_out: Callable[[str], object]) -> bool:
+    """Check the markup, and raise nothing if it is bad: one vandalised page must not stop a whole dump."""
     try:
         check_markup(page.wikitext)
     except ValueError as error:
-        _log.warning("%s: the page %r is skipped, since %s", name, page.title, error)
+        leave_out(f"{name}: the page {page.title!r} is skipped, since {error}")
         return False
     return True
 

@@ -69,7 +69,7 @@ def test_a_folder_is_read_in_order_under_its_own_name(tmp_path, caplog):
         put(name)
     (tmp_path / "news/loop").symlink_to(tmp_path / "news")
     assert names("news") == ["news/a/Roe%20v.%20Wade", "news/b.txt"]
-    assert "photo.png: skipped" in caplog.text
+    assert "photo.png: skipped" in caplog.text and "loop: skipped" in caplog.text
     assert names("news/a/..") == names("news")
 
 

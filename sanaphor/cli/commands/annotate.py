@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 import sys
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -64,11 +64,10 @@ def annotate(
     """
     from dataclasses import asdict
 
-    from sanaphor.batch.job import outcomes
+    from sanaphor.batch.job import documents_among, outcomes
     from sanaphor.batch.worklist import Stamps, Worklist
     from sanaphor.cli.inputs import exit_if_partly_done, filled
     from sanaphor.cli.workers import open_workers
-    from sanaphor.document import Document
     from sanaphor.files.reading import Inputs
 
     if jobs and scheduler:
@@ -110,7 +109,8 @@ def annotate(
             )
             summary = shard_summary(tally, folder)
         else:
-            results = (result for result in outcomes(executor, work, pieces) if isinstance(result, Document))
+            tally = Counter()
+            results = documents_among(outcomes(executor, work, pieces), tally)
             if store:
                 _send_and_store(_stored(nlp, results, replace, worklist), destination, worklist)
             elif destination:
@@ -120,7 +120,7 @@ def annotate(
             summary = _store_summary(worklist, store) if store else ""
     if summary:
         note(summary)
-    exit_if_partly_done(documents)
+    exit_if_partly_done(documents, failed_pages=tally["failed"])
 
 
 def _check(keeper: Sanaphor | None, document: Document) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from types import MappingProxyType
 
@@ -26,6 +26,7 @@ _SEPARATOR = re.compile(rb"^From (?=.{0,300}\d:\d\d|\S*+ *+\r?$).*+\n(?=[!-9;-~]
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 # In the text, "Blake, Tom" would be two people, and a quotation.
 _SURNAME_FIRST = re.compile(r'"((?:[a-z]{2,3} ){0,2}[\w’\'-]++), (?!Inc|Ltd|LL|Jr|Sr)([\w’\'. -]++)"(?= <)')
+_ADDRESS_HEADERS = ("from", "to", "cc", "bcc")
 _LONGEST_ID = 200
 _NO_CLAIMS: Mapping[bytes, Claim] = MappingProxyType({})
 
@@ -39,12 +40,11 @@ def read(
     is_mailbox: bool = False,
 ) -> Iterator[Document]:
     """Yield each message and then its attachments. In a mailbox, a message's id is its Message-ID."""
-    messages = _messages(content)
-    is_mailbox = is_mailbox or len(messages) > 1
-    for number, raw in enumerate(messages, 1):
+    is_mailbox = is_mailbox or len(list(islice(_messages(content), 2))) > 1
+    for number, raw in enumerate(_messages(content), 1):
         try:
             mail = Mail.parse(raw, decode)
-            id = (mail.header("message-id").strip("<>")[:_LONGEST_ID] or str(number)) * is_mailbox
+            id = (_id(mail) or str(number)) * is_mailbox
             document = replace(_document(mail, surveyed), id=id)
         except ValueError as error:
             leave_out_or_raise(f"message {number}: {error}" if is_mailbox else str(error), leave_out)
@@ -65,23 +65,34 @@ def survey(content: bytes, decode: Decode) -> Iterator[tuple[bytes, Claim]]:
     for raw in _messages(content):
         with suppress(ValueError):
             mail = Mail.parse(raw, decode)
+            # A message that will be left out must claim nothing, or its words would be annotated nowhere.
+            _id(mail), _headers(mail)
             date = mail.date()
             yield from claims(mail.body(), date.timestamp() if date else float("inf"))
 
 
-def _messages(content: bytes) -> list[bytes]:
+def _messages(content: bytes) -> Iterator[bytes]:
+    """Yield the messages one by one, so that a large mailbox is not in memory twice."""
     content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
     content = content if b"\n" in content else content.replace(b"\r", b"\n")
     if not _SEPARATOR.match(content):
-        return [content] if content else []
-    edges = [*(found.span() for found in _SEPARATOR.finditer(content)), (len(content), 0)]
-    return [_ESCAPED_FROM.sub(rb"\1", content[begin:end]) for (_, begin), (end, _) in pairwise(edges)]
+        return filter(None, [content])
+    edges = chain((found.span() for found in _SEPARATOR.finditer(content)), [(len(content), 0)])
+    return (_ESCAPED_FROM.sub(rb"\1", content[begin:end]) for (_, begin), (end, _) in pairwise(edges))
+
+
+def _id(mail: Mail) -> str:
+    return mail.header("message-id").strip("<>")[:_LONGEST_ID]
+
+
+def _headers(mail: Mail) -> dict[str, str]:
+    people = {name: ", ".join(mail.people(name)) for name in _ADDRESS_HEADERS}
+    return people | {"date": mail.header("date"), "subject": mail.header("subject")}
 
 
 def _document(mail: Mail, winners: Mapping[bytes, Claim]) -> Document:
-    people = {name: ", ".join(mail.people(name)) for name in ("from", "to", "cc", "bcc")}
-    headers = people | {"date": mail.header("date"), "subject": mail.header("subject")}
-    shown = headers | {name: _SURNAME_FIRST.sub(r"\2 \1", value) for name, value in people.items()}
+    headers = _headers(mail)
+    shown = headers | {name: _SURNAME_FIRST.sub(r"\2 \1", headers[name]) for name in _ADDRESS_HEADERS}
     head = "".join(f"{name.title()}: {value}\n" for name, value in shown.items() if value)
     head += "\n" * bool(head)
     body, date = mail.body(), mail.date()

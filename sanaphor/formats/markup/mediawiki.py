@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sanaphor.compression import DAMAGE, through_codec
 from sanaphor.document import Document
-from sanaphor.formats.contract import Format
+from sanaphor.formats.contract import Format, Report
 from sanaphor.wikipedia.dump import Page, read_pages, redirect_target
 from sanaphor.wikipedia.prose import NoArticle, prose_of
 from sanaphor.wikipedia.titles import article_title, capitalised, split_qualifier
@@ -46,9 +46,9 @@ def is_dump(path: Path) -> bool:
     return False
 
 
-def read_articles(xml: BufferedIOBase, name: str) -> Iterator[Page]:
+def read_articles(xml: BufferedIOBase, name: str, leave_out: Report) -> Iterator[Page]:
     """Yield the pages of a dump that are not redirects."""
-    return (page for page in read_pages(xml, name) if page.redirect is None)
+    return (page for page in read_pages(xml, name, leave_out) if page.redirect is None)
 
 
 FORMATS = [

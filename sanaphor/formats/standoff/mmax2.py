@@ -104,4 +104,5 @@ def _mention(text: str, span: Span, markable: _Row) -> Mention:
 
 
 _PARTS = (_WORDS, _SENTENCES, _ALL_MARKABLES, _KEY)
-FORMATS = [Format("mmax2", ("mmax",), read, companions=_PARTS, ignores=("*",))]
+_NO_DOCUMENTS = tuple("{}.txt common_paths.xml Basedata Customizations Markables Schemes Styles".split())
+FORMATS = [Format("mmax2", ("mmax",), read, companions=_PARTS, ignores=_NO_DOCUMENTS)]

@@ -3,7 +3,6 @@ import os
 import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ from sanaphor.batch.worker import UnfitWorker, Worker
 from sanaphor.cli import main
 from sanaphor.document import LinkSource, Versions
 from sanaphor.vocabulary import DBR
+from tests.cli.test_process import is_working, wait_until
 from tests.wikipedia.dumps import export
 
 NAMES = [f"Ada {name}" for name in "King Byron Lee Cole Ford Hill Moss Reed".split()]
@@ -30,13 +30,6 @@ def contents(folder):
 
 def arguments(dump, output, *more):
     return ["annotate", str(dump), "-o", str(output), "--shard-size", "3", *more]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
 
 
 def is_listening(port):
@@ -109,6 +102,19 @@ def test_the_folder_is_named_after_the_dump(run, dump):
     run("annotate", str(dump), "--rules", "none").fails_with("poets.shards", "differs in its versions")
 
 
+@pytest.mark.parametrize("output", ["shards", "out.ttl"])
+@pytest.mark.parametrize("bad", ["{{a|" * 2_000, "Bo fails."], ids=["tangled", "failing"])
+def test_a_page_that_is_left_out_gives_status_3(run, monkeypatch, output, bad):
+    Path("picky.py").write_text(
+        "def link(document):\n    assert 'fails' not in document.text\n    return document"
+    )
+    monkeypatch.syspath_prepend(Path.cwd())
+    Path("dump.xml").write_bytes(export({"Ada": "Ada sang.", "Bo": bad}))
+    outcome = run("annotate", "dump.xml", "--kb", "db", "--linker", "picky:link", "-o", output)
+    assert outcome.status == 3 and "the page 'Bo' is" in outcome.err
+    assert [document.title for document in read(output)] == ["Ada"]
+
+
 def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_bytes(dump, shards, tmp_path):
     with started("sanaphor", *arguments(dump, tmp_path, "--jobs", "2")) as process:
         wait_until((tmp_path / "part-000000.nq.gz").exists)
@@ -116,13 +122,6 @@ def test_a_killed_run_leaves_no_worker_and_resumes_to_the_same_bytes(dump, shard
     wait_until(lambda: not any(map(is_working, workers)))
     assert main(arguments(dump, tmp_path)) == 0
     assert contents(tmp_path) == contents(shards)
-
-
-def is_working(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_workers_read_a_snapshot_of_the_store_that_is_written(run, stored):

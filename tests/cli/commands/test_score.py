@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.samples import CONLL
 
 
@@ -20,6 +22,19 @@ def test_a_span_that_misses_its_anchor_is_named_and_left_out(run):
     outcome = run("score", "story.conll", "system.ttl", "--json")
     assert "'him'" in outcome.err and "#offset_31_34" in outcome.err
     assert json.loads(outcome.out)["muc"]["recall"] == 50
+
+
+@pytest.mark.parametrize("side", ["key", "response"])
+def test_a_bad_file_in_a_folder_is_named_and_the_rest_is_scored(run, side):
+    for folder in map(Path, ("key", "response")):
+        folder.mkdir()
+        for name in "ab":
+            (folder / f"{name}.conll").write_text(f"#begin document {name}\nAda (1)\nshe (1)\n#end document")
+    Path(side, "b.conll").write_text("#begin document b\nAda (1\n#end document")
+    outcome = run("score", "key", "response", "--json")
+    assert (outcome.status, json.loads(outcome.out)["muc"]["f1"]) == (3, 100)
+    assert f"{side}/b.conll" in outcome.err and "leave out 1 document" in outcome.err
+    run("score", f"{side}/b.conll", "story.conll").fails_with("b.conll")
 
 
 NIF_2_0_KEY = """

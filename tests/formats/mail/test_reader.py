@@ -94,7 +94,8 @@ def test_attachments_are_documents_of_their_own_and_a_bad_one_is_named():
     ]
     assert [found[1].text, found[2].text, body(found[3])] == ["Ada sang.", "Zoë left.\n", "An earlier one."]
     assert [d.columns["date"][:10] for d in found[2:]] == ["2024-05-01", "2024-05-02"]
-    assert "save it as .docx" in warnings[0] and "left out: a.eml: bad.pdf: it is no PDF" in warnings[1]
+    assert "left out: a.eml: bad.pdf: it is no PDF" in warnings[0]
+    assert warnings[1].startswith("left out: ") and "save it as .docx" in warnings[1]
 
 
 def test_a_mailbox_names_its_messages_by_their_ids_and_survives_a_bad_one():

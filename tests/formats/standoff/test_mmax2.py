@@ -40,6 +40,13 @@ def test_a_projects_folder_is_one_document(project):
     assert document.columns == {"attributive": [{"begin": 11, "end": 15, "cluster": "3"}]}
 
 
+def test_other_documents_beside_a_project_are_read(project):
+    (project / "letters").mkdir()
+    for name in ("notes.txt", "letters/a.txt"):
+        (project / name).write_text(name)
+    assert [document.text for document in read(project)][1:] == ["letters/a.txt", "notes.txt"]
+
+
 def test_a_broken_project_is_an_error(project):
     (project / "Markables/Ada_coref_level.xml").write_text(MARKABLES.replace("w4", "w9"))
     with pytest.raises(ValueError, match=r"Ada\.mmax: b spans 'w9', which is no word"):
