@@ -42,7 +42,7 @@ class Extension:
         self._guessable = [*self._taxonomy.middle_classes, _BUSINESSPERSON]
         self._middle_classes = cache(self._middle_classes_of)
         self._former: dict[str, list[str]] = defaultdict(list)
-        self.renames = renames(vital, self._learned, self._kind, topics)
+        self.renames = renames(vital, self._learned, self._kind, topics, self._taxonomy)
         for old, new in self.renames.items():
             self._former[new].append(old)
         for new, olds in self._former.items():
@@ -120,6 +120,8 @@ class Extension:
     def _is_common_noun(self, title: str) -> bool:
         if title in self._entries:
             return self._entries[title].is_common_noun
+        if without_legal_form(title) != title:
+            return False
         first, *later = split_qualifier(title)[0].split()
         if title not in self._place or self._known_types(title) or not first[1:].islower():
             return False

@@ -81,4 +81,5 @@ def extend_topics(learned: Path, vital: Sequence[str], extension: Extension, fil
         counts = sorted(pair for pair in Counter(words[place] for words in names).items() if pair[1] > 1)
         arrays[part] = np.frombuffer(" ".join(word for word, _ in counts).encode(), np.uint8)
         arrays[f"{part}_counts"] = np.array([count for _, count in counts], np.int32)
-    np.savez_compressed(file, **arrays)
+    # Git and the wheel compress it anyway, and unpacking it would add a sixth to a short run's time.
+    np.savez(file, **arrays)
