@@ -1,24 +1,30 @@
 """Find the words that a span of characters covers."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import NamedTuple, Self
 
-from sanaphor.document import Span, Token, WordSpan
+from sanaphor.document import Document, Span, Token, WordSpan
+
+_BEGIN, _END = attrgetter("begin"), attrgetter("end")
 
 
-@dataclass(frozen=True, slots=True)
-class WordIndex:
+def token_range(document: Document, span: Span) -> range:
+    """Return the indexes of the tokens that overlap a span. For many spans, a `WordIndex` is faster."""
+    tokens = document.tokens
+    return range(bisect_right(tokens, span[0], key=_END), bisect_left(tokens, span[1], key=_BEGIN))
+
+
+class WordIndex(NamedTuple):
     """The offsets at which the words of a text begin and end, in order."""
 
     begins: Sequence[int]
     ends: Sequence[int]
 
     @classmethod
-    def of_tokens(cls, tokens: Iterable[Token]) -> Self:
-        spans = [(token.begin, token.end) for token in tokens]
-        return cls([begin for begin, _ in spans], [end for _, end in spans])
+    def of_tokens(cls, tokens: Sequence[Token]) -> Self:
+        return cls([token.begin for token in tokens], [token.end for token in tokens])
 
     def touched(self, span: Span) -> range:
         """Return the indexes of the words that the span overlaps. There are none if it covers only spaces."""

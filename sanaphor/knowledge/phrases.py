@@ -11,12 +11,10 @@ _LONGEST_NAME = 150
 # ", Texas" after "Paris".
 REGION = re.compile(r" ?,\s{1,9}[A-Z]\w{1,30}(?:\s{1,9}[A-Z]\w{1,30})?")
 
-_plain = lru_cache(maxsize=20_000)(plain)
-
 
 def name_of(document: Document, mention: Mention) -> str:
     """Return the name in a mention as a KB would spell it, or "" if it holds none."""
-    return _plain(document.text[slice(*mention.name)][:_LONGEST_NAME]) if mention.name else ""
+    return plain(document.text[slice(*mention.name)][:_LONGEST_NAME]) if mention.name else ""
 
 
 def name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
@@ -33,11 +31,11 @@ def name_forms(document: Document, mention: Mention) -> tuple[str, ...]:
         return (*forms, untitled(name))
     region = mention.name and mention.category == "place" and REGION.match(document.text, mention.name[1])
     if region:
-        return (*forms, _plain(name + region[0]))
+        return (*forms, plain(name + region[0]))
     return forms
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _name_forms(phrase: str, name: str) -> tuple[str, ...]:
     whole = bare(phrase)
     opening, space, _ = whole.partition(" ")
@@ -64,13 +62,14 @@ def noun_forms(document: Document, mention: Mention) -> tuple[str, ...]:
     head = document.tokens[mention.head]
     if head.pos != "NOUN":
         return ()
-    modifiers = document.tokens[max(mention.head - 2, 0) : mention.head]
-    begins = [token.begin for token in modifiers if token.begin >= mention.begin and token.pos != "DET"]
-    phrases = (document.text[begin : head.end][-_LONGEST_NAME:] for begin in (*begins, head.begin))
-    return tuple(form for phrase in phrases for form in _noun_forms(phrase, head.tag == "NNS"))
+    forms: tuple[str, ...] = ()
+    for token in document.tokens[max(mention.head - 2, 0) : mention.head + 1]:
+        if token is head or (token.begin >= mention.begin and token.pos != "DET"):
+            forms += _noun_forms(document.text[token.begin : head.end][-_LONGEST_NAME:], head.tag == "NNS")
+    return forms
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _noun_forms(phrase: str, is_plural: bool) -> tuple[str, ...]:
     noun = plain(phrase).lower()
     return (*singulars(noun), noun) if is_plural else (noun,)

@@ -1,6 +1,7 @@
 """Find the phrases that say what someone or something is: "harbour master", "the third planet"."""
 
 import re
+import threading
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -40,6 +41,9 @@ _BESIDE_NAME = re.compile(
 _LINE_START = re.compile(r"(?:^|\n)[ \t>*•-]*$")
 _LONGEST_PHRASE = 12
 
+# Three stages ask for the phrases of one text, so each thread keeps what it found in its latest.
+_latest = threading.local()
+
 
 class RolePhrase(NamedTuple):
     mention: Span
@@ -52,8 +56,10 @@ class RolePhrase(NamedTuple):
 
 def role_phrases(document: Document) -> list[list[RolePhrase]]:
     """Return the phrases of each cluster. Whether a noun fits its cluster is left to those who have a KB."""
-    finder = _Finder(document)
-    return [list(dict.fromkeys(finder.of_cluster(cluster))) for cluster in document.clusters]
+    finder: _Finder | None = getattr(_latest, "finder", None)
+    if finder is None or not finder.reads(document):
+        finder = _latest.finder = _Finder(document)
+    return [finder.of_cluster(cluster) for cluster in document.clusters]
 
 
 class _Finder:
@@ -64,24 +70,43 @@ class _Finder:
         for index, token in enumerate(document.tokens):
             if token.head != index:
                 self._children[token.head].append(index)
+        self._in_apposition = {
+            word
+            for i, t in enumerate(document.tokens)
+            if t.relation.startswith("appos")
+            for word in (i, t.head)
+        }
+        self._found: dict[tuple[object, ...], list[RolePhrase]] = {}
 
-    def of_cluster(self, cluster: Cluster) -> Iterator[RolePhrase]:
-        is_person = cluster.category == "person"
-        if not is_person and not any(mention.name for mention in cluster.mentions):
-            return
-        for mention in cluster.mentions:
-            if mention.head is None or mention.coordinated or mention.inside_name:
-                continue
-            nouns = [*self._apposed(mention), *self._predicates(mention.head)]
-            nouns += [other for noun in nouns for other in self._further_roles(noun, mention)]
-            if is_person and self._is_description(mention):
-                nouns += [mention.head] if nouns or len(cluster.mentions) > 1 else []
-            elif is_person and mention.name:
-                yield from self._title(mention, mention.name)
-                yield from self._beside(mention, mention.name, has_apposition=bool(nouns))
-            for noun in nouns:
-                if self._is_common_noun(noun):
-                    yield self._phrase(mention, self._first_word(noun), noun, self._last_word(noun, mention))
+    def reads(self, document: Document) -> bool:
+        return document.tokens is self._tokens and document.text is self._text
+
+    def of_cluster(self, cluster: Cluster) -> list[RolePhrase]:
+        mentions, is_person = cluster.mentions, cluster.category == "person"
+        if not is_person and not any(mention.name for mention in mentions):
+            return []
+        phrases, is_alone = [], len(mentions) == 1
+        for m in mentions:
+            if m.head is not None and not (m.coordinated or m.inside_name):
+                key = (m.begin, m.end, m.head, m.name, m.apposed, m.kind, is_person, is_alone)
+                if key not in self._found:
+                    self._found[key] = list(self._of_mention(m, m.head, is_person, is_alone))
+                phrases += self._found[key]
+        return list(dict.fromkeys(phrases)) if len(phrases) > 1 else phrases
+
+    def _of_mention(
+        self, mention: Mention, head: int, is_person: bool, is_alone: bool
+    ) -> Iterator[RolePhrase]:
+        nouns = [*self._apposed(mention), *self._predicates(head)]
+        nouns += [other for noun in nouns for other in self._further_roles(noun, mention)]
+        if is_person and self._is_description(mention):
+            nouns += [head] if nouns or not is_alone else []
+        elif is_person and mention.name:
+            yield from self._title(mention, mention.name)
+            yield from self._beside(mention, mention.name, has_apposition=bool(nouns))
+        for noun in nouns:
+            if self._is_common_noun(noun):
+                yield self._phrase(mention, self._first_word(noun), noun, self._last_word(noun, mention))
 
     def _word(self, index: int) -> str:
         return self._text[self._tokens[index].begin : self._tokens[index].end].lower()
@@ -116,6 +141,8 @@ class _Finder:
             inside = range(*(bisect_left(self._begins, offset) for offset in mention.apposed))
             yield from [word for word in inside if self._tokens[word].head not in inside][:1]
         for word in range(bisect_left(self._begins, begin), bisect_left(self._begins, end)):
+            if word not in self._in_apposition:
+                continue
             token = self._tokens[word]
             beside = [*self._related(word, "appos"), *[token.head or 0] * (token.relation == "appos")]
             # A title is read by itself, and brackets may hold anything.
@@ -127,27 +154,32 @@ class _Finder:
         verbs = [token.head or 0] if token.relation.startswith("nsubj") else []
         for clause in self._related(subject, "acl"):
             verbs += [clause] * any(self._word(who) == "who" for who in self._related(clause, "nsubj"))
+        if not verbs:
+            return
         verbs += [v for verb in verbs for v in self._related(verb, "conj") if not self._related(v, "nsubj")]
         for verb in verbs:
-            if any(
-                self._word(c) in _NOT_STATED
-                for c in self._related(verb, "aux", "advmod", "mark", "det", "punct")
-            ):
+            if nouns := list(self._complements(verb, subject)):
+                modifiers = self._related(verb, "aux", "advmod", "mark", "det", "punct")
+                yield from nouns if _NOT_STATED.isdisjoint(map(self._word, modifiers)) else ()
+
+    def _complements(self, verb: int, subject: int) -> Iterator[int]:
+        """Yield the nouns that one verb says its subject is, whether the text affirms that or not."""
+        if self._related(verb, "cop") and all(self._word(c) == "'s" for c in self._related(verb, "case")):
+            yield verb
+        word = self._word(verb)
+        is_becoming = bool(_BECOMING.match(word))
+        if word.startswith(("bec", "remain")):
+            yield from self._related(verb, "xcomp", "obj")
+        elif is_becoming and not self._related(verb, "obj"):
+            yield from self._related(verb, "xcomp")
+        is_passive = "pass" in self._tokens[subject].relation
+        for noun in self._related(verb, "obl"):
+            if "as" not in map(self._word, self._related(noun, "case")):
                 continue
-            if self._related(verb, "cop") and all(self._word(c) == "'s" for c in self._related(verb, "case")):
-                yield verb
-            word = self._word(verb)
-            is_becoming = bool(_BECOMING.match(word))
-            if word.startswith(("bec", "remain")):
-                yield from self._related(verb, "xcomp", "obj")
-            elif is_becoming and not self._related(verb, "obj"):
-                yield from self._related(verb, "xcomp")
-            is_passive = "pass" in token.relation
-            for noun in self._related(verb, "obl"):
-                is_of_subject = noun < subject or _ACTING_AS.match(word) or (is_becoming and is_passive)
-                is_of_object = word.startswith(("hire", "employ", "train")) and self._related(verb, "obj")
-                if is_of_subject and not is_of_object:
-                    yield from (noun for case in self._related(noun, "case") if self._word(case) == "as")
+            is_of_subject = noun < subject or _ACTING_AS.match(word) or (is_becoming and is_passive)
+            is_of_object = word.startswith(("hire", "employ", "train")) and self._related(verb, "obj")
+            if is_of_subject and not is_of_object:
+                yield noun
 
     def _title(self, mention: Mention, name: Span) -> Iterator[RolePhrase]:
         """Yield the title before a person's name. The front end may have taken it for a part of the name."""

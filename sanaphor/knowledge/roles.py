@@ -7,7 +7,7 @@ from itertools import starmap
 
 from rdflib import URIRef
 
-from sanaphor.document import Cluster, Document, Facts, Span
+from sanaphor.document import Cluster, Document, Facts, Span, changed
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.role_phrases import RolePhrase, role_phrases
 from sanaphor.knowledge.types.classes import ancestors, most_specific
@@ -51,7 +51,7 @@ def _with_roles(cluster: Cluster, phrases: Iterable[RolePhrase], facts: Facts) -
         kept = most_specific(specific, lambda a, b: b in ancestors(facts, (a,)))[:_MOST_TYPES]
         types = (*kept, *(class_ for class_ in types if class_ in coarse))
     mentions = (
-        replace(
+        changed(
             m,
             roles=tuple(dict.fromkeys(roles.get(m.span, ()))),
             types=types if m.entity == cluster.entity else m.types,

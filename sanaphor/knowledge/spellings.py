@@ -27,6 +27,8 @@ _CHANGES = tuple(
         (r"^The ", ""),
     )
 )
+_MAY_CHANGE = re.compile(r"[-–.&]|^(?:The|US) |\b(?:St|Mt|Inc|Corp|Co|Jr|[A-Z])\b")
+"""Finds something in every name that one of `_CHANGES` would change. Most names have no such thing."""
 _LEGAL_FORMS = (
     r"Inc|Incorporated|Corp|Corporation|Co|Company|Ltd|Limited|LLC|LLP|LP|plc|GmbH|AG|KG|SE|S\.?A|SAS|SARL"
     r"|S\.?p\.?A|S\.?r\.?l|N\.?V|B\.?V|AB|ASA?|A/S|ApS|Oyj?|Pty|Pte|Pvt"
@@ -45,7 +47,7 @@ def lower_words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def words_of(name: str) -> frozenset[str]:
     return frozenset(lower_words(name)) - {"the", "of"}
 
@@ -59,7 +61,7 @@ def unaccented(name: str) -> str:
     return name if name.isascii() else normalize("NFC", _ACCENT.sub("", normalize("NFD", name)))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def unqualified(label: str) -> str:
     """Drop a label's qualifier: "Paris, Texas" and "Paris (mythology)" both give "Paris"."""
     return _QUALIFIER.sub("", label)
@@ -70,16 +72,17 @@ def without_legal_form(name: str, *, trades_too: bool = False) -> str:
     return (_LEGAL_FORM_OR_TRADE if trades_too else _LEGAL_FORM).sub("", name)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def respellings(name: str) -> tuple[str, ...]:
     """Return the name with other case, accents, dashes or abbreviations."""
     recased = name.title() if name.islower() else name.capitalize() if name.count(" ") == 1 else name
-    changed = (pattern.sub(replacement, name) for pattern, replacement in _CHANGES)
+    changes = _CHANGES if _MAY_CHANGE.search(name) else ()
+    changed = (pattern.sub(replacement, name) for pattern, replacement in changes)
     others = dict.fromkeys((unaccented(name), recased, *changed, without_legal_form(name)))
     return tuple(other for other in others if other != name)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def shortenings(person: str) -> tuple[str, ...]:
     """Return a person's name without nickname or honours, then without middle names, then the first."""
     words = _LETTERS_AFTER_NAME.sub("", _NICKNAME.sub("", untitled(person))).split()

@@ -63,7 +63,9 @@ def renames(
         """Yield the company that links mean by a new title's short name: "Amazon" for "Amazon (company)"."""
         name = without_legal_form(unqualified(title))
         if name != title and kind_of(title) == _ORGANISATION and not entries.get(title, Entry()).links:
-            uses = {old: n for old, n in learned.link_texts.get(name, {}).items() if kind_of(old) == _ORGANISATION}
+            uses = {
+                old: n for old, n in learned.link_texts.get(name, {}).items() if kind_of(old) == _ORGANISATION
+            }
             least = max(_FEWEST_LINKS, sum(uses.values()) // 2 + 1)
             yield from (old for old, count in uses.items() if count >= least and not is_vital(old))
 

@@ -5,8 +5,8 @@ Names and entities are read by triple patterns: one seek gives all of a subject,
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +39,8 @@ _READ = (_LABEL, _SOURCE_LABEL, _LINK_COUNT, _CANONICAL, _AMBIGUOUS, _ANCESTOR, 
 _PAGES_REMEMBERED = 5_000
 
 # One object for each IRI, so that sets and dictionaries compare them by identity.
-_iri = lru_cache(maxsize=200_000)(URIRef)
+# Oxigraph has checked them, so rdflib's slow check is passed over.
+_iri: Callable[[str], URIRef] = lru_cache(maxsize=16384)(partial(str.__new__, URIRef))
 
 
 class LocalKB:
@@ -84,10 +85,10 @@ class LocalKB:
     def senses(self, nouns: Collection[str]) -> dict[str, tuple[Sense, ...]]:
         found = {}
         for noun in nouns:
-            predicates: dict[str, set[str]] = defaultdict(set)
+            predicates: dict[str, set[str]] = {}
             for class_, predicate in self._subjects_named(noun):
                 if predicate in _SENSES:
-                    predicates[class_.value].add(predicate)
+                    predicates.setdefault(class_.value, set()).add(predicate)
             if predicates:
                 usual = _OWN_SENSE if any(_OWN_SENSE in said for said in predicates.values()) else _USUAL
                 each = sorted(predicates.items())
@@ -118,7 +119,7 @@ class LocalKB:
 
     def _with_own(self, name: str, listed: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
         """Add the user's entities whose labels the name may be a form of."""
-        if not (own := self._own.entities_named(name)):
+        if not self.has_own_labels or not (own := self._own.entities_named(name)):
             return listed
         known = {str(candidate.entity) for candidate in listed}
         return (*listed, *(Candidate(_iri(iri)) for iri in own if iri not in known))
@@ -206,17 +207,17 @@ class LocalKB:
             for quad in self._quads(ox.NamedNode(iri), None):
                 if meaning := self._read_as.get(quad.predicate.value):
                     value = quad.object
-                    if (getattr(value, "language", None) or "en").startswith("en"):
+                    if type(value) is not ox.Literal or (value.language or "en").startswith("en"):
                         page.setdefault(meaning, []).append(value.value)
             if len(self._pages) > _PAGES_REMEMBERED:
                 self._pages = {}
             self._pages[iri] = page
         return page
 
-    def _subjects_named(self, text: str) -> Iterator[tuple[Any, str]]:
-        """Yield the subjects that have this English text, each with the predicate."""
+    def _subjects_named(self, text: str) -> list[tuple[Any, str]]:
+        """Return the subjects that have this English text, each with the predicate."""
         quads = self._quads(None, ox.Literal(text, language="en"))
-        return ((quad.subject, quad.predicate.value) for quad in quads)
+        return [(quad.subject, quad.predicate.value) for quad in quads]
 
     def _quads(self, subject: ox.NamedNode | None, value: ox.Literal | None) -> list[Any]:
         match = self._store.quads_for_pattern

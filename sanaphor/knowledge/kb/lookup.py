@@ -18,7 +18,7 @@ from sanaphor.knowledge.spellings import words_of
 _Key = TypeVar("_Key", bound=str)
 _Answer = TypeVar("_Answer")
 
-_MOST_CACHED = 50_000
+_MOST_CACHED = 10_000
 
 
 class Lookup:
@@ -112,7 +112,7 @@ class _Cached(Generic[_Key, _Answer]):
             # Do not clear it in place: another thread may be reading it.
             self._answers = {}
         answers, wanted = self._answers, dict.fromkeys(keys)
-        if missing := sorted(key for key in wanted if key not in answers):
+        if missing := sorted([key for key in wanted if key not in answers], key=str):
             found = self._ask(missing)
             answers.update({key: found.get(key, self._unknown) for key in missing})
         return {key: answers[key] for key in wanted}

@@ -22,7 +22,9 @@ def is_rare(links: int, most_links: int) -> bool:
 
 def shortlist(candidates: Iterable[Candidate], links: Callable[[URIRef], int]) -> tuple[Candidate, ...]:
     """Keep a name's most linked candidates, and a few whose label or alias it is. `links` breaks ties."""
-    ranked = sorted(candidates, key=lambda c: (-c.count, not c.exact, -links(c.entity), str(c.entity)))
+    if len(ranked := list(candidates)) < 2:
+        return tuple(ranked)
+    ranked.sort(key=lambda c: (-c.count, not c.exact, -links(c.entity), str(c.entity)))
     likely = [c for c in ranked if c.exact or not is_rare(c.count, ranked[0].count)]
     exact = [c for c in likely[_MOST_LINKED:] if c.exact]
     aliased = [c for c in likely[_MOST_LINKED:] if not c.exact and not c.count]

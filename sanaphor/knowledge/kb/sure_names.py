@@ -4,8 +4,8 @@ import re
 
 from sanaphor.document import Document, Span
 from sanaphor.knowledge.everyday_words import is_everyday_word
-from sanaphor.knowledge.own.matching import token_range
 from sanaphor.names.first_names import folded, is_first_name
+from sanaphor.word_index import token_range
 
 _REACH = 200
 _BREAK = re.compile(r"[\n\r\t|]|[!?:]|(?<=[a-z]{3})\.\s")

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from sanaphor.document import Candidate, Document, LinkSource, Mention
+from sanaphor.document import Candidate, Document, LinkSource, Mention, changed
 from sanaphor.knowledge.linkers.features.candidates import Name
 from sanaphor.knowledge.linkers.features.definitions import COLUMN_OF, FEATURES
 from sanaphor.knowledge.linkers.features.matrix import FeatureMatrix, candidate_features, document_names
@@ -61,11 +61,16 @@ def link(document: Document) -> Document:
     def linked(mention: Mention) -> Mention:
         if not (candidates := ranked.get(mention.span)):
             return mention
-        mention, probability = replace(mention, candidates=candidates), _probability(candidates[0])
+        best, probability = candidates[0].entity, _probability(candidates[0])
         if mention.own_link or probability < least:
-            return mention
-        best = candidates[0].entity
-        return replace(mention, own_link=best, link_source=LinkSource.LINKER, own_confidence=probability)
+            return changed(mention, candidates=candidates)
+        return changed(
+            mention,
+            candidates=candidates,
+            own_link=best,
+            link_source=LinkSource.LINKER,
+            own_confidence=probability,
+        )
 
     return document.map_mentions(linked)
 
@@ -124,6 +129,8 @@ def _namesake(name: Name, public: tuple[Candidate, ...], rows: Floats) -> Namesa
 
 def _inherited(of_fuller: list[tuple[Candidate, ...]], trust: float) -> tuple[Candidate, ...]:
     """Share a short name's probability among the candidates of the full names that it may stand for."""
+    if len(of_fuller) == 1:
+        return of_fuller[0] if trust == 1 else tuple(_scaled(of_fuller[0], trust))
     merged: dict[object, Candidate] = {}
     for candidate in _scaled(chain(*of_fuller), trust / len(of_fuller)):
         earlier = _probability(merged[candidate.entity]) if candidate.entity in merged else 0.0
@@ -136,7 +143,7 @@ def _probability(candidate: Candidate) -> float:
 
 
 def _scaled(candidates: Iterable[Candidate], factor: float) -> list[Candidate]:
-    return [replace(candidate, probability=_probability(candidate) * factor) for candidate in candidates]
+    return [Candidate(c.entity, c.count, c.exact, _probability(c) * factor, c.reasons) for c in candidates]
 
 
 def _likeliest_first(candidates: Iterable[Candidate]) -> tuple[Candidate, ...]:

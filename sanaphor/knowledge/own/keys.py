@@ -21,7 +21,7 @@ _SIGNS = {"&": "and", "+": "+", "#": "#"}
 _SHORTEST_SINGULAR = 3
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=4096)
 def piece_key(piece: str) -> str:
     return _SIGNS.get(piece) or folded(piece)
 

@@ -1,7 +1,6 @@
 """Judge how well a phrase of a text matches the labels of one of the user's entities."""
 
 import re
-from bisect import bisect_left
 from enum import Enum, auto
 from functools import partial
 
@@ -13,6 +12,7 @@ from sanaphor.knowledge.types.classes import ancestors
 from sanaphor.names.person import may_be_same_person, parse_name
 from sanaphor.vocabulary import SANA
 from sanaphor.wikipedia.titles import split_qualifier
+from sanaphor.word_index import token_range
 
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\n])[\s\"“'‘(*•-]*$")
 _UNMISTAKABLE_WORDS = 3
@@ -46,12 +46,6 @@ def match_of(document: Document, span: Span, phrase: str, entity: Entity) -> Mat
 def is_form_of_name(phrase: str, label: str) -> bool:
     """Say whether a phrase can be the name of the person with this label."""
     return may_be_same_person(parse_name(phrase), parse_name(split_qualifier(label)[0]))
-
-
-def token_range(document: Document, span: Span) -> range:
-    """Return the indexes of the tokens that overlap a span."""
-    first = bisect_left(document.tokens, span[0] + 1, key=lambda token: token.end)
-    return range(first, bisect_left(document.tokens, span[1], key=lambda token: token.begin))
 
 
 def _is_in_sense(document: Document, span: Span, label: str, entity: Entity) -> bool:

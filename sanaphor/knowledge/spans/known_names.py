@@ -1,13 +1,11 @@
 """Correct spans by the names that the KB knows: a name is never cut, and a missed one is added."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
-from sanaphor.document import Document, Kind, Mention, Span, WordSpan
+from sanaphor.document import Document, Kind, Mention, Span, WordSpan, changed
 from sanaphor.english import bare, plain, with_article_and_possessive
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.phrases import REGION
-from sanaphor.knowledge.spans.own_labels import with_own_labels
 
 _LONGEST_NAME = 9
 _CONNECTORS = frozenset(
@@ -20,7 +18,12 @@ _KNOWN_NAME_LIKELIHOOD = 0.9
 def correct_spans(document: Document, lookup: Lookup) -> Document:
     """Make mentions fit the KB's names, and then the labels of the user's own files."""
     document = _with_known_names(document, lookup)
-    return with_own_labels(document, lookup.local) if lookup.has_own_labels else document
+    if not lookup.has_own_labels:
+        return document
+
+    from sanaphor.knowledge.spans.own_labels import with_own_labels
+
+    return with_own_labels(document, lookup.local)
 
 
 def _with_known_names(document: Document, lookup: Lookup) -> Document:
@@ -38,9 +41,9 @@ def _with_known_names(document: Document, lookup: Lookup) -> Document:
         begin, end = tokens[name[0]].begin, tokens[name[1]].end
         categories.setdefault(name, mention.category)
         if mention.begin > begin or mention.end < end:
-            current[mention.span] = replace(mention, inside_name=True)
+            current[mention.span] = changed(mention, inside_name=True)
         elif mention.name or bare(mention.text) == plain(document.text[begin:end]):
-            current[mention.span] = replace(
+            current[mention.span] = changed(
                 mention, kind=Kind.NAME, name=(begin, end), coordinated=False, inside_name=False
             )
             if mention.likelihood > 0.5:
@@ -62,7 +65,7 @@ def _with_known_names(document: Document, lookup: Lookup) -> Document:
 def _with_regions(document: Document, mentions: Iterable[Mention], lookup: Lookup) -> dict[Span, Mention]:
     """Widen "Madison" to "Madison, Wisconsin" if the KB has that label. The state stays a mention too."""
     widened = {
-        mention.span: replace(mention, name=(mention.name[0], region.end()))
+        mention.span: changed(mention, name=(mention.name[0], region.end()))
         for mention in mentions
         if mention.name and (region := REGION.match(document.text, mention.name[1], mention.end))
     }
@@ -105,10 +108,11 @@ def _known_names(
 
 def _capitalised_runs(document: Document, words: Sequence[str]) -> Iterator[WordSpan]:
     sentence_begins = {sentence.begin for sentence in document.sentences}
-    for first, token in enumerate(document.tokens):
+    for first in (index for index, word in enumerate(words) if word[:1].isupper()):
+        token = document.tokens[first]
         # Treebanks tag "United" in "United States" as a verb.
         may_open = token.pos in _OPENING_POS or (token.pos == "VERB" and token.begin not in sentence_begins)
-        if not words[first][:1].isupper() or not may_open:
+        if not may_open:
             continue
         for last in range(first + 1, min(first + _LONGEST_NAME, len(words))):
             if document.tokens[last].begin in sentence_begins:

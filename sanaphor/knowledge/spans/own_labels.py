@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sanaphor.document import Document, Entity, Kind, Mention, Span
+from sanaphor.document import Document, Entity, Kind, Mention, Span, changed
 from sanaphor.english import plain
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.own.keys import GOES_ON, MOST_PIECES, PIECE, piece_key, singular_keys
-from sanaphor.knowledge.own.matching import Match, match_of, token_range
+from sanaphor.knowledge.own.matching import Match, match_of
 from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, ancestors
+from sanaphor.word_index import token_range
 
 # Between two words of a label may stand a line break, a hyphen or a comma, but no paragraph.
 _GAP = re.compile(r"[.,:'’/_–-]?[ \t]{0,9}(?:\r?\n[ \t]{0,9}|[(–-] ?)?")
@@ -90,11 +91,11 @@ class _Mentions:
             is_list = mention.coordinated and mention.end > span[1] + 1
             has_other_name = mention.name and not span[0] <= mention.name[0] < span[1]
             if mention.begin > span[0] or mention.end < span[1]:
-                self._current[mention.span] = replace(mention, inside_name=True)
+                self._current[mention.span] = changed(mention, inside_name=True)
             elif mention.span == span or not (is_list or has_other_name):
                 is_covered = is_covered or mention.likelihood > 0.5 or mention.span == span
                 likelihood = max(mention.likelihood, _LIKELIHOOD * (mention.span == span))
-                self._current[mention.span] = replace(
+                self._current[mention.span] = changed(
                     mention,
                     kind=Kind.NAME,
                     name=span,

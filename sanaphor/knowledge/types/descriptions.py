@@ -1,10 +1,8 @@
 """Type a description by its head word and modifiers: "the rock singer" is a singer."""
 
-from dataclasses import replace
-
 from rdflib import URIRef
 
-from sanaphor.document import Document, Kind, Mention
+from sanaphor.document import Document, Kind, Mention, changed
 from sanaphor.knowledge.phrases import noun_forms
 from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, Fit, fit
 
@@ -12,7 +10,7 @@ from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, Fit, fit
 def with_described_types(document: Document) -> Document:
     def typed(mention: Mention) -> Mention:
         types = _described_types(document, mention) if mention.kind is Kind.DESCRIPTION else ()
-        return replace(mention, own_types=types) if types else mention
+        return changed(mention, own_types=types) if types else mention
 
     return document.map_mentions(typed)
 

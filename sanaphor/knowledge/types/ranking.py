@@ -40,7 +40,7 @@ def ranked_types(document: Document, cluster: Cluster, classes: Sequence[URIRef]
     return sorted(classes, key=fit, reverse=True)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=4096)
 def _name_and_topic(class_: URIRef, topics: Topics) -> tuple[frozenset[str], Vectors]:
     """Return the words and the topic of the name that a class's IRI spells."""
     spaced = split_camel_case(re.split("[/#]", class_)[-1])

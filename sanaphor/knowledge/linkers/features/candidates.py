@@ -1,7 +1,7 @@
 """A cluster's names, each with the entities that it may refer to under any of its spellings."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain, islice
@@ -26,7 +26,7 @@ _WITHOUT_ARTICLE = 0.02
 _MOST_NAMESAKES = 20
 _MENTIONS_READ = 5
 
-_is_public = lru_cache(maxsize=50_000)(is_entity)
+_is_public = lru_cache(maxsize=4096)(is_entity)
 
 
 @dataclass(slots=True, eq=False)
@@ -55,7 +55,7 @@ def names_in(document: Document, cluster: Cluster) -> list[Name]:
     for mention in cluster.mentions:
         if mention.name and not (mention.inside_name or mention.is_defined):
             groups.setdefault((name_of(document, mention), titled_gender(mention.text)), []).append(mention)
-    is_person = cluster.category == "person"
+    is_person = bool(groups) and cluster.category == "person"
     return [
         _with_candidates(document, Name(text, group, person=parse_name(text) if is_person else None), gender)
         for (text, gender), group in groups.items()
@@ -83,13 +83,14 @@ def _with_candidates(document: Document, name: Name, titled: Gender | None) -> N
     facts = document.facts
     # "Mrs. Obama" is not Barack. With a full name, it is likelier the KB's gender that is wrong.
     genders = (None, titled) if titled and name.mentions[0].text.count(" ") < 2 else (None, *Gender)
-    own = _own_matches(document, name)
+    forms = [name_forms(document, mention) for mention in name.mentions]
+    own = _own_matches(document, name, forms[0])
     name.own = {iri: match for iri, match in own.items() if match and facts.entities[iri].gender in genders}
 
     def public(form: str) -> list[Candidate]:
         return [candidate for candidate in facts.candidates.get(form, ()) if candidate.entity not in own]
 
-    for form in _known_forms(document, name, public):
+    for form in _known_forms(document, name, dict.fromkeys(chain(*forms)), public):
         is_whole_phrase = len(form.removeprefix("The ")) > len(name.text)
         for candidate in public(form):
             if facts.entities[entity := candidate.entity].gender in genders:
@@ -99,17 +100,17 @@ def _with_candidates(document: Document, name: Name, titled: Gender | None) -> N
                 if is_whole_phrase:
                     name.of_whole_phrase.add(entity)
     uses = {entity: _estimated_uses(name, entity, facts) for entity in name.counts}
-    if any(iri.startswith(_ARTICLES) for iri in uses):
-        uses = {iri: n if iri.startswith(_ARTICLES) else n * _WITHOUT_ARTICLE for iri, n in uses.items()}
+    if len(others := [iri for iri in uses if not str.startswith(iri, _ARTICLES)]) < len(uses):
+        uses.update((iri, uses[iri] * _WITHOUT_ARTICLE) for iri in others)
     total = sum(uses.values())
     name.shares = {entity: use / total for entity, use in uses.items()}
     return name
 
 
-def _own_matches(document: Document, name: Name) -> dict[URIRef, Match | None]:
+def _own_matches(document: Document, name: Name, forms: Iterable[str]) -> dict[URIRef, Match | None]:
     """Return the candidates that are the user's, with None for those that the name does not match here."""
-    facts, mention, matches = document.facts, name.mentions[0], dict[URIRef, Match | None]()
-    for form in name_forms(document, mention):
+    facts, matches = document.facts, dict[URIRef, Match | None]()
+    for form in forms:
         for candidate in facts.candidates.get(form, ()):
             iri, entity = candidate.entity, facts.entities[candidate.entity]
             is_public = _is_public(iri)
@@ -123,15 +124,17 @@ def _own_matches(document: Document, name: Name) -> dict[URIRef, Match | None]:
     return matches
 
 
-def _known_forms(document: Document, name: Name, is_known: Callable[[str], object]) -> list[str]:
+def _known_forms(
+    document: Document, name: Name, spellings: Iterable[str], is_known: Callable[[str], object]
+) -> list[str]:
     """Return the closest spellings that the KB knows, and change `name.text` if they differ from it."""
-    forms = {form: None for m in name.mentions for form in name_forms(document, m) if is_known(form)}
+    forms = list(filter(is_known, spellings))
     # "President Mubarak" is looked up without its title only if it is unknown with it.
     if fuller := [form for form in forms if len(form) >= len(name.text)]:
         return fuller
     if forms:
         name.text = untitled(name.text)
-        return list(forms)
+        return forms
     if not (other := next(filter(is_known, other_name_forms(document, name.mentions[0])), None)):
         return []
     name.is_respelled = other in respellings(name.text)

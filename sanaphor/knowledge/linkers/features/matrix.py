@@ -70,7 +70,7 @@ def candidate_features(
         fits = (fit._replace(**_USUAL_FIT) if fit.is_known else fit for fit in fits)
     candidates = (context.CandidateContext(use, iri, next(fits)) for use in uses for iri in use.name.counts)
     values = [feature.value for feature in FEATURES]
-    rows = np.array([[value(candidate) for value in values] for candidate in candidates], np.float64)
+    rows = np.array([value(c) for c in candidates for value in values], np.float64).reshape(-1, len(values))
     return FeatureMatrix(uses, list(map(_form, uses)), rows, [len(name.counts) for name in known], clues)
 
 
@@ -84,7 +84,7 @@ def _uses(text: context.TextContext, names: list[list[Name]]) -> Iterator[contex
         return (full.person.words[0], full.person.words[-1]) if full.person and full.person.is_full else full
 
     for cluster, of_cluster, phrases in zip(document.clusters, names, role_phrases(document), strict=True):
-        for bearer in {key(name) for name in of_cluster if name.counts or name.fuller}:
+        for bearer in of_cluster and {key(name) for name in of_cluster if name.counts or name.fuller}:
             said[bearer].add(cluster, phrases, document.facts)
     for cluster, of_cluster in zip(document.clusters, names, strict=True):
         if known := [name for name in of_cluster if name.counts and not name.fuller]:

@@ -10,7 +10,7 @@ import numpy as np
 from sanaphor.document import Document
 from sanaphor.knowledge.linkers.features.candidates import Name
 from sanaphor.knowledge.linkers.features.topics import Vectors, unit
-from sanaphor.knowledge.own.matching import token_range
+from sanaphor.word_index import token_range
 
 _WORDS_AROUND = 20
 

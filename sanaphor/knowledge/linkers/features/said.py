@@ -13,6 +13,8 @@ from sanaphor.knowledge.types.role_classes import is_occupation, role_classes
 from sanaphor.vocabulary import SANA
 from sanaphor.wikipedia.titles import split_qualifier
 
+_PERSON = SANA.Person
+
 
 @dataclass(slots=True)
 class Said:
@@ -46,7 +48,7 @@ class Said:
             return False
         if not self.nouns.isdisjoint(words_of(split_qualifier(entity.label)[1])):
             return True
-        general = ancestors(facts, (SANA.Person, facts.coarse.get(SANA.Person, SANA.Person)))
+        general = ancestors(facts, (_PERSON, facts.coarse.get(_PERSON, _PERSON)))
         if not (self.classes - general).isdisjoint(ancestors(facts, entity.types)):
             return True
         specific = set(entity.types).difference(general, facts.coarse.values())

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cache
 from hashlib import blake2b
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ class Topics:
     def __init__(self, file: Path) -> None:
         with np.load(file) as arrays:
             words = arrays["words"].tobytes().decode().split()
-            self._word_rows = {word: row for row, word in enumerate(words)}
+            self._word_rows = dict(zip(words, range(len(words)), strict=True))
             self._word_vectors = arrays["word_vectors"]
             self._keys, self._entity_vectors = arrays["entity_keys"], arrays["entity_vectors"]
             self.first_names, self.surnames = (_counts(arrays, part) for part in ("first_names", "surnames"))
@@ -39,9 +40,16 @@ class Topics:
 
     def sums(self, passages: Iterable[Set[str]]) -> Vectors:
         """Return the sum of the vectors of each set of words, not scaled."""
-        row_of, vectors = self._word_rows, self._word_vectors
-        rows = ([row_of[word] for word in words if word in row_of] for words in passages)
-        return np.array([vectors.take(r, axis=0).astype(np.float32).sum(axis=0) for r in rows])
+        row_of, rows, ends = self._word_rows, list[int](), [0]
+        for words in passages:
+            rows += map(row_of.__getitem__, row_of.keys() & words)
+            ends.append(len(rows))
+        vectors = self._word_vectors.take(rows, axis=0)
+        sums = np.zeros((len(ends) - 1, vectors.shape[1]), np.float32)
+        for row, (start, end) in enumerate(pairwise(ends)):
+            if start < end:
+                sums[row] = vectors[start:end].sum(axis=0, dtype=np.float32)
+        return sums
 
     def of_entities(self, iris: Sequence[str]) -> Vectors:
         keys = np.array([entity_key(iri) for iri in iris], np.int64)
