@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -296,7 +297,9 @@ def _store_from_kb(store: Path, kb: Path, starter: bool) -> Store:
     with Store.open(kb) as source:
         version, folder = kb_version(source.database), source.shared_folder
         assert folder
-        opened = Store.open_or_create(store, lambda: folder)
+        # The starter's own files can be shared, while those of a store with documents must be written anew.
+        is_starter = re.fullmatch(r"starter-\w+", version) and unpacked_starter().name.startswith(version)
+        opened = Store.open_or_create(store, unpacked_starter if is_starter else lambda: folder)
     if kb_version(opened.database) != version:
         opened.close()
         raise ValueError(f"{store} exists, and has another KB than {kb}; leave out --kb, or name a new store")

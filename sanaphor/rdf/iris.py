@@ -37,7 +37,7 @@ def short_name(document: Document) -> str:
     return unquote(str(document.iri or "document").removeprefix(DEFAULT_BASE))
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=4096)
 def valid_iri(iri: str) -> URIRef:
     """Return the string as a URIRef. Raises ValueError if it is not a valid, absolute IRI."""
     try:

@@ -38,7 +38,7 @@ def decimal(number: float) -> str:
     return format(Decimal(repr(float(number))), "f")
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=4096)
 def abbreviated(iri: str, prefixes: tuple[str, ...] = tuple(PREFIXES)) -> str:
     """Return an IRI in Turtle, with a prefix where that needs no escapes. Raises ValueError if invalid."""
     parts = _PLAIN_LOCAL_NAME.fullmatch(iri)

@@ -1,12 +1,10 @@
 """What the routes work with: the store, annotators, their threads, and the processes for queries."""
 
 import asyncio
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any, Self, TypeVar
 
@@ -57,10 +55,7 @@ class Backend:
     def _open_to_read(self, store: Path | None) -> None:
         copy = None
         if store:
-            elsewhere = (
-                None if os.access(store, os.W_OK) else self._resources.enter_context(TemporaryDirectory())
-            )
-            copy = self._resources.enter_context(snapshot(store, Path(elsewhere) if elsewhere else None))
+            copy = self._resources.enter_context(snapshot(store))
             # A writer gives identities to a store of an older release, or of a process that was killed.
             Sanaphor(copy.path).close()
         self._kb = copy.path if copy else None

@@ -2,17 +2,19 @@
 
 import sqlite3
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pyoxigraph as ox
-
+from sanaphor.store.disk.tables import read_all_keys
+from sanaphor.store.snapshot import snapshot
 from sanaphor.store.store import Store
 
 _ADVICE = "restore a backup, or export what can be read into a new store"
+_TERMS = ("?term ?p ?o", "?s ?p ?term")
+"""The subjects and the objects. The quads come sorted by subject, so REDUCED looks up each of those once."""
 
 
 def find_damage(path: Path) -> Iterator[str]:
@@ -25,7 +27,9 @@ def find_damage(path: Path) -> Iterator[str]:
         yield str(error)
         return
     with store:
-        if cause := _failure(partial(_read_all_orders, store.database)):
+        with snapshot(path) as copy:
+            cause = _failure(partial(_read_database, store, copy.database))
+        if cause:
             yield f"the database of {path} is damaged ({cause}); {_ADVICE}"
             return
         for iri in store.iris():
@@ -45,30 +49,14 @@ def _failure(read: Callable[[], object]) -> str:
     return ""
 
 
-def _read_all_orders(database: ox.Store) -> None:
-    """Oxigraph keeps each quad in several orders, and checks a block of a file only when it reads that block.
-
-    So each quad is read with its strings, and is then looked up in each of the other orders.
-    """
-    match, everywhere = database.quads_for_pattern, set()
-    for graph in database.named_graphs():
-        predicates = set()
-        for quad in match(None, None, None, graph):
-            predicates.add(quad.predicate)
-            list(match(quad.subject, None, quad.object, graph))
-            list(match(quad.subject, None, quad.object))
-            list(match(quad.subject, quad.predicate, quad.object))
-        _exhaust(quad for predicate in predicates for quad in match(None, predicate, None, graph))
-        everywhere |= predicates
-    everywhere.update(quad.predicate for quad in match(None, None, None, ox.DefaultGraph()))
-    _exhaust(quad for predicate in everywhere for quad in match(None, predicate, None))
-    # The KB is large, and a query looks up its objects several times as fast. The filter keeps it short.
-    rows: Any = database.query("SELECT ?s { ?s ?p ?o LATERAL { ?s ?q ?o } FILTER (sameTerm(?s, ?q)) }")
-    _exhaust(rows)
-
-
-def _exhaust(items: Iterable[object]) -> None:
-    deque(items, maxlen=0)
+def _read_database(store: Store, copy: Path) -> None:
+    """RocksDB checks a block of a file only when it reads that block, so this reads every key and string."""
+    read_all_keys(copy)
+    for pattern in _TERMS:
+        rows: Any = store.database.query(
+            f"SELECT REDUCED ?term {{ {{ {pattern} }} UNION {{ GRAPH ?g {{ {pattern} }} }} }}"
+        )
+        deque(rows, maxlen=0)
 
 
 def _check_index(file: Path) -> None:

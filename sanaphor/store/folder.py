@@ -3,7 +3,8 @@
 import json
 import os
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sanaphor.store.lock import lock
@@ -15,9 +16,10 @@ _PARTIAL_MARKER = "sanaphor.json.partial"
 _LOCK = "sanaphor.lock"
 _DATABASE = "oxigraph"
 _SCRATCH = "loading"
+_SPARE = "compressing"
 _INDEX = "identities.sqlite"
-# Oxigraph leaves the first behind when a bulk load is killed, and one of the second at each opening.
-_LEFTOVERS = ("bulk-*.sst", "LOG.old.*")
+# Oxigraph leaves the first behind when a bulk load is killed, and a list of its settings at each opening.
+_LEFTOVERS = ("bulk-*.sst", "LOG*")
 
 
 def is_store(path: Path) -> bool:
@@ -37,26 +39,39 @@ class Folder:
         self.database = path.absolute() / _DATABASE
         self.scratch = path.absolute() / _SCRATCH
         self.index = path.absolute() / _INDEX
+        self._spare = path.absolute() / _SPARE
         self._check(create)
         self._made_here = not path.exists()
         path.mkdir(exist_ok=True)
         self._lock = lock(path / _LOCK, write=write)
+        self._old_tables = set(self.database.glob("*.sst"))
 
     @property
     def is_complete(self) -> bool:
         return (self.path / _MARKER).is_file()
 
-    def copy_in(self, database: Path) -> None:
-        """Copy a database into the folder. Its tables never change, so they are shared where links work."""
-        self.database.mkdir()
-        for file in database.iterdir():
-            copy = self.database / file.name
-            if file.suffix == ".sst":
-                with suppress(OSError):
-                    copy.hardlink_to(file)
-            if not copy.exists():
-                # This leaves out the permissions, since the original may be read-only.
-                _sync_to_disk(shutil.copyfile(file, copy))
+    def new_bytes(self) -> int:
+        """Return the size of the tables that were written since the folder was opened, or made complete."""
+        return sum(file.stat().st_size for file in set(self.database.glob("*.sst")) - self._old_tables)
+
+    @contextmanager
+    def spare_place(self) -> Iterator[Path]:
+        """Yield a free path for a copy of the database. Only a writer may call this."""
+        shutil.rmtree(self._spare, ignore_errors=True)
+        try:
+            yield self._spare
+        finally:
+            shutil.rmtree(self._spare, ignore_errors=True)
+
+    def adopt(self, copy: Path) -> None:
+        """Make the closed database what a copy of it has become, in one step.
+
+        RocksDB uses only the files that CURRENT leads to, and its next writer deletes the others.
+        """
+        for file in (*copy.glob("*.sst"), *copy.glob("MANIFEST-*")):
+            if not (self.database / file.name).exists():
+                file.rename(self.database / file.name)
+        (copy / "CURRENT").replace(self.database / "CURRENT")
 
     @property
     def format(self) -> object:
@@ -74,12 +89,14 @@ class Folder:
         partial.write_text(json.dumps({"format": FORMAT}) + "\n", encoding="utf-8")
         _sync_to_disk(partial)
         partial.replace(self.path / _MARKER)
+        self._old_tables = set(self.database.glob("*.sst"))
 
     def tidy(self) -> None:
         """Delete Oxigraph's leftover files. Only a writer that has closed the database may call this."""
         for pattern in _LEFTOVERS:
             for file in self.database.glob(pattern):
                 file.unlink()
+        shutil.rmtree(self._spare, ignore_errors=True)
         with suppress(OSError):
             self.scratch.rmdir()
 
@@ -89,6 +106,7 @@ class Folder:
         self.remove_index()
         shutil.rmtree(self.database, ignore_errors=True)
         shutil.rmtree(self.scratch, ignore_errors=True)
+        shutil.rmtree(self._spare, ignore_errors=True)
 
     def close(self) -> None:
         self._lock.close()
@@ -122,6 +140,19 @@ class Folder:
             )
         if not self.database.is_dir():
             raise ValueError(f"{self.database} is missing; restore the store from a backup")
+
+
+def copy_database(database: Path, place: Path) -> None:
+    """Copy a database to a new folder. Its tables never change, so they are shared where links work."""
+    place.mkdir()
+    for file in database.iterdir():
+        copy = place / file.name
+        if file.suffix == ".sst":
+            with suppress(OSError):
+                copy.hardlink_to(file)
+        if not copy.exists():
+            # This leaves out the permissions, since the original may be read-only.
+            _sync_to_disk(shutil.copyfile(file, copy))
 
 
 def _sync_to_disk(path: Path) -> None:

@@ -1,10 +1,12 @@
 """Makes a temporary copy of a store, which a server or a worker reads while others write to the store."""
 
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
@@ -16,10 +18,12 @@ from sanaphor.store.store import Store
 def snapshot(path: Path, inside: Path | None = None) -> Iterator[Folder]:
     """Yield a copy of the store at `path`. The original is locked only while the copy is made.
 
-    The copy lies in the store's own folder, or else in the folder `inside`.
+    The copy lies in the folder `inside`. By default that is the store's own, unless it is read-only.
     """
     with ExitStack() as stack:
         with Store.open(path) as store:
+            if not (inside or os.access(path, os.W_OK)):
+                inside = Path(stack.enter_context(TemporaryDirectory()))
             copy = stack.enter_context(snapshot_of(store, inside or path))
             # A reader's backup leaves out the log, which holds the last writes of a process that was killed.
             for log in (path / copy.database.name).glob("*.log"):

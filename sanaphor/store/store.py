@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace as replaced
@@ -16,13 +17,15 @@ from rdflib import DCTERMS, URIRef
 from sanaphor.document import Document, Versions
 from sanaphor.rdf.iris import DEFAULT_BASE, document_iri, named_iri
 from sanaphor.rdf.reading import reader
-from sanaphor.store.change import BOOKKEEPING, IDENTITIES, Change, Delta
-from sanaphor.store.corrections import Corrections
+from sanaphor.store.changes.change import BOOKKEEPING, IDENTITIES, Change, Delta
+from sanaphor.store.changes.corrections import Corrections
+from sanaphor.store.changes.overwriting import changed_settings, check_nothing_is_lost
+from sanaphor.store.changes.transaction import Transaction
+from sanaphor.store.changes.undo import UndoLog
+from sanaphor.store.disk.handle import Handle
+from sanaphor.store.disk.tables import compress
+from sanaphor.store.disk.template import copy_kb
 from sanaphor.store.folder import FORMAT, Folder
-from sanaphor.store.handle import Handle
-from sanaphor.store.overwriting import changed_settings, check_nothing_is_lost
-from sanaphor.store.transaction import Transaction, remove_documents
-from sanaphor.store.undo import UndoLog
 from sanaphor.store.version import set_kb_version
 from sanaphor.vocabulary import NIF, SANA
 
@@ -83,8 +86,7 @@ class Store:
         try:
             folder.clear()
             if template:
-                folder.copy_in(template())
-                remove_documents(ox.Store(folder.database))
+                copy_kb(template(), folder.database)
             else:
                 set_kb_version(ox.Store(folder.database), "empty")
             folder.mark_complete()
@@ -159,10 +161,7 @@ class Store:
                 self.flush()
                 self.database.flush()
                 self._handle.close()
-                # RocksDB keeps its last log, often larger than all the data, until it is opened again.
-                with suppress(OSError):
-                    ox.Store(self._folder.database)
-                self._folder.tidy()
+                _shrink(self._folder)
         finally:
             self._handle.close()
             if self._follower:
@@ -371,3 +370,15 @@ class Store:
         else:
             for opposite in opposites:
                 self.commit(opposite)
+
+
+def _shrink(folder: Folder) -> None:
+    """Make a database that a writer has just closed as small as is worth the time."""
+    # This fails if the caller still holds an answer of the database, and so keeps it open.
+    with suppress(OSError):
+        # RocksDB keeps its last log, often larger than all the data, until it is opened again.
+        ox.Store(folder.database)
+        # An error or Ctrl-C is ending the program, and nobody should have to wait for that.
+        if sys.exception() is None and compress(folder):
+            ox.Store(folder.database)
+    folder.tidy()

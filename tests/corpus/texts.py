@@ -10,7 +10,7 @@ from sanaphor.corpus.identities.records import CLASS_OF_TYPE
 from sanaphor.document import Cluster, Kind, LinkSource, Sentence, Versions
 from sanaphor.english import PRONOUNS
 from sanaphor.rdf.iris import named_iri
-from sanaphor.store.change import IDENTITIES
+from sanaphor.store.changes.change import IDENTITIES
 from tests.marking import marked
 
 VERSIONS = Versions("fixed", "none", "empty")

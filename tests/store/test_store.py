@@ -4,7 +4,8 @@ import pyoxigraph as ox
 import pytest
 from hypothesis import given, settings
 
-from sanaphor.document import Document
+from sanaphor.corpus.calls import CorpusCalls
+from sanaphor.document import Document, Versions
 from sanaphor.formats import nif
 from sanaphor.rdf.iris import named_iri
 from sanaphor.store.store import Store
@@ -95,3 +96,23 @@ def test_a_new_store_is_a_copy_of_its_template(tmp_path):
         set_kb_version(store.database, "v2")
         assert kb_version(store.database) == "v2"
     assert kb_version(ox.Store(tmp_path / "template")) == "v1"
+
+
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_a_new_store_has_no_word_of_the_documents_of_its_template(tmp_path, is_removed):
+    with Store.open_or_create(tmp_path / "old") as old:
+        set_kb_version(old.database, "a version of some length")
+        iri = CorpusCalls(old).store.add(Document("The board's secret plan for the harbour."))
+        if is_removed:
+            old.remove(iri)
+    with Store.open_or_create(tmp_path / "new", lambda: tmp_path / "old" / "oxigraph") as new:
+        assert (kb_version(new.database), len(new.database)) == ("a version of some length", 1)
+    assert not any(b"secret" in file.read_bytes() for file in (tmp_path / "new" / "oxigraph").iterdir())
+
+
+def test_a_rerun_with_the_default_model_keeps_what_the_large_one_gave(store):
+    store.add(replace(mubarak(), versions=Versions("large-1", "default", "kb")))
+    again = replace(mubarak(), versions=Versions("builtin-1", "default", "kb"))
+    with pytest.raises(ValueError, match="--model large"):
+        store.add(again)
+    assert store.get(store.add(again, replace=True)) == again

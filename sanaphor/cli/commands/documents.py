@@ -87,7 +87,7 @@ def reannotate(
 ) -> None:
     """Annotate stored documents again. What their inputs gave stays, and so do the corrections."""
     from sanaphor.api import Sanaphor
-    from sanaphor.store.overwriting import check_settings_are_kept
+    from sanaphor.store.changes.overwriting import check_settings_are_kept
     from sanaphor.store.store import Store
     from sanaphor.views.progress import tracked
 

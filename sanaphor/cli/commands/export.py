@@ -96,7 +96,7 @@ def _push(
 ) -> None:
     from sanaphor.corpus.exports.documents import entity_triples, identity_triples
     from sanaphor.corpus.exports.graph_store import GraphStore
-    from sanaphor.store.change import IDENTITIES
+    from sanaphor.store.changes.change import IDENTITIES
     from sanaphor.views.progress import tracked
 
     target = GraphStore(address)

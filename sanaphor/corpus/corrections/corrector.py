@@ -17,9 +17,9 @@ from sanaphor.document import Document, Versions
 from sanaphor.knowledge.kb.local import LocalKB
 from sanaphor.knowledge.types.classes import most_specific
 from sanaphor.rdf.iris import document_iri
-from sanaphor.store.change import Change
-from sanaphor.store.corrections import Corrections
-from sanaphor.store.overwriting import check_settings_are_kept
+from sanaphor.store.changes.change import Change
+from sanaphor.store.changes.corrections import Corrections
+from sanaphor.store.changes.overwriting import check_settings_are_kept
 
 _ABOUT_IDENTITIES = (CorrectionKind.MERGE, CorrectionKind.SEPARATE, CorrectionKind.RENAME)
 _ADVICE = "make the edits last with: sanaphor correct"

@@ -14,7 +14,7 @@ from sanaphor.correction import Correction
 from sanaphor.document import Document, Token
 from sanaphor.knowledge.kb.own import own_entity_triples
 from sanaphor.rdf.terms import quoted
-from sanaphor.store.change import IDENTITIES
+from sanaphor.store.changes.change import IDENTITIES
 from sanaphor.store.store import Store
 from sanaphor.vocabulary import ITSRDF
 

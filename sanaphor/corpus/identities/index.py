@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Self
 
-_LAYOUT = 2
+_LAYOUT = 3
 """Raise it when the tables or the records change, and every index is built anew."""
 _SCHEMA = f"""
 PRAGMA user_version = {_LAYOUT};

@@ -17,8 +17,8 @@ from sanaphor.corpus.identities.index import Index
 from sanaphor.corpus.identities.resolver import Earlier, Resolver
 from sanaphor.corpus.identities.summaries import decode_summary, membership, redirection
 from sanaphor.rdf.terms import quoted
-from sanaphor.store.change import BOOKKEEPING, IDENTITIES, Change, Delta
-from sanaphor.store.corrections import Corrections
+from sanaphor.store.changes.change import BOOKKEEPING, IDENTITIES, Change, Delta
+from sanaphor.store.changes.corrections import Corrections
 from sanaphor.store.store import Store
 from sanaphor.vocabulary import SANA
 

@@ -90,7 +90,7 @@ class Name:
         return hash(self.key)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8192)
 def analysed(text: str, type: str, gender: Gender | None = None) -> Name:
     """Take apart the name of a thing of this type. `gender` is what the pronouns beside it say."""
     if type == "person" and (person := parse_name(text)).words:
@@ -141,7 +141,7 @@ def _personal(person: PersonName, gender: Gender | None) -> Name:
     return Name(words, "person", gender, untitled, frozenset(keys), frozenset(short_forms), commonness)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=8192)
 def relation(a: Name, b: Name) -> Relation | None:
     """Return how the names are related, or None if they cannot mean one thing."""
     if a.person and b.person:
@@ -189,7 +189,7 @@ def _is_misspelled(a: str, b: str) -> bool:
     return a.removesuffix("s") == b.removesuffix("s") or (a[-1] == b[-1] and OSA.distance(a, b) == 1)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8192)
 def clash(a: Name, b: Name) -> bool:
     """Whether the names have a part in common, by which a third could join them, and yet mean two things."""
     shares_part = not (a.keys | a.short_forms).isdisjoint(b.keys | b.short_forms)

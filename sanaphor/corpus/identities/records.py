@@ -61,7 +61,7 @@ class Record(msgspec.Struct, array_like=True):
     """That of its link, if the linker made it."""
     roles: list[str]
     near: str
-    """The text around its first few mentions."""
+    """The stems of the words around its first few mentions, with spaces between them."""
     sentences: list[int]
     quotations: int
     is_kept_apart: bool
@@ -188,4 +188,5 @@ def _gender(mentions: Sequence[Mention], name: str, has_rivals: bool) -> Gender 
 
 def _near(text: str, spans: Sequence[Span]) -> str:
     around = ((begin, min(end, begin + _LONGEST_NAME)) for begin, end in spans[:_MOST_NEAR_MENTIONS])
-    return " ".join(text[max(begin - _NEAR_CHARACTERS, 0) : end + _NEAR_CHARACTERS] for begin, end in around)
+    near = " ".join(text[max(begin - _NEAR_CHARACTERS, 0) : end + _NEAR_CHARACTERS] for begin, end in around)
+    return " ".join(stems_of(near))

@@ -24,8 +24,8 @@ from sanaphor.corpus.identities.records import Record, context_of, fullness, rec
 from sanaphor.corpus.identities.summaries import OWN_IDENTITIES, Summaries, search_words
 from sanaphor.corrected import is_refused
 from sanaphor.document import Document
-from sanaphor.store.change import Delta
-from sanaphor.store.corrections import Corrections
+from sanaphor.store.changes.change import Delta
+from sanaphor.store.changes.corrections import Corrections
 from sanaphor.store.store import Store
 
 _LARGEST_REGION = 48

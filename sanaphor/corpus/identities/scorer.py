@@ -51,7 +51,7 @@ class Sample(NamedTuple):
 
     @classmethod
     def of(cls, document: int, context: Context, record: Record) -> "Sample":
-        near = stems_of(record.near)
+        near = frozenset(record.near.split())
         return cls(document, context, near, math.sqrt(weight_of(near)), stems_of(" ".join(record.roles)))
 
 
@@ -126,7 +126,7 @@ def _features(a: Evidence, b: Evidence, names: _Names) -> dict[str, float]:
     return values
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8192)
 def _compared(a: Name, b: Name) -> _Names | None:
     if not (related := relation(a, b)):
         return None

@@ -13,7 +13,7 @@ from sanaphor.corpus.identities.names import analysed
 from sanaphor.corpus.identities.records import CLASS_OF_TYPE, Record, fullness
 from sanaphor.names.first_names import folded
 from sanaphor.rdf.terms import quoted
-from sanaphor.store.change import IDENTITIES, Delta
+from sanaphor.store.changes.change import IDENTITIES, Delta
 from sanaphor.vocabulary import SANA
 
 OWN_IDENTITIES = "urn:sanaphor:entity:"

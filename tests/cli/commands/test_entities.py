@@ -6,7 +6,7 @@ import pyoxigraph as ox
 import pytest
 
 from sanaphor import Document, Sanaphor, read
-from sanaphor.store.change import IDENTITIES
+from sanaphor.store.changes.change import IDENTITIES
 from sanaphor.store.store import Store
 from sanaphor.vocabulary import DBR, SANA
 from tests.marking import texts

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
 import pyoxigraph as ox
 from rdflib import URIRef
 
 from sanaphor.document import Document
 from sanaphor.rdf import writer
-from sanaphor.store.change import BOOKKEEPING, IDENTITIES, Delta
-from sanaphor.vocabulary import NIF
+from sanaphor.store.changes.change import Delta
 
 _CHARACTERS_OF_REMOVAL = 150_000
 """What removing a document counts as: about the RDF of a news article."""
@@ -54,15 +52,3 @@ def _as_stored(triples: Iterator[ox.Triple]) -> set[str]:
     return {
         line.removesuffix(index) + integer if line.endswith(index) else line for line in map(str, triples)
     }
-
-
-def remove_documents(database: ox.Store) -> None:
-    """Leave only the KB in a copy of another store."""
-    texts: Any = database.quads_for_pattern(None, ox.NamedNode(NIF.isString), None)
-    documents = {quad.graph_name for quad in texts if isinstance(quad.graph_name, ox.NamedNode)}
-    for graph in (*documents, IDENTITIES, BOOKKEEPING):
-        database.remove_graph(graph)
-    if documents:
-        # Without this the files would still hold the other store's texts.
-        database.flush()
-        database.optimize()

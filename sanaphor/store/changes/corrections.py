@@ -12,7 +12,7 @@ from sanaphor.correction import Correction, from_json, to_json
 from sanaphor.document import Document
 from sanaphor.rdf import writer
 from sanaphor.rdf.reading import reader
-from sanaphor.store.change import BOOKKEEPING, Change, Delta
+from sanaphor.store.changes.change import BOOKKEEPING, Change, Delta
 from sanaphor.vocabulary import SANA
 
 _NODE = "urn:sanaphor:correction:"

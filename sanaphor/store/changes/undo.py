@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
 
-from sanaphor.store.change import Change
+from sanaphor.store.changes.change import Change
 
 _BYTES_IN_MEMORY = 1 << 23
 

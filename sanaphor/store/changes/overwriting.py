@@ -6,6 +6,7 @@ from sanaphor.document import Document, LinkSource, Versions
 
 _ENDPOINT = re.compile(r"\+(https?://.*)")
 _ADDED_RULES = "+added"
+_LARGE_MODEL = "large-"
 
 
 def check_nothing_is_lost(stored: Document | None, document: Document, versions: Versions | None) -> None:
@@ -26,7 +27,7 @@ def check_nothing_is_lost(stored: Document | None, document: Document, versions:
 
 
 def check_settings_are_kept(iri: str, before: Versions | None, now: Versions | None) -> None:
-    """Raise ValueError if a document was annotated with an endpoint or added rules, and now would not be."""
+    """Raise ValueError if a document had an endpoint, added rules or the large model, and now would not."""
     if before is None or now is None:
         return
     if (endpoint := _ENDPOINT.search(before.kb)) and not now.kb.endswith(endpoint[0]):
@@ -38,6 +39,11 @@ def check_settings_are_kept(iri: str, before: Versions | None, now: Versions | N
         raise ValueError(
             f"the stored <{iri}> was annotated with rules of your own, which this run would drop; "
             "keep them with --add-rules, or drop them with --replace"
+        )
+    if before.model.startswith(_LARGE_MODEL) and not now.model.startswith(_LARGE_MODEL):
+        raise ValueError(
+            f"the stored <{iri}> was annotated by the large model, and this run has another; "
+            "keep it with --model large, or change it with --replace"
         )
 
 

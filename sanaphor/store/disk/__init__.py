@@ -1,0 +1,1 @@
+"""The files of the database: closing, copying and compressing them."""
