@@ -1,5 +1,6 @@
 import shutil
 
+import pyoxigraph as ox
 import pytest
 
 from sanaphor.store.disk import tables
@@ -56,8 +57,8 @@ def test_a_small_change_is_kept_and_does_not_compress_it_all_again(tmp_path):
 def test_a_copy_that_is_spoiled_never_takes_the_place_of_the_store(plain, tmp_path, monkeypatch, caplog):
     def spoil(database, _):
         shutil.rmtree(database)
-        Store.open_or_create(database.with_name("empty")).close()
-        return shutil.move(database.with_name("empty") / "oxigraph", database)
+        ox.Store(database)
+        return True
 
     monkeypatch.setattr(tables, "_rewrite", spoil)
     assert quads(filled(tmp_path)) == quads(plain)
