@@ -10,6 +10,7 @@ import re
 import runpy
 import shlex
 import sys
+import warnings
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +22,7 @@ from sanaphor.cli import main
 from sanaphor.vocabulary import PREFIXES
 
 _BLOCK = re.compile(
-    r"(?P<excuse><!-- not run: [^\n]+ -->\n+)?^```(?P<language>\w*)\n(?P<code>.*?)^```\n"
+    r"(?:<!-- (?P<note>not run|may vary): [^\n]+ -->\n+)?^```(?P<language>\w*)\n(?P<code>.*?)^```\n"
     r"(?:\n```text\n(?P<output>.*?)^```\n)?",
     re.DOTALL | re.MULTILINE,
 )
@@ -38,11 +39,16 @@ class Block:
     code: str
     output: str | None
     is_excused: bool
+    may_vary: bool
 
 
 def blocks(page):
     return [
-        Block(found["language"], found["code"], found["output"], bool(found["excuse"]))
+        Block(
+            *found.group("language", "code", "output"),
+            found["note"] == "not run",
+            found["note"] == "may vary",
+        )
         for found in _BLOCK.finditer(page)
     ]
 
@@ -62,10 +68,17 @@ def run_block(block, names):
         elif block.language == "sparql":
             _sanaphor("query", block.code, "--store", "corpus.db")
     if block.output is not None and not block.is_excused:
-        shown, printed = _comparable(block.output), _comparable(screen.buffer.getvalue().decode())
-        assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), (
-            f"{block.code}printed:\n{screen.buffer.getvalue().decode()}"
-        )
+        _compare(block, screen.buffer.getvalue().decode())
+
+
+def _compare(block, printed):
+    if doctest.OutputChecker().check_output(
+        _comparable(block.output), _comparable(printed), doctest.ELLIPSIS
+    ):
+        return
+    difference = f"{block.code}printed:\n{printed}"
+    assert block.may_vary, difference
+    warnings.warn(f"the manual shows other output for\n{difference}", stacklevel=1)
 
 
 class _Terminal(io.TextIOWrapper):

@@ -117,6 +117,16 @@ def test_a_wrong_example_fails(page, folder):
         run_block(block, {})
 
 
+def test_output_that_may_vary_gives_a_warning_but_a_failing_command_still_fails(folder):
+    note = "<!-- may vary: it is a close call -->\n"
+    (other_output,) = blocks(note + "```python\nprint('one')\n```\n\n```text\ntwo\n```\n")
+    with pytest.warns(UserWarning, match="printed:\none"):
+        run_block(other_output, {})
+    (failing,) = blocks(note + "```sh\nsanaphor annotate missing.txt\n```\n")
+    with pytest.raises(AssertionError):
+        run_block(failing, {})
+
+
 def test_the_manifest_in_the_manual_adds_a_source(folder):
     """In a clone made of links, since the manifests are read from beside the package."""
     (folder / "sanaphor").symlink_to(Path(sanaphor.__file__).parent)

@@ -1,4 +1,4 @@
-"""What the files in examples/ must do beyond the results that the tutorial shows."""
+"""What the files in examples/ must do beyond the results that the manual shows."""
 
 import runpy
 import sys
