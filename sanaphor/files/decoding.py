@@ -37,6 +37,6 @@ def codec_named(encoding: str) -> codecs.CodecInfo:
         "".encode(encoding)
         if (codec := codecs.lookup(encoding)).name in _NO_CHARSETS:
             raise LookupError
-    except (LookupError, UnicodeError):
+    except (LookupError, ValueError):
         raise ValueError(f"there is no encoding {encoding!r}; try --encoding cp1252 or utf-16") from None
     return codec

@@ -8,10 +8,13 @@ from random import Random
 import pytest
 
 from sanaphor import read
+from sanaphor.analysis.speech.structure import with_speech
 from sanaphor.formats.registry import input_format, writer_for
-from tests.formats.mutations import ROUNDS, good_files, mutated
+from tests.formats.mutations import ROUNDS, good_files, mutated, saved
 
 FILES = good_files()
+# Most damage should hit the parts of an archive that hold the text.
+CONTENT_PARTS = ("document.xml", "sheet1.xml")
 PYTHONS_OWN_WORDS = ("could not convert", "values to unpack")
 
 
@@ -30,9 +33,9 @@ def check(document, pipeline):
 def test_damage_is_named_or_does_no_harm(name, tmp_path, small_pipeline):
     files, random, seen = FILES[name], Random(name), set()
     for round_ in range(ROUNDS):
-        victim = random.choice(list(files))
+        victim = random.choice([*files, *[part for part in files if part.endswith(CONTENT_PARTS)] * 5])
         damaged = mutated(files[victim], random)
-        for part, content in (files | {victim: damaged}).items():
+        for part, content in saved(name, files | {victim: damaged}).items():
             (tmp_path / part).parent.mkdir(exist_ok=True)
             (tmp_path / part).write_bytes(content)
         try:
@@ -42,9 +45,12 @@ def test_damage_is_named_or_does_no_harm(name, tmp_path, small_pipeline):
             assert not any(words in str(error) for words in PYTHONS_OWN_WORDS), damaged
             continue
         for document in documents:
+            assert all(
+                0 <= part.begin <= part.end <= len(document.text) for part in with_speech(document).speech
+            )
             # Annotating is slow, so it is for the layouts that are new.
             layout = len(document.text), document.sentences, tuple(m.span for m in document.mentions)
             is_new = layout not in seen and (document.sentences or document.clusters or round_ % 20 == 0)
             seen.add(layout)
             check(document, small_pipeline() if is_new else None)
-    assert seen or name.endswith((".gz", ".docx"))
+    assert seen or name in ("a.txt.gz", "a.docx")

@@ -86,6 +86,11 @@ def cases():
     yield "parts.docx", zipped(dict.fromkeys(map(str, range(10_001)), "")), "10,000 parts"
     yield "tags.docx", docx("<w:p/>" * 4_100_000), "too many elements"
     yield "deep.docx", docx("<w:sdt>" * MANY + "</w:sdt>" * MANY), "depth"
+    cites = '<w:p><w:footnoteReference w:id="{}"/></w:p>'.format
+    notes = "".join(f'<w:footnote w:id="{n}">{cites(n + 1)}</w:footnote>' for n in range(2_000))
+    yield "notes.docx", docx(cites(0), notes), "nested too deeply"
+    yield "name.eml", "Content-Type: text/plain; name*=a; name*0=b\n\na", "damaged file name"
+    yield "parameters.eml", f'Content-Type: text/plain; a="{";" * MANY}\n\na', "100 parameters"
     yield "wide.xlsx", xlsx(a=[{"A": "text", "XFD": 1}] + [["a"]] * 1_000), "cells; split it"
     part = "Content-Type: multipart/mixed; boundary={0}\n\n--{0}\n"
     yield "parts.eml", "".join(map(part.format, range(MANY))), "1,000 parts"

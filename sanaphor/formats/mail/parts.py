@@ -19,6 +19,8 @@ from sanaphor.formats.markup.html_page import declared_encoding, mail_text
 _MOST_PARTS = 1_000
 _DEEPEST = 50
 _LONGEST_HEADER = 200_000
+_MOST_PARAMETERS = 100
+_WITH_PARAMETERS = re.compile(rb"^content-[a-z]++:.*+(?:\n[ \t].*+)*+", re.IGNORECASE | re.MULTILINE)
 _BOUNDARY = re.compile(rb'boundary="?([^"\r\n;]++)', re.IGNORECASE)
 _DASHED_LINE = re.compile(rb"\n--(.++)")
 _ENCODED_WORD = r"=\?[^?\s]++\?[bq]\?[^?]*+\?="
@@ -47,11 +49,19 @@ class Mail:
         boundaries = set(_BOUNDARY.findall(content))
         if sum(line.rstrip() in boundaries for line in _DASHED_LINE.findall(content)) > _MOST_PARTS:
             raise ValueError(f"it has more than {_MOST_PARTS:,} parts; save its attachments as files")
+        # Python takes quadratic time over the parameters of a header.
+        if any(header.count(b";") > _MOST_PARAMETERS for header in _WITH_PARAMETERS.findall(content)):
+            raise ValueError(f"a header has more than {_MOST_PARAMETERS} parameters; save it again")
         try:
             # The newer policies take ten times as long over the headers, and fail on many real ones.
             message = message_from_bytes(content, policy=policy.compat32)
+            # Python's parser fails on parameters such as "name*" beside "name*0", once they are asked for.
+            for part in message.walk():
+                part.get_filename(), part.get_content_charset()
         except RecursionError:
             raise ValueError("its parts are nested too deeply; save them as files") from None
+        except (TypeError, ValueError):
+            raise ValueError("a header gives a damaged file name or charset; save it again") from None
         if not any(name in message for name in ("from", "to", "date", "subject", "content-type")):
             raise ValueError("it has no header of a mail, such as 'From:'; read it with --from text")
         return cls(message, decode)

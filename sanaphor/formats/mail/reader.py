@@ -27,6 +27,7 @@ _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 # In the text, "Blake, Tom" would be two people, and a quotation.
 _SURNAME_FIRST = re.compile(r'"((?:[a-z]{2,3} ){0,2}[\w’\'-]++), (?!Inc|Ltd|LL|Jr|Sr)([\w’\'. -]++)"(?= <)')
 _ADDRESS_HEADERS = ("from", "to", "cc", "bcc")
+_DATE_LINE = re.compile(r"^Date: .*\n", re.MULTILINE)
 _LONGEST_ID = 200
 _NO_CLAIMS: Mapping[bytes, Claim] = MappingProxyType({})
 
@@ -97,10 +98,13 @@ def _document(mail: Mail, winners: Mapping[bytes, Claim]) -> Document:
     head += "\n" * bool(head)
     body, date = mail.body(), mail.date()
     columns = headers | ({"date": date.isoformat()} if date else {})
+    # The date is a column. In the text, the model would take "Thu" for a name.
+    markup = [line.span() for line in _DATE_LINE.finditer(head)]
+    markup += ((len(head) + begin, len(head) + end) for begin, end in repeated_spans(body, winners))
     return Document(
         f"{head}{body}\n" if body else head,
         columns={name: value for name, value in columns.items() if value},
-        markup=tuple((len(head) + begin, len(head) + end) for begin, end in repeated_spans(body, winners)),
+        markup=tuple(markup),
     )
 
 

@@ -55,10 +55,11 @@ def naming_damage(extension: str) -> Iterator[None]:
         raise
     except EntityError as error:
         raise Refusal(f"it {error}") from None
+    except RecursionError:
+        raise Refusal("its parts are nested too deeply; open it and save it again") from None
     except (BadZipFile, zlib.error, EOFError, OSError, NotImplementedError):
         raise Refusal(f"it is damaged or cut short, or is no {extension} file; get another copy") from None
     except (SyntaxError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
-        cause = " ".join(str(error).split())[:200]
-        raise Refusal(
-            f"it is damaged, or is no {extension} file ({cause}); open it and save it again"
-        ) from None
+        # The XML parser says what is wrong and where. The other errors speak only of the libraries' code.
+        cause = f" ({' '.join(str(error).split())[:200]})" * isinstance(error, SyntaxError)
+        raise Refusal(f"it is damaged, or is no {extension} file{cause}; open it and save it again") from None

@@ -57,6 +57,9 @@ def test_the_text_opens_with_the_headers_which_are_columns_too():
         "date": "2024-05-01T09:30:00+01:00",
         "subject": "The café’s pier",
     }
+    assert [document.text[begin:end] for begin, end in document.markup] == [
+        "Date: Wed, 01 May 2024 09:30:00 +0100\n"
+    ]
 
 
 @pytest.mark.parametrize(
