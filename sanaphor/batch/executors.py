@@ -16,6 +16,8 @@ _Result = TypeVar("_Result")
 _ATTEMPTS = 3
 # Results come in order, so the others need this much to do while one worker is on a long article.
 _AHEAD_PER_PROCESS = 16
+# Threads need less, since they share the windows of a long text.
+_AHEAD_PER_THREAD = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +36,7 @@ class Executor(Protocol):
 
 class Threads:
     def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
-        return map_ahead(work, items)
+        return map_ahead(work, items, _AHEAD_PER_THREAD)
 
     def close(self) -> None:
         """There is nothing to close, since each `map` ends its own threads."""

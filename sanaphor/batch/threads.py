@@ -11,13 +11,16 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-def map_ahead(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+def map_ahead(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], per_thread: int = 1
+) -> Iterator[_Result]:
     """Like `map`, but takes a few items ahead: the model runs without the GIL while Python does the rest.
 
-    Results and errors come in the order in which `map` would give them.
+    Results and errors come in the order in which `map` would give them. Up to `per_thread` items are
+    taken ahead for each thread.
     """
-    ahead = usable_cores() + 1
-    threads = ThreadPoolExecutor(ahead, "sanaphor-document")
+    count = usable_cores() + 1
+    threads, ahead = ThreadPoolExecutor(count, "sanaphor-document"), count * per_thread
     is_interrupted = False
     try:
         yield from in_order(lambda item: threads.submit(work, item).result, items, ahead, ease_in=True)

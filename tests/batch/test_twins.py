@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from sanaphor import Sanaphor
+from sanaphor.batch.twins import with_absolute_paths
 
 TEXTS = ["Orla Penhale sang.", "Orla Penhale left."]
 
@@ -27,6 +28,15 @@ def test_a_spawned_pool_and_jobs_give_what_this_process_does(staff):
     assert list(staff.annotate_many(TEXTS, jobs=1)) == expected
     staff.close()
     assert not list(Path("staff.db").glob(".snapshot*"))
+
+
+def test_workers_get_absolute_paths_but_the_name_of_a_model_stays_a_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("large").mkdir()
+    settings = {"model": Path("large"), "kb": Path("large"), "rules": "none"}
+    assert with_absolute_paths(settings) == settings | {"kb": tmp_path / "large"}
+    Path("large/model.json").touch()
+    assert with_absolute_paths(settings)["model"] == tmp_path / "large"
 
 
 def test_a_linker_with_no_name_is_refused_at_once():
