@@ -23,14 +23,33 @@ _GROUPS = {
 
 class _Command(TyperCommand):
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        """Fill in the names of the formats only when the help is shown, since finding them takes time."""
-        for option in (option for option in self.params if isinstance(option, TyperOption)):
-            if option.help and option.metavar == "FORMAT":
-                from sanaphor.formats.registry import READABLE, WRITABLE
+        """List the parameters as Typer does, but without their Python types and with the formats' names."""
+        records = [(p, record) for p in self.get_params(ctx) if (record := p.get_help_record(ctx))]
+        sections = {
+            "Arguments": [(name.split()[0], help) for p, (name, help) in records if not _is_option(p)],
+            "Options": [(name, _with_formats(help)) for p, (name, help) in records if _is_option(p)],
+        }
+        for heading, rows in sections.items():
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl([(name, help.replace("x>=", "at least ")) for name, help in rows])
 
-                readable, writable = (", ".join(f.name for f in each) for each in (READABLE, WRITABLE))
-                option.help = option.help.format(readable=readable, writable=writable)
-        super().format_options(ctx, formatter)
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [piece.replace("{", "").replace("}", "") for piece in super().collect_usage_pieces(ctx)]
+
+
+def _is_option(parameter: object) -> bool:
+    return isinstance(parameter, TyperOption)
+
+
+def _with_formats(help: str) -> str:
+    """Fill in the names of the formats. That waits until the help is shown, since finding them takes time."""
+    if "{readable}" not in help and "{writable}" not in help:
+        return help
+    from sanaphor.formats.registry import READABLE, WRITABLE
+
+    readable, writable = (", ".join(f.name for f in each) for each in (READABLE, WRITABLE))
+    return help.format(readable=readable, writable=writable)
 
 
 def _group(help: str) -> typer.Typer:
@@ -91,7 +110,8 @@ def run(arguments: Sequence[str]) -> int:
         return _application(arguments[0])(arguments, prog_name="sanaphor", standalone_mode=False) or 0
     except typer.TyperException as error:
         command = getattr(getattr(error, "ctx", None), "command_path", "sanaphor")
-        note(f"error: {error.format_message().rstrip('.')}; see '{command} --help'")
+        problem = error.format_message().rstrip(".").replace("Value error, ", "")
+        note(f"error: {problem}; see '{command} --help'")
         return error.exit_code
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED

@@ -21,7 +21,7 @@ Kb = Annotated[
     Option(
         "--kb",
         metavar="DIR",
-        help="Use this store's KB in place of the starter KB. A new --store starts from it.",
+        help="Use this store's KB in place of the starter KB. A store that is created gets a copy.",
     ),
 ]
 
@@ -76,7 +76,10 @@ class Settings:
     ] = None
     frontend: Annotated[str, _option("NAME", "What reads the text: builtin or stanza.")] = "builtin"
     min_confidence: Annotated[
-        float | None, _option("P", "State a link only if its probability is at least P, from 0 to 1.")
+        float | None,
+        _option(
+            "P", "State a link only if its probability is at least P, from 0 to 1. The model has a default."
+        ),
     ] = None
     endpoint: Annotated[
         str | None, _option("URL", "Link against this SPARQL endpoint. Names and IRIs go to it.")

@@ -34,6 +34,12 @@ def test_a_usage_error_is_one_line(run, arguments, hint):
     assert outcome.status == 2
 
 
+def test_help_and_errors_show_no_python(run):
+    shown = run("annotate", "--help").out
+    assert "[OPTIONS] INPUT..." in shown and "list[" not in shown and "x>=" not in shown
+    run("annotate", "a.txt", "--nif", "3").fails_with("'--nif': '3' is not one of")
+
+
 def test_the_version_is_that_of_the_package(run):
     assert run("--version").out == f"sanaphor {version('sanaphor')}\n"
 

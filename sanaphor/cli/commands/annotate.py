@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import shlex
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -30,14 +31,15 @@ _KNOWN_BY_VERSION = ("rules", "add_rules", "model", "frontend", "endpoint")
 def annotate(
     inputs: options.Inputs,
     *,
+    store: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Keep the documents in this store, which is created if need be."),
+    ] = None,
     writing: options.Writing,
     words: Annotated[
         bool, Option("--words", help="In NIF and JSON, also write each word with its syntax.")
     ] = False,
     reading: options.Reading,
-    store: Annotated[
-        Path | None, Option(metavar="DIR", help="Use this store's KB, and keep the documents in it.")
-    ] = None,
     kb: options.Kb = None,
     no_starter: options.NoStarter = False,
     replace: options.Replace = False,
@@ -120,6 +122,8 @@ def annotate(
             summary = _store_summary(worklist, store) if store else ""
     if summary:
         note(summary)
+    if store and sys.stderr.isatty():
+        note(f"To see who is in them, run: sanaphor entities list --store {shlex.quote(str(store))}")
     exit_if_partly_done(documents, failed_pages=tally["failed"])
 
 
