@@ -1,14 +1,20 @@
-"""Seconds from text to Turtle through each interface, for small and large inputs from Wikipedia (Linux)."""
+"""Seconds from text to Turtle through each interface, for small and large inputs from Wikipedia (Linux).
 
+Each cell has the time on the clock, and in brackets the processor's. Over HTTP that is the server's.
+"""
+
+import argparse
 import json
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import psutil
 
 import sanaphor
 from benchmarks.kb_load import Cost, cost_of
@@ -28,7 +34,7 @@ def paragraphs() -> Iterator[str]:
             yield from (p for p in parse_article(page.title, page.wikitext).text.split("\n") if len(p) > 200)
 
 
-def inputs() -> dict[str, list[str]]:
+def inputs(shrink: int) -> dict[str, list[str]]:
     """No two share any text, so that no cache helps."""
     source = paragraphs()
     sentences = (s for p in source for s in re.split(r"(?<=[a-z]\.) (?=[A-Z])", p))
@@ -40,13 +46,11 @@ def inputs() -> dict[str, list[str]]:
             words -= len(taken[-1].split())
         return ["\n\n".join(taken)]
 
+    lengths, counts = ([n // shrink for n in each] for each in ((2_000, 20_000, 200_000), (1_000, 10_000)))
     return {
         "One sentence": [next(sentences)],
-        "An article of 2,000 words": text(2_000),
-        "20,000 words in one text": text(20_000),
-        "A book of 200,000 words": text(200_000),
-        "1,000 sentences, each a text": list(islice(sentences, 1_000)),
-        "10,000 sentences, each a text": list(islice(sentences, 10_000)),
+        **{f"One text of {words:,} words": text(words) for words in lengths},
+        **{f"{count:,} sentences, each a text": list(islice(sentences, count)) for count in counts},
     }
 
 
@@ -56,13 +60,11 @@ def on_the_command_line(texts: list[str], folder: Path) -> Cost:
     return cost_of("-m", "sanaphor", "annotate", file, "-o", folder / "out.ttl")
 
 
-def in_python(texts: list[str], folder: Path, nlp: sanaphor.Sanaphor) -> float:
-    started = time.perf_counter()
+def in_python(texts: list[str], folder: Path, nlp: sanaphor.Sanaphor) -> None:
     sanaphor.write(nlp.annotate_many(texts), folder / "out.ttl")
-    return time.perf_counter() - started
 
 
-def over_http(texts: list[str], port: int) -> float:
+def over_http(texts: list[str], port: int) -> None:
     """One request for each text, from one client more than there are cores."""
     clients = usable_cores() + 1
 
@@ -72,25 +74,34 @@ def over_http(texts: list[str], port: int) -> float:
                 if status != 200:
                     raise RuntimeError(reply)
 
-    started = time.perf_counter()
     with ThreadPoolExecutor(clients) as threads:
         list(threads.map(send, range(clients)))
-    return time.perf_counter() - started
+
+
+def timed(process: psutil.Process, work: Callable[..., None], *arguments: object) -> tuple[float, float]:
+    """Return the seconds that the work takes on the clock, and those that it takes this process."""
+    started, before = time.perf_counter(), sum(process.cpu_times()[:2])
+    work(*arguments)
+    return time.perf_counter() - started, sum(process.cpu_times()[:2]) - before
 
 
 def main() -> None:
-    named = inputs()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shrink", type=int, default=1, metavar="N", help="make the inputs N times smaller")
+    named = inputs(parser.parse_args().shrink)
     print_row("Input", "Words", "Python", "HTTP", "Command line", "Its peak memory")
     with TemporaryDirectory() as folder:
         # First, since a child's peak memory starts from its parent's.
         costs = [on_the_command_line(texts, Path(folder)) for texts in named.values()]
-        with sanaphor.Sanaphor() as nlp, server() as (_, port):
+        with sanaphor.Sanaphor() as nlp, server() as (serving, port):
             in_python([_WARM_UP], Path(folder), nlp)
             over_http([_WARM_UP], port)
             for (name, texts), cost in zip(named.items(), costs, strict=True):
-                seconds = in_python(texts, Path(folder), nlp), over_http(texts, port), cost.seconds
+                python = timed(psutil.Process(), in_python, texts, Path(folder), nlp)
+                times = python, timed(serving, over_http, texts, port), (cost.seconds, cost.cpu_seconds)
+                cells = (f"{clock:.3g} s ({processor:.3g})" for clock, processor in times)
                 words = sum(len(text.split()) for text in texts)
-                print_row(name, f"{words:,}", *(f"{s:.3g} s" for s in seconds), f"{cost.megabytes:.0f} MB")
+                print_row(name, f"{words:,}", *cells, f"{cost.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
