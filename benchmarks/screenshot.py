@@ -19,9 +19,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with TemporaryDirectory() as store:
         with sanaphor.Sanaphor(store) as nlp:
-            for document in nlp.annotate_many(
-                sanaphor.read(*sorted((_ROOT / "examples/harbour").glob("*.txt")))
-            ):
+            for document in nlp.annotate_many(sanaphor.read(_ROOT / "examples/harbour")):
                 nlp.add(document)
         with page_of(Path(store)) as (page, _):
             page.set_viewport_size({"width": 1280, "height": 712})

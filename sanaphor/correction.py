@@ -89,6 +89,8 @@ class Correction:
     names: tuple[str, ...] = ()
     number: int = field(default=0, compare=False)
     """Its number in a store, by which it is undone."""
+    labels: tuple[str, ...] = field(default=(), compare=False)
+    """What the identities that it speaks of were called when it was made. Its sentence names them so."""
 
     def __post_init__(self) -> None:
         kinds = CorrectionKind
@@ -114,12 +116,18 @@ class Correction:
         )
         if (self.mentions and not mentions) or (self.others and not others):
             return (
-                replace(self, kind=CorrectionKind.UNLINK, mentions=(), entity=None) if self.refused else None
+                replace(self, kind=CorrectionKind.UNLINK, mentions=(), entity=None, labels=())
+                if self.refused
+                else None
             )
-        return replace(self, mentions=mentions, others=others)
+        # A label may have come from that document alone.
+        labels = self.labels if mentions + others == self.places else ()
+        return replace(self, mentions=mentions, others=others, labels=labels)
 
     def __str__(self) -> str:
         parts = {"a": _quoted(self.mentions), "b": _quoted(self.others), "names": "”, “".join(self.names)}
+        if labels := [f"“{label}”" for label in self.labels]:
+            parts |= {"a": ", ".join(labels[:-1] or labels), "b": labels[-1]}
         return _SENTENCES[self.kind].format(
             **parts, entity=self.entity, refused=self.refused, label=self.label
         )
@@ -144,7 +152,7 @@ def _quoted(places: tuple[Place, ...]) -> str:
     if not places:
         return ""
     first = places[0]
-    where = f"{len(places):,} places" if len(places) > 1 else f"{first.begin}:{first.end}"
+    where = f"{len(places):,} mentions" if len(places) > 1 else f"{first.begin}:{first.end}"
     return f"“{' '.join(first.words.split())}” ({where})"
 
 

@@ -138,7 +138,7 @@ class CorpusCalls:
 
         >>> iri = nlp.add(nlp.annotate("Orla Penhale met Piran Trewin."))
         >>> print(nlp.separate_entities("Orla Penhale", "Piran Trewin"))
-        “Orla Penhale” (0:12) and “Piran Trewin” (17:29) are two identities.
+        “Orla Penhale” and “Piran Trewin” are two identities.
         """
         with self._changing():
             return self._record(making.separating(self._directory, a, b))

@@ -10,7 +10,9 @@ from sanaphor.corpus.identities.summaries import decode_summary, search_words
 from sanaphor.corpus.profile import RECORDS_OF_IDENTITY, Identity
 from sanaphor.correction import Place
 from sanaphor.document import Span
+from sanaphor.rdf.iris import document_name
 from sanaphor.store.store import Store
+from sanaphor.views.nearest import nearest
 from sanaphor.vocabulary import PREFIXES
 
 Who: TypeAlias = str | Identity
@@ -69,14 +71,15 @@ class Directory:
         whole = [i for i in fits if words in (" ".join(search_words(n)) for n in (i.label, *i.names))]
         # "Penhale" may be one's whole name and a part of another's, and then fits both.
         if whole and (" " in words or whole[0].type != "person"):
-            fits = whole
+            fits = [i for i in whole if " ".join(search_words(i.label)) == words] or whole
         if len(fits) == 1:
             return fits[0]
         if not fits:
-            raise LookupError(
-                f"the store has no identity {name!r}; 'sanaphor entities list --search' finds them"
-            )
-        listed = ", ".join(f"{identity.label} <{identity.iri}>" for identity in fits[:_MOST_LISTED])
+            with self.keeper.opened() as (index, _):
+                near = nearest(name, index.column("SELECT label FROM identities WHERE is_named"))
+            advice = f"did you mean {near!r}?" if near else "'sanaphor entities list --search' finds them"
+            raise LookupError(f"the store has no identity {name!r}; {advice}")
+        listed = ", ".join(map(_described, fits[:_MOST_LISTED]))
         more = f" and {len(fits) - _MOST_LISTED:,} more" if len(fits) > _MOST_LISTED else ""
         raise LookupError(f"{name!r} fits several identities; give the IRI of one: {listed}{more}")
 
@@ -116,6 +119,12 @@ class Directory:
                 offset,
             )
         return [Identity(self.store, self.keeper, iri, decode_summary(summary)) for iri, summary in rows]
+
+
+def _described(identity: Identity) -> str:
+    """Return an identity with what tells it from a namesake: its role, or else one of its documents."""
+    hint = identity.roles[0] if identity.roles else f"in {document_name(identity.documents[0])}"
+    return f"{identity.label} ({hint}) <{identity.iri}>"
 
 
 def _condition(type: str | None, search: str | None) -> tuple[str, list[str]]:

@@ -1,24 +1,21 @@
 """Identities, corrections and questions as lines of text."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from shlex import quote
-from urllib.parse import unquote
 
 from sanaphor.corpus.exports.graphs import row_of
+from sanaphor.corpus.identities.grouping import LEAST_PROBABILITY
 from sanaphor.corpus.profile import Identity, Passage
 from sanaphor.corpus.review import Question
 from sanaphor.correction import Correction
-from sanaphor.rdf.iris import DEFAULT_BASE
+from sanaphor.rdf.iris import document_name
 from sanaphor.rdf.terms import abbreviated
 from sanaphor.store.store import Store
 from sanaphor.views.printable import one_line
 
 _LONGEST_PASSAGE = 400
 _WIDEST_COLUMN = 48
-
-
-def document_name(iri: str) -> str:
-    return unquote(iri.removeprefix(DEFAULT_BASE))
 
 
 def short_iri(identity: Identity) -> str:
@@ -90,23 +87,26 @@ def profile_record(identity: Identity) -> dict[str, object]:
     }
 
 
-def question_lines(questions: Sequence[Question]) -> Iterator[str]:
+def question_lines(questions: Sequence[Question], store: Path) -> Iterator[str]:
+    """Yield each question with its sentences, and the two commands that answer it in this store."""
     for question in questions:
         yield one_line(
             f"{question} Probability {question.probability:.2f}, {_counted(question.mentions, 'mention')}."
         )
+        if question.kind == "identity" and question.probability >= LEAST_PROBABILITY:
+            yield "  Not joined, since the name fits another identity too, or their other mentions differ."
         yield from (f"  {one_line(_passage(example))}" for example in question.examples)
         iris = [quote(short_iri(identity)) for identity in question.identities]
         yes, no = ("link", "unlink") if question.kind == "link" else ("merge", "separate")
-        yield f"  yes: entities {yes} {iris[0]} {iris[-1]}"
-        yield f"  no:  entities {no} {' '.join(iris)}"
+        yield f"  yes: sanaphor entities {yes} {iris[0]} {iris[-1]} --store {quote(str(store))}"
+        yield f"  no:  sanaphor entities {no} {' '.join(iris)} --store {quote(str(store))}"
         yield ""
 
 
 def correction_line(store: Store, correction: Correction) -> str:
-    """Return a correction with its number, its first document, and a note if it no longer applies."""
-    where = f"{document_name(correction.mentions[0].document)}: " if correction.mentions else ""
+    """Return a correction with its number, its document if it has one, and a note if it does not apply."""
     texts = {iri: store.text_of(iri) for iri in {place.document for place in correction.places}}
+    where = f"{document_name(min(texts))}: " if len(texts) == 1 and not correction.labels else ""
     sides = [side for side in (correction.mentions, correction.others) if side]
     note = ""
     if any(all(texts[place.document] is None for place in side) for side in sides):

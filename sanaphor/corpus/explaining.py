@@ -111,6 +111,8 @@ class _Explainer:
             (x, y)
             for x, y in product(*(map(self._bundles.__getitem__, s.bundles[:_MOST_COMPARED]) for s in (a, b)))
             if relation(x.name, y.name) and not (x.entity and y.entity)
+            # A surname that both bear would score well, and mislead beside the reason.
+            if not (reason and (x.name.is_part or y.name.is_part))
         ]
         if not pairs:
             yield from () if reason else [Point("Neither name can be a form of the other.")]

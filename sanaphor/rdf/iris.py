@@ -34,7 +34,12 @@ def document_iri(document: Document) -> URIRef:
 
 def short_name(document: Document) -> str:
     """Return the document's name as people see it: "news/a b.txt"."""
-    return unquote(str(document.iri or "document").removeprefix(DEFAULT_BASE))
+    return document_name(document.iri or "document")
+
+
+def document_name(iri: str) -> str:
+    """Return the same for a document's IRI."""
+    return unquote(iri.removeprefix(DEFAULT_BASE))
 
 
 @lru_cache(maxsize=4096)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 from io import BytesIO
+from itertools import islice
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 
@@ -19,6 +20,7 @@ from sanaphor.server.calls import Call, within_limit
 from sanaphor.server.replies import INPUT_TYPES
 
 _LONGEST_NAME = 200
+_MOST_DOCUMENTS = 100_000
 
 
 class Upload(BaseModel):
@@ -58,12 +60,14 @@ class Upload(BaseModel):
             def renamed(message: object) -> str:
                 return str(message).replace(str(path), self.name or "the content")
 
+            options |= {"warn": lambda warning: warn(renamed(warning))} if warn else {"strict": True}
             try:
-                if warn is None:
-                    return list(read(path, strict=True, **options))
-                return list(read(path, warn=lambda warning: warn(renamed(warning)), **options))
+                documents = list(islice(read(path, **options), _MOST_DOCUMENTS + 1))
             except ValueError as error:
                 raise ValueError(renamed(error)) from None
+        if len(documents) > _MOST_DOCUMENTS:
+            raise HTTPException(413, f"it holds more than {_MOST_DOCUMENTS:,} documents; send it in parts")
+        return documents
 
     def input_format(self, call: Call) -> Format | None:
         """Choose the format by `from`, else by the file's name, else by Content-Type. None if unknown."""

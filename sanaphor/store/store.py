@@ -15,8 +15,8 @@ import pyoxigraph as ox
 from rdflib import DCTERMS, URIRef
 
 from sanaphor.document import Document, Versions
-from sanaphor.rdf.iris import DEFAULT_BASE, document_iri, named_iri
-from sanaphor.rdf.reading import reader
+from sanaphor.rdf.iris import DEFAULT_BASE, document_iri, document_name, named_iri
+from sanaphor.rdf.reading.stored import stored_document
 from sanaphor.store.changes.change import BOOKKEEPING, IDENTITIES, Change, Delta
 from sanaphor.store.changes.corrections import Corrections
 from sanaphor.store.changes.overwriting import changed_settings, check_nothing_is_lost
@@ -25,8 +25,10 @@ from sanaphor.store.changes.undo import UndoLog
 from sanaphor.store.disk.handle import Handle
 from sanaphor.store.disk.tables import compress
 from sanaphor.store.disk.template import copy_kb
+from sanaphor.store.documents import document_graphs
 from sanaphor.store.folder import FORMAT, Folder
 from sanaphor.store.version import set_kb_version
+from sanaphor.views.nearest import nearest
 from sanaphor.vocabulary import NIF, SANA
 
 _IS_STRING = ox.NamedNode(NIF.isString)
@@ -178,34 +180,37 @@ class Store:
 
     def iris(self) -> list[URIRef]:
         """Return the IRIs of the documents, sorted."""
-        contexts = self.database.quads_for_pattern(None, _IS_STRING, None)
-        graphs = {quad.graph_name for quad in contexts}
-        return sorted(URIRef(graph.value) for graph in graphs if isinstance(graph, ox.NamedNode))
+        return sorted(URIRef(graph.value) for graph in document_graphs(self.database))
 
     def find(self, name: str) -> URIRef:
         """Return a stored document's IRI, given that IRI, its end ("news/a.txt") or its id.
 
-        Raises LookupError.
+        Raises LookupError, which names the nearest document.
         """
+        if iri := self.iri_of(name):
+            return iri
+        near = nearest(name, map(document_name, self.iris()))
+        advice = f"did you mean {near!r}?" if near else "'sanaphor documents list' shows those it has"
+        raise LookupError(f"the store has no document {name!r}; {advice}")
+
+    def iri_of(self, name: str) -> URIRef | None:
+        """Return what `find` does, or None."""
         for iri in (name, DEFAULT_BASE + name, named_iri(name)):
             if self._holds(iri):
                 return URIRef(iri)
         with suppress(ValueError):
-            # A list, since the error below carries this frame to another thread, where no iterator may go.
-            named = list(
-                self.database.quads_for_pattern(None, ox.NamedNode(DCTERMS.identifier), ox.Literal(name))
-            )
+            named = self.database.quads_for_pattern(None, ox.NamedNode(DCTERMS.identifier), ox.Literal(name))
             graphs = {quad.graph_name.value for quad in named if isinstance(quad.graph_name, ox.NamedNode)}
             if len(found := list(filter(self._holds, graphs))) == 1:
                 return URIRef(found[0])
-        raise LookupError(f"the store has no document {name!r}; 'sanaphor documents list' shows those it has")
+        return None
 
     def get(self, name: str) -> Document:
         """Return the stored document, equal to the one that was added. Raises LookupError."""
         graph = ox.NamedNode(self.find(name))
         kept = self._long
         if (document := kept.get(graph)) is None:
-            document = next(reader.documents(self.database.quads_for_pattern(None, None, None, graph)))
+            document = stored_document(self.database, graph)
             # A book takes seconds to read, and a profile asks for it once for each page of sentences.
             if len(document.text) > _LONG_TEXT:
                 kept.clear()

@@ -238,3 +238,36 @@ def test_another_full_name_in_the_same_document_takes_the_identity_that_it_is_gi
     orla = corpus.entity("Orla Penhale").iri
     corpus.correct("a", "Sue Marie Trewin", entity="Orla Penhale")
     assert [(entity.iri, len(entity.mentions)) for entity in corpus.entities()] == [(orla, 3)]
+
+
+@settings(max_examples=30)
+@given(st.lists(st.sampled_from([1, 2, 3, 4, None]), min_size=6, max_size=6))
+def test_any_edit_of_the_clusters_becomes_corrections_that_repeat_it(numbers):
+    words, before = ["Orla", "Piran", "she", "he", "her", "Jago"], [1, 2, 1, 2, 1, 3]
+
+    def source(of):
+        return " ".join(
+            f"[{word}]{number}" if number else word for word, number in zip(words, of, strict=True)
+        )
+
+    def partition():
+        return {tuple(m.text for m in cluster.mentions) for cluster in corpus.store.get("a").clusters}
+
+    corpus = CorpusCalls(Store(ox.Store(), writable=True))
+    add(corpus, "a", source(before))
+    add(corpus, "a", source(numbers))
+    wanted = {tuple(w for w, n in zip(words, numbers, strict=True) if n == k) for k in numbers if k}
+    assert partition() == wanted
+    add(corpus, "a", source(before))
+    assert partition() == wanted
+
+
+def test_a_merge_names_its_identities_until_one_of_their_documents_goes(corpus):
+    for name, source in {"a": "[Orla Penhale]1", "b": "[Ms Orla Penhale]1", "c": "[Orla Trewin]1"}.items():
+        add(corpus, name, f"{source} spoke.")
+    merge = corpus.merge_entities("Orla Trewin", "Orla Penhale")
+    assert str(merge) == "“Orla Trewin” and “Orla Penhale” are one identity."
+    corpus.store.remove("a")
+    assert (
+        str(corpus.corrections()[0]) == "“Orla Trewin” (0:11) and “Ms Orla Penhale” (0:15) are one identity."
+    )

@@ -73,4 +73,7 @@ def test_a_real_triple_store_gets_a_graph_for_each_document_and_the_identities(t
         assert push("wrong") == 1 and "401" in (error := capsys.readouterr().err) and "wrong" not in error
         assert push("p%40ss") == push("p%40ss") == 0
         rows = Endpoint(server.address).select(question)
+        assert main(["documents", "remove", "b", "--store", str(tmp_path / "db")]) == push("p%40ss") == 0
+        left = Endpoint(server.address).select("SELECT ?s { GRAPH <urn:sanaphor:doc:b> { ?s ?p ?o } }")
     assert [(row["g"]["value"][-1], row["n"]["value"]) for row in rows] == [("a", "2"), ("b", "1")]
+    assert not left

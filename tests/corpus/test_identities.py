@@ -36,6 +36,8 @@ def len_of_first(corpus, name):
         ("Émile Trévanion", "Emile Trevanion", "person", True, True),
         ("Orla Penhale", "Ms Penhale", "person", True, False),
         ("Orla Penhale", "Orla", "person", True, False),
+        ("Susan Nankivell", "Sue", "person", True, False),
+        ("Gerry", "Gerald Nankivell", "person", True, False),
         ("John Smith", "John Smith", "person", True, False),
         ("Orla Penhale", "Tom Penhale", "person", False, False),
         ("Robert Lindqvist", "Mrs Lindqvist", "person", False, False),
@@ -54,6 +56,19 @@ def test_which_names_are_one(a, b, type, in_one_affair, in_two_affairs):
         add(corpus, "a", f"[{a}]1 spoke. {QUAY}", types={1: type})
         add(corpus, "b", f"[{b}]1 left. {other}", types={1: type})
         assert expected in (None, are_one(corpus, "a", "b")), other
+
+
+@pytest.mark.parametrize(("short", "full"), [("Gerry", "Gerald"), ("Dan", "Daniel")])
+def test_a_familiar_name_alone_does_not_keep_its_bearer_from_the_full_one(corpus, short, full):
+    for name in (short, f"{short} Nankivell", f"{full} Nankivell", f"{full} P. Nankivell", "Mr Nankivell"):
+        add(corpus, name, f"[{name}]1 spoke. {QUAY}", types={8: "place", 9: "organisation"})
+    assert [each.document_count for each in corpus.entities("person")] == [5]
+
+
+def test_a_label_wins_over_the_short_name_of_another(corpus):
+    add(corpus, "a", "[Seaholm Marine]1 bid, and [Seaholm]1 won.", types={1: "organisation"})
+    add(corpus, "b", "[Seaholm]1 is a town.", types={1: "place"})
+    assert corpus.entity("Seaholm").type == "place"
 
 
 def test_the_type_alone_does_not_part_a_rare_name(corpus):

@@ -55,7 +55,7 @@ def test_the_list_is_ranked_filtered_and_searched(corpus, options, labels):
 
 
 def test_a_name_that_fits_several_or_none_is_an_error_with_the_way_out(corpus):
-    with pytest.raises(LookupError, match=r"Orla Penhale <urn:.*Tom Penhale <urn:"):
+    with pytest.raises(LookupError, match=r"Orla Penhale .harbour master. <urn:.*Tom Penhale .in b. <urn:"):
         corpus.entity("Penhale")
     with pytest.raises(LookupError, match="entities list"):
         corpus.entity("Nobody")

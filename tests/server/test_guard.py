@@ -69,3 +69,8 @@ def test_a_full_queue_answers_503_and_recovers(strict_server):
 def test_only_the_files_of_the_page_are_served(server):
     for path in ("/page/html.py", "/page/..%2Fapp.py", "/docs"):
         assert_refused(server.get(path), 404, "/openapi.json")
+
+
+def test_a_table_of_too_many_rows_is_refused(server, monkeypatch):
+    monkeypatch.setattr("sanaphor.server.upload._MOST_DOCUMENTS", 2)
+    assert_refused(server.post("/annotate", "text\nAda\nBo\nEve\n", "text/csv"), 413, "in parts")

@@ -11,7 +11,7 @@ def correct(
     document: Annotated[str, Argument(metavar="DOCUMENT", help="Its IRI, or a name such as news/a.txt.")],
     mention: Annotated[
         str,
-        Argument(metavar="BEGIN:END", help="A mention's offsets, or its words: he, and he#2 for the second."),
+        Argument(metavar="MENTION", help="BEGIN:END, or its words: he, and he#2 for the second."),
     ],
     store: options.Store,
     entity: Annotated[
@@ -19,10 +19,10 @@ def correct(
     ] = None,
     no_link: Annotated[bool, Option("--no-link", help="Its cluster is no entity of the KB.")] = False,
     together: Annotated[
-        str | None, Option("--with", metavar="BEGIN:END", help="It belongs with this mention.")
+        str | None, Option("--with", metavar="MENTION", help="It belongs with this mention.")
     ] = None,
     apart: Annotated[
-        str | None, Option(metavar="BEGIN:END", help="It does not belong with this mention.")
+        str | None, Option(metavar="MENTION", help="It does not belong with this mention.")
     ] = None,
     no_mention: Annotated[bool, Option("--no-mention", help="It refers to nothing.")] = False,
     someone_else: Annotated[

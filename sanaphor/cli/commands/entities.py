@@ -69,7 +69,10 @@ def list_entities(
     ] = None,
     to: Annotated[Literal["table", "csv", "tsv", "json"], Option(help="The format.")] = "table",
 ) -> None:
-    """List the people, organisations and places of a store, the most mentioned first."""
+    """List people, organisations and places.
+
+    The most mentioned come first.
+    """
     from sanaphor.corpus.display import table_lines
     from sanaphor.corpus.exports.graphs import as_csv, as_json
 
@@ -91,7 +94,10 @@ def show(
     all: All = False,
     to: Annotated[Literal["text", "json"], Option(help="The format. JSON always holds everything.")] = "text",
 ) -> None:
-    """Show an identity's names, roles, documents, sentences and quotations, and who appears with it."""
+    """Show all that is known of an identity.
+
+    That is its names, roles, documents, sentences and quotations, and who appears with it.
+    """
     from sanaphor.corpus.display import profile_lines, profile_record
 
     with reading(store) as directory:
@@ -105,13 +111,16 @@ def show(
 def review(
     store: options.Store, limit: Annotated[int, Option(metavar="N", min=1, help="How many to show.")] = 25
 ) -> None:
-    """List the doubtful links and the identities that may be one, those with the most mentions first."""
+    """List doubtful links, and identities that may be one.
+
+    Those with the most mentions come first.
+    """
     from sanaphor.corpus.display import question_lines
     from sanaphor.corpus.review import questions
 
     with reading(store) as directory:
         if found := questions(directory, limit):
-            print_lines(question_lines(found))
+            print_lines(question_lines(found, store))
         else:
             note("Nothing is in doubt.")
 
@@ -125,7 +134,10 @@ def merge(
 
 
 def separate(who: Who, other: Who, store: options.Store) -> None:
-    """Say that two identities are not one, so that no later document joins them."""
+    """Say that two identities are not one.
+
+    No later document will join them.
+    """
     with correcting(store) as corpus:
         report(corpus.separate_entities(who, other))
 
@@ -141,7 +153,10 @@ def link(
 
 
 def unlink(who: Who, store: options.Store) -> None:
-    """Say that an identity's names never mean the entity that it is linked to, also in later documents."""
+    """Say that an identity's link is wrong.
+
+    Its names will never mean that entity, also in later documents.
+    """
     with correcting(store) as corpus:
         report(corpus.unlink_entity(who))
 
@@ -153,7 +168,10 @@ def rename(who: Who, name: Annotated[str, Argument(metavar="NAME")], store: opti
 
 
 def rebuild(store: options.Store) -> None:
-    """Derive all identities again from the documents and the corrections. They keep their IRIs."""
+    """Derive all identities again.
+
+    They follow from the documents and the corrections, and keep their IRIs.
+    """
     from sanaphor.corpus.directory import Directory
     from sanaphor.store.store import Store
 

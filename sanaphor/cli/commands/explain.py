@@ -18,9 +18,9 @@ def explain(
     mention: Annotated[
         str, Argument(metavar="MENTION", help="BEGIN:END, or its words: he, and he#2 for the second.")
     ],
-    other: Annotated[str | None, Argument(metavar="[OTHER]", help="A second mention.")] = None,
+    other: Annotated[str | None, Argument(metavar="OTHER", help="A second mention.")] = None,
     other_mention: Annotated[
-        str | None, Argument(metavar="[MENTION]", help="With --store: a mention of the document OTHER.")
+        str | None, Argument(metavar="MENTION", help="With --store: a mention of the document OTHER.")
     ] = None,
     document: Annotated[
         str | None, Option(metavar="NAME", help="Which of several documents: its id or its IRI.")
@@ -71,12 +71,9 @@ def _in_store(
     with Sanaphor(kb=store, **vars(settings)) as nlp:
         if third and fourth:
             return nlp.explain_identity((first, second), (third, fourth))
-        try:
-            document = nlp.get(first)
-        except LookupError:
-            if third:
-                raise
+        if not (third or nlp.store.iri_of(first) or Path(first).is_file()):
             return nlp.explain_identity(first, second)
+        document = nlp.get(first)
         # A stored document lacks the candidates and the scores, so it is annotated again.
         is_repeatable = document.versions == nlp.versions and (again := nlp.annotate(document)) == document
         return explain_mentions(again if is_repeatable else document, second, third)

@@ -57,7 +57,7 @@ def export(
             return
         iris = list(dict.fromkeys(map(opened.find, names))) if names else opened.iris()
         if graph_store:
-            _push(directory, iris, graph_store, writing, with_identities=not names)
+            _push(directory, store, iris, graph_store, writing, is_whole=not names)
         else:
             _export_documents(directory, iris, writing, output, with_identities)
 
@@ -92,22 +92,36 @@ def _export_documents(
 
 
 def _push(
-    directory: Directory, iris: list[URIRef], address: str, writing: options.Writing, *, with_identities: bool
+    directory: Directory,
+    store: Path,
+    iris: list[URIRef],
+    address: str,
+    writing: options.Writing,
+    *,
+    is_whole: bool,
 ) -> None:
+    """Send these documents. With the whole store go its identities, and what it has lost since is deleted."""
     from sanaphor.corpus.exports.documents import entity_triples, identity_triples
-    from sanaphor.corpus.exports.graph_store import GraphStore
+    from sanaphor.corpus.exports.graph_store import GraphStore, remember_sent, sent_before
     from sanaphor.store.changes.change import IDENTITIES
     from sanaphor.views.progress import tracked
 
-    target = GraphStore(address)
+    target, sending = GraphStore(address), set(map(str, iris))
+    earlier = sent_before(record := store / "sent" / target.key)
+    remember_sent(record, earlier | sending)
     for document in tracked(map(directory.store.get, iris), "Sending", [1] * len(iris)):
         target.send_document(document, writing.nif)
-    if with_identities:
+    summary = f"Sent {counted(len(iris), 'document')}{' and the identities' * is_whole} to {target.name}."
+    if is_whole:
         target.send_graph(
             IDENTITIES.value, chain(identity_triples(directory), entity_triples(directory.store, iris))
         )
-    also = " and the identities" if with_identities else ""
-    note(f"Sent {counted(len(iris), 'document')}{also} to {target.name}.")
+        if removed := earlier - sending:
+            for iri in sorted(removed):
+                target.delete_graph(iri)
+            remember_sent(record, sending)
+            summary += f" Deleted {len(removed):,} there that this store no longer has."
+    note(summary)
 
 
 def _export_identities(directory: Directory, format: str, output: Path | None) -> None:
@@ -125,6 +139,9 @@ def _export_identities(directory: Directory, format: str, output: Path | None) -
         _write((graphs.as_json if is_json else graphs.as_csv)(directory.ranked()), output)
     else:
         _write([graphs.as_graph_file(directory, format).decode()], output)
+    if output:
+        count = directory.count()
+        note(f"Wrote {count:,} {'identity' if count == 1 else 'identities'} to {output}.")
 
 
 def _write(chunks: Iterable[str | bytes], output: Path | None) -> None:

@@ -33,6 +33,7 @@ def query(
     from sanaphor.store.store import Store
 
     text = _query_text(sparql, file, example)
+    _warn_of_unknown_terms(text)
     # Python would hear Ctrl-C only once Oxigraph has its answer. A reader has nothing to clean up.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
@@ -64,6 +65,17 @@ def _with_identities(store: Path, sparql: str) -> Iterator[Path]:
         with Store.open(copy.path, write=True) as opened:
             Directory(opened)
         yield copy.path
+
+
+def _warn_of_unknown_terms(sparql: str) -> None:
+    """A mistyped term is valid SPARQL, and would only give an empty answer."""
+    from sanaphor.vocabulary import SANA
+
+    for name in dict.fromkeys(re.findall(r"(?<![\w:\"'-])sana:(\w+)", sparql)):
+        try:
+            SANA.term(name)
+        except AttributeError as error:
+            note(f"warning: {error}")
 
 
 def _query_text(sparql: str | None, file: Path | None, example: str | None) -> str:

@@ -49,7 +49,10 @@ def serve(
 ) -> None:
     """Serve a web page, /annotate, Spotlight's API and SPARQL."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise ValueError("the server needs FastAPI and uvicorn; install the extra: sanaphor[server]")
+        raise ValueError(
+            "the server needs FastAPI and uvicorn, the extra sanaphor[server]; "
+            'in the folder of the source, run: pip install ".[server]"'
+        )
     from sanaphor.server.access import new_token
     from sanaphor.server.app import check_origin, create_app
     from sanaphor.server.backend import Backend

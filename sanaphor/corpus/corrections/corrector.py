@@ -9,7 +9,7 @@ from rdflib import URIRef
 
 from sanaphor.corpus.corrections.contradictions import check_consistent, check_one_link_each
 from sanaphor.corpus.corrections.editing import edited
-from sanaphor.corpus.corrections.hand_edits import hand_edits, has_edited_clusters
+from sanaphor.corpus.corrections.hand_edits import cluster_edits, link_edits
 from sanaphor.corpus.directory import Directory
 from sanaphor.corrected import is_refused, spans_of
 from sanaphor.correction import Correction, CorrectionKind
@@ -22,7 +22,7 @@ from sanaphor.store.changes.corrections import Corrections
 from sanaphor.store.changes.overwriting import check_settings_are_kept
 
 _ABOUT_IDENTITIES = (CorrectionKind.MERGE, CorrectionKind.SEPARATE, CorrectionKind.RENAME)
-_ADVICE = "make the edits last with: sanaphor correct"
+_MOST_EDITS = 200
 _log = logging.getLogger(__name__)
 
 
@@ -57,7 +57,10 @@ class Corrector:
         store.check_writable()
         document, stored = replace(document, iri=iri), store.stored(iri)
         was_corrected = _editing(store.corrections, iri)
-        edits = list(hand_edits(document, stored))
+        edits = list(link_edits(document, stored))
+        # Under other corrections than the store's, its clusters may differ without any edit.
+        if _only_about(_placed(document), iri) == _only_about(store.corrections.in_document(iri), iri):
+            edits += _if_few(list(cluster_edits(document, stored)), iri)
         change = self._with_new([*_placed(document), *edits])
         corrections = _concerning(store.corrections.after(change), iri)
         result = edited(replace(document, corrections=corrections), self._types) if corrections else document
@@ -77,10 +80,6 @@ class Corrector:
         )
         store.add(result, replace=overwrite, along=change)
         _warn(result, corrections, edits)
-        if not (was_corrected or document.corrections) and has_edited_clusters(document, stored):
-            _log.warning(
-                "the clusters of <%s> were edited, which annotating it again will undo; %s", iri, _ADVICE
-            )
         return iri
 
     def record(self, corrections: Iterable[Correction]) -> list[Correction]:
@@ -205,12 +204,25 @@ class Corrector:
         return (*(c for c in most_specific(classes, lambda a, b: b in above[a]) if c not in coarse), *coarse)
 
 
+def _if_few(edits: list[Correction], iri: str) -> list[Correction]:
+    """Very many differences are a program's work, such as a filter's, and are not meant as corrections."""
+    if len(edits) <= _MOST_EDITS:
+        return edits
+    _log.warning(
+        "the clusters of <%s> differ from the stored ones in %s places, which is too many to keep as "
+        "corrections; annotating it again will undo that",
+        iri,
+        len(edits),
+    )
+    return []
+
+
 def _warn(document: Document, corrections: tuple[Correction, ...], edits: list[Correction]) -> None:
     for correction in corrections:
         about = correction.number, document.iri, str(correction)[:-1]
         own = (place for place in correction.places if place.document == str(document.iri))
         if correction in edits:
-            _log.warning("a link that was edited by hand is kept as correction %s, in <%s>: %s", *about)
+            _log.warning("what was edited by hand is kept as correction %s, in <%s>: %s", *about)
         elif not all(place.span_in(document.text) for place in own):
             _log.warning(
                 "correction %s no longer fits the text of <%s> (%s); make it again, or undo it", *about
@@ -229,6 +241,11 @@ def _edits(correction: Correction, iri: str) -> bool:
     """Whether the correction names mentions in this document whose results it changes."""
     is_about_results = correction.kind not in _ABOUT_IDENTITIES
     return is_about_results and any(place.document == str(iri) for place in correction.mentions)
+
+
+def _only_about(corrections: Iterable[Correction], iri: str) -> set[Correction]:
+    """Return those that change this document and name no other. Its export always carries them."""
+    return {c for c in corrections if _edits(c, iri) and {p.document for p in c.places} == {str(iri)}}
 
 
 def _editing(corrections: Corrections, iri: str) -> bool:

@@ -73,13 +73,17 @@ def _regrouped(
     def move(root: Span, number: int) -> None:
         home.update((span, number) for span in (root, *root_of) if root_of.get(span, span) == root)
 
+    parted = [(c.a, c.b) for c in constraints if not c.together]
+    for a, b in parted:
+        if home[a] == home[b]:
+            home[a] = max(home.values()) + 1
+    staying = [span for span in before if home[span] == before[span] and span not in root_of]
     for span, root in root_of.items():
-        # A cluster's first mention takes along the mentions that follow it.
-        if span in firsts and home[span] != home[root]:
-            home.update((s, home[root]) for s in before if before[s] == firsts[span] and s not in root_of)
+        # A cluster's first mention takes along the mentions that follow it, unless it is parted from them.
+        if span in firsts and firsts[span] == home[span] != home[root]:
+            home.update((s, home[root]) for s in staying if before[s] == firsts[span])
         home[span] = home[root]
     linked: dict[int, Span] = {}
-    parted = [(c.a, c.b) for c in constraints if not c.together]
     for a, b in parted:
         if home[a] == home[b]:
             move(root_of.get(a, a), max(home.values()) + 1)

@@ -1,5 +1,6 @@
-"""Turns the links that a user has edited by hand, in a file of our results, into corrections."""
+"""Turns the links and clusters that a user has edited by hand, in a file of our results, into corrections."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rdflib import URIRef
@@ -8,7 +9,7 @@ from sanaphor.correction import Correction, CorrectionKind, Place
 from sanaphor.document import Cluster, Document, LinkSource, Span
 
 
-def hand_edits(document: Document, stored: Document | None) -> Iterator[Correction]:
+def link_edits(document: Document, stored: Document | None) -> Iterator[Correction]:
     """Yield a correction for each cluster whose link annotating cannot have given it.
 
     Such a link contradicts the cluster's own links, or differs from the stored one while those are the same.
@@ -34,15 +35,43 @@ def hand_edits(document: Document, stored: Document | None) -> Iterator[Correcti
             yield Correction(kind, (place,), entity=edits[0] and str(edits[0]))
 
 
-def has_edited_clusters(document: Document, stored: Document | None) -> bool:
-    """Whether its clusters differ from those that the same text and versions gave the stored document."""
+def cluster_edits(document: Document, stored: Document | None) -> Iterator[Correction]:
+    """Yield the corrections that turn the stored document's clusters into these.
 
-    def partition(of: Document) -> set[tuple[Span, ...]]:
-        return {tuple(mention.span for mention in cluster.mentions) for cluster in of.clusters}
+    There are none unless the two have one text and the same versions, and this one was read from a file.
+    """
+    # Only annotating gives a mention its head.
+    is_read = not any(mention.given or mention.head is not None for mention in document.mentions)
+    if not (stored and _is_comparable(document, stored) and is_read):
+        return
 
-    if not (stored and _is_comparable(document, stored)) or any(m.given for m in document.mentions):
-        return False
-    return partition(document) != partition(stored)
+    def correction(kind: CorrectionKind, *spans: Span) -> Correction:
+        places = tuple(Place.of(document.text, span, document.iri or "") for span in spans)
+        return Correction(kind, places[:1], places[1:])
+
+    now = {m.span: number for number, cluster in enumerate(document.clusters) for m in cluster.mentions}
+    added = now.keys() - {mention.span for mention in stored.mentions}
+    # For each cluster, the mentions that were in one cluster before, and need no correction to stay so.
+    pieces: dict[int, list[list[Span]]] = defaultdict(list)
+    for cluster in stored.clusters:
+        parts: dict[int | None, list[Span]] = defaultdict(list)
+        for mention in cluster.mentions:
+            parts[now.get(mention.span)].append(mention.span)
+        for begin, end in parts.pop(None, ()):
+            if not any(begin < other_end and other_begin < end for other_begin, other_end in added):
+                yield correction(CorrectionKind.NO_MENTION, (begin, end))
+        if not parts:
+            continue
+        staying, *leaving = sorted(parts.values(), key=len, reverse=True)
+        pieces[now[staying[0]]].append(staying)
+        for part in leaving:
+            yield correction(CorrectionKind.APART, part[0], staying[0])
+            pieces[now[part[0]]] += ([span] for span in part)
+    for span in sorted(added):
+        pieces[now[span]].append([span])
+    for of_cluster in pieces.values():
+        largest, *joining = sorted(of_cluster, key=len, reverse=True)
+        yield from (correction(CorrectionKind.TOGETHER, piece[0], largest[0]) for piece in joining)
 
 
 def _is_comparable(document: Document, stored: Document) -> bool:

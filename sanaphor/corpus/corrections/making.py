@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum
 from typing import TypedDict, Unpack
 
@@ -113,7 +114,8 @@ def merging(directory: Directory, whos: Sequence[Who]) -> Correction:
         )
     _check_not_parted(directory, identities)
     first, *rest = (tuple(directory.places(identity, _MOST_ANCHORS)) for identity in identities)
-    return Correction(CorrectionKind.MERGE, first, tuple(place for places in rest for place in places))
+    others = tuple(place for places in rest for place in places)
+    return Correction(CorrectionKind.MERGE, first, others, labels=tuple(each.label for each in identities))
 
 
 def separating(directory: Directory, a: Who, b: Who) -> Correction:
@@ -121,10 +123,10 @@ def separating(directory: Directory, a: Who, b: Who) -> Correction:
     if one == other:
         raise ValueError(
             f"both are <{one.iri}>; take a cluster out of it with: "
-            "sanaphor correct DOCUMENT BEGIN:END --someone-else"
+            "sanaphor correct DOCUMENT MENTION --someone-else"
         )
     first, second = (tuple(directory.places(identity, _MOST_ANCHORS)) for identity in (one, other))
-    return Correction(CorrectionKind.SEPARATE, first, second)
+    return Correction(CorrectionKind.SEPARATE, first, second, labels=(one.label, other.label))
 
 
 def linking(directory: Directory, who: Who, iri: str) -> Correction:
@@ -144,8 +146,9 @@ def unlinking(directory: Directory, who: Who) -> Correction:
 def renaming(directory: Directory, who: Who, name: str) -> Correction:
     if not 0 < len(label := " ".join(name.split())) <= _LONGEST_LABEL:
         raise ValueError(f"a name must have from 1 to {_LONGEST_LABEL} characters; give another")
-    places = tuple(directory.places(directory.find(who), _MOST_ANCHORS))
-    return Correction(CorrectionKind.RENAME, places, label=label.encode(errors="replace").decode())
+    identity, label = directory.find(who), label.encode(errors="replace").decode()
+    places = tuple(directory.places(identity, _MOST_ANCHORS))
+    return Correction(CorrectionKind.RENAME, places, label=label, labels=(identity.label,))
 
 
 def entity_iri(who: Who) -> str:
@@ -172,10 +175,12 @@ def _link(directory: Directory, identities: list[Identity], entity: str) -> Corr
     _check_not_parted(directory, [*identities, *filter(None, [directory.by_iri(entity)])])
     places = tuple(place for identity in identities for place in directory.places(identity))
     old = identities[0]
+    link = Correction(
+        CorrectionKind.LINK, places, entity=entity, labels=(old.label,) * (len(identities) == 1)
+    )
     if old.is_linked and str(old.iri) != entity:
-        names = _names(directory, old)
-        return Correction(CorrectionKind.LINK, places, entity=entity, refused=str(old.iri), names=names)
-    return Correction(CorrectionKind.LINK, places, entity=entity)
+        return replace(link, refused=str(old.iri), names=_names(directory, old))
+    return link
 
 
 def _names(directory: Directory, identity: Identity) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from io import BytesIO, StringIO
@@ -78,7 +79,8 @@ def as_graph_file(directory: Directory, format: str) -> bytes:
         graph.add_edge(a, b, weight=sentences, documents=documents)
     content = BytesIO()
     (networkx.write_gexf if format == "gexf" else networkx.write_graphml)(graph, content)
-    return content.getvalue()
+    # Without today's date, one store always gives the same bytes.
+    return re.sub(rb'<meta lastmodifieddate="[^"]*"', b"<meta", content.getvalue(), count=1)
 
 
 def as_neo4j_files(directory: Directory) -> dict[str, Iterator[str]]:

@@ -210,5 +210,6 @@ def _keys_offered(bundle: Bundle) -> list[str]:
 
 def _keys_sought(bundle: Bundle) -> list[str]:
     name = bundle.name
-    fuller = [f"<{''.join(name.words)}"] if name.is_part or not name.person else []
+    whole = name.keys if name.is_part else () if name.person else ["".join(name.words)]
+    fuller = [f"<{key}" for key in whole]
     return [*(f"={key}" for key in name.keys | name.short_forms), *fuller] if bundle.text else []

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sanaphor.corpus.identities.names import Name, clash
+from sanaphor.corpus.identities.names import Name, clash, share_part
 
 LEAST_PROBABILITY = 0.5
 _MOST_WITNESSES = 3
@@ -106,7 +106,8 @@ class _Merger:
         self._group_of = {key: key for key in alone}
         # For each group and each other one, the best few edges from each of its bundles to that one.
         self._best = {a: {b: {a: [p]} for b, p in edges.get(a, {}).items()} for a in alone}
-        self._words = {key: next(iter(group.names)).words for key, group in alone.items()}
+        self._names = {key: next(iter(group.names)) for key, group in alone.items()}
+        self._words = {key: name.words for key, name in self._names.items()}
         self._uses = {key: Counter([words]) for key, words in self._words.items()}
 
     def force(self, keys: Sequence[str]) -> None:
@@ -133,13 +134,17 @@ class _Merger:
         if size == other_size == 1:
             return self._best[a][b][a][0]
         pulls = self._pull(a, b) if size <= other_size else 0, self._pull(b, a) if other_size <= size else 0
-        return max(pulls) / min(size, other_size)
+        return max(pulls)
 
     def _pull(self, group: str, other: str) -> float:
-        """Sum the best edges. Among many bundles of its own name one may fit by chance, so three must."""
+        """Average the best edges. Among many bundles of its own name one may fit by chance, so three must."""
         uses, edges = self._uses[other], self._best[group][other]
         needed = ((min(max(uses.get(self._words[key], 0), 1), _MOST_WITNESSES), key) for key in edges)
-        return math.fsum(sum(edges[key][:count]) / count for count, key in needed)
+        total = math.fsum(sum(edges[key][:count]) / count for count, key in needed)
+        # A lone "Dan" is never compared with "Daniel Penhale", so it says nothing against its "Dan Penhale".
+        bundles, theirs = self.groups[group].bundles, self.groups[other].names
+        parts = (self._names[key] for key in bundles - edges.keys() if self._names[key].is_part)
+        return total / (len(bundles) - sum(not any(share_part(part, n) for n in theirs) for part in parts))
 
     def _merge(self, a: str, b: str) -> str:
         kept, gone = min(a, b), max(a, b)

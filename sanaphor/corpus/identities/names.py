@@ -132,9 +132,11 @@ def _personal(person: PersonName, gender: Gender | None) -> Name:
         # "W. Mark Felt" goes by his second name.
         given = words[:2] if len(first) == 1 and len(words) > 2 else words[:1]
         keys |= {f"{form[0]} {last[:_SURNAME_LETTERS]}" for form in (*given, *full_names(first))}
-        short_forms = {word for word in (first, last) if len(word) > 1}
+        short_forms = {word for word in (first, last, *full_names(first)) if len(word) > 1}
         rarity = of_first + of_last + 0.7 * (len(words) - 2)
     else:
+        # "Sue" alone meets "Susan Nankivell" under "susan".
+        keys |= set() if person.title else full_names(first)
         rarity = min(of_first, of_last)
     untitled = PersonName(words, person.generation, "", gender)
     commonness = max(_PEOPLE - rarity, 0.0)
@@ -189,11 +191,15 @@ def _is_misspelled(a: str, b: str) -> bool:
     return a.removesuffix("s") == b.removesuffix("s") or (a[-1] == b[-1] and OSA.distance(a, b) == 1)
 
 
+def share_part(a: Name, b: Name) -> bool:
+    """Whether the names have a key or a short form in common. Without one they are never compared."""
+    return not (a.keys | a.short_forms).isdisjoint(b.keys | b.short_forms)
+
+
 @lru_cache(maxsize=8192)
 def clash(a: Name, b: Name) -> bool:
     """Whether the names have a part in common, by which a third could join them, and yet mean two things."""
-    shares_part = not (a.keys | a.short_forms).isdisjoint(b.keys | b.short_forms)
-    if not shares_part or relation(a, b) not in (None, Relation.SHORT_FORM_OF_OTHER_TYPE):
+    if not share_part(a, b) or relation(a, b) not in (None, Relation.SHORT_FORM_OF_OTHER_TYPE):
         return False
     if a.person or b.person:
         return True

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import Any
 
 import pyoxigraph as ox
 from rdflib import URIRef
@@ -45,11 +47,16 @@ class Node:
 
 def nodes(quads: Iterable[ox.Quad]) -> dict[str, Node]:
     """Return the subjects by name, in the order in which they first appear."""
+    return nodes_of_rows(map(attrgetter("subject", "predicate", "object"), quads))
+
+
+def nodes_of_rows(rows: Iterable[Any]) -> dict[str, Node]:
+    """Do the same for rows that each hold a subject, a predicate and an object."""
     found: dict[str, Node] = {}
     properties: dict[str, str] = {}
     node, last = Node(""), None
-    for quad in quads:
-        subject, predicate, term = quad.subject, quad.predicate.value, quad.object
+    for subject, relation, term in rows:
+        predicate = relation.value
         if type(subject) is ox.Triple or type(term) is ox.Triple:
             continue
         if (name := subject.value) != last:

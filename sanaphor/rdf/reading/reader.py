@@ -62,12 +62,18 @@ def documents(quads: Iterable[ox.Quad], on_bad_span: OnBadSpan | None = None) ->
         ):
             report(f"<{node.name}> has no nif:referenceContext", on_bad_span)
     for name, parts in strings.items():
-        yield _document(graph[name], parts, graph, on_bad_span)
+        yield document_of(graph[name], parts, graph, on_bad_span)
 
 
-def _document(
-    context: Node, strings: list[Node], graph: dict[str, Node], on_bad_span: OnBadSpan | None
+def document_of(
+    context: Node,
+    strings: list[Node],
+    graph: dict[str, Node],
+    on_bad_span: OnBadSpan | None = None,
+    *,
+    is_trusted: bool = False,
 ) -> Document:
+    """Return the document of one context. Unless it is trusted, the length of its spans is limited."""
     text, *other_texts = set(context.all("nif:isString"))
     if other_texts:
         raise ValueError(f"<{context.name}> has several texts; give each context an IRI of its own")
@@ -88,7 +94,7 @@ def _document(
         except ValueError as error:
             report(str(error), on_bad_span)
             continue
-        if "nif:anchorOf" not in node.value_of:
+        if not (is_trusted or "nif:anchorOf" in node.value_of):
             coverage.add(span)
         for name in classes:
             parts[name][span] = node

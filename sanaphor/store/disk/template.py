@@ -7,8 +7,8 @@ from typing import Any
 import pyoxigraph as ox
 
 from sanaphor.store.changes.change import BOOKKEEPING, IDENTITIES
+from sanaphor.store.documents import document_graphs
 from sanaphor.store.folder import copy_database
-from sanaphor.vocabulary import NIF
 
 _QUADS_AT_ONCE = 500_000
 
@@ -16,8 +16,7 @@ _QUADS_AT_ONCE = 500_000
 def copy_kb(template: Path, database: Path) -> None:
     """Make a database that has the template's KB, and no word of any document that the template has held."""
     source = ox.Store.read_only(str(template))
-    texts: Any = source.quads_for_pattern(None, ox.NamedNode(NIF.isString), None)
-    documents = {quad.graph_name for quad in texts if isinstance(quad.graph_name, ox.NamedNode)}
+    documents = document_graphs(source)
     if not (documents or source.contains_named_graph(BOOKKEEPING)):
         copy_database(template, database)
         return

@@ -101,12 +101,19 @@ def test_a_link_that_is_edited_in_an_export_outlives_reannotating(db, run, store
     assert str(stored(store)["one.txt"].mentions[0].entity) == "https://example.org/staff/17"
 
 
-def test_clusters_that_are_edited_in_an_export_get_the_way_to_make_that_last(db):
+def test_clusters_that_are_edited_in_an_export_outlive_reannotating(db, stored):
     db("export one.txt -o one.jsonl")
     record = json.loads(Path("one.jsonl").read_text())
-    del record["clusters"][2]
+    gone = record["clusters"].pop(2)["mentions"][0]["text"]
     Path("one.jsonl").write_text(json.dumps(record))
-    assert "sanaphor correct" in db("documents add one.jsonl").err
+    assert "kept as correction 1" in db("documents add one.jsonl").err
+    db("documents reannotate one.txt")
+    assert gone not in [mention.text for mention in stored("db")["one.txt"].mentions]
+
+
+def test_a_mistyped_name_gets_the_nearest(db):
+    db("entities show", "Hosni Mubarek").fails_with("did you mean 'Hosni Mubarak'")
+    db("documents remove texts/one.txt").fails_with("did you mean 'one.txt'")
 
 
 def test_an_export_with_identities_is_valid_and_still_reads_as_documents(db):

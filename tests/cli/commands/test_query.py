@@ -37,3 +37,9 @@ def test_a_table_in_a_pipe_has_no_colour(run, monkeypatch):
 def test_a_bad_query_gets_one_line(run, arguments, phrase):
     run("query", "--store", "db", *arguments).fails_with(phrase)
     assert not Path("missing").exists()
+
+
+def test_a_mistyped_term_gets_a_warning(run):
+    outcome = run("query", "ASK { ?q sana:spokenby ?x ; sana:inCluster ?y }", "--store", "db")
+    assert outcome.status == 0 and outcome.err.count("warning") == 1
+    assert "did you mean sana:spokenBy?" in outcome.err
