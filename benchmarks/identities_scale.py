@@ -7,15 +7,13 @@ surnames are as common as real ones, and one in five is given by surname alone, 
 
 import argparse
 import random
-import resource
-import subprocess
-import sys
 from collections.abc import Iterator
 from itertools import accumulate, count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter, process_time
+from time import process_time
 
+from benchmarks.store_size import python_seconds
 from sanaphor import Document, Sanaphor
 from sanaphor.corpus.identities.frequencies import rarities
 from sanaphor.vocabulary import DBR
@@ -52,12 +50,8 @@ def documents() -> Iterator[Document]:
 
 
 def command_seconds(*arguments: str) -> str:
-    def used() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    before, started = used(), perf_counter()
-    subprocess.run([sys.executable, "-m", "sanaphor", *arguments], check=True, capture_output=True)
-    return f"{used() - before:.2f} s ({perf_counter() - started:.2f} s by the clock)"
+    used, waited = python_seconds("-m", "sanaphor", *arguments)
+    return f"{used:.2f} s ({waited:.2f} s by the clock)"
 
 
 def main() -> None:

@@ -1,83 +1,83 @@
 """Kill the commands that write to a store, at random moments, and check what they leave (Unix).
 
-After each kill the store must open, each document must be as before or as after, and a rerun must give the
-store of an undisturbed run. The kill is a signal that no code handles, sent once the process has used a
-random share of the processor time that the command needs, so a busy machine does not shift it. A run
-that ends before its kill is not counted.
+The stores have the real starter KB. After each kill the store must open, each document must be as before or
+as after, and a rerun must give the store of an undisturbed run.
 """
 
-import argparse
-import lzma
 import os
-import random
 import shutil
-import signal
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import chdir, redirect_stderr, suppress
+from contextlib import redirect_stderr, suppress
 from functools import partial
 from importlib import import_module
 from io import StringIO
 from itertools import filterfalse
-from multiprocessing import get_context
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import process_time
 from typing import Any, NamedTuple
 
+from benchmarks.killing import STORE, Trial, in_child, is_journal, reset_store, run
 from sanaphor import cli
 from sanaphor.ingest.load import writing
 from sanaphor.ingest.load.syntax import parsing
 from sanaphor.ingest.starter import unpacked_starter
+from sanaphor.store.disk import tables
+from sanaphor.store.folder import Folder
 from sanaphor.store.store import Store
-from sanaphor.vocabulary import DBO, SANA
+from sanaphor.vocabulary import DBO, PREFIXES
 from tests.ingest.load.dump_lines import OWN, label, link, redirect, typed
 
-_STORE, _CACHE = Path("store"), Path("cache")
+_CACHE = Path("cache")
 _TEXTS = [f"{number}.txt" for number in range(12)]
+_TOWNS = [f"Town_{number}" for number in range(600)]
 _HEAVY_MODULES = ("sanaphor.api", "sanaphor.analysis.builtin.front_end", "owlready2", "scipy.sparse.csgraph")
+# Reading all of the KB would take ten seconds each time. It is counted, and what the dumps touch is read.
+_KB_QUERIES = (
+    "SELECT ?p (COUNT(*) AS ?n) { ?s ?p ?o } GROUP BY ?p",
+    f"SELECT * {{ VALUES ?s {{ sana:kb dbr:{' dbr:'.join(_TOWNS)} }} {{ ?s ?p ?o }} UNION {{ ?o ?p ?s }} }}",
+)
 
 
 class State(NamedTuple):
     documents: dict[str, frozenset[str]]
-    kb: frozenset[str]
+    rest: frozenset[str]
 
 
-class Scenario(NamedTuple):
-    start: str | None
-    """The store that it begins with a copy of."""
-    work: Callable[[], object]
-
-
-def command(*arguments: str, store: object = _STORE) -> int:
+def command(*arguments: str, store: object = STORE) -> int:
     with redirect_stderr(StringIO()):
         return cli.main([*arguments, "--store", str(store)])
 
 
 def first_run() -> None:
-    Store.open_or_create(_STORE, partial(unpacked_starter, Path("starter.ttl.xz"))).close()
+    os.environ["SANAPHOR_CACHE"] = str(_CACHE)
+    Store.open_or_create(STORE, unpacked_starter).close()
+
+
+def compressing() -> None:
+    """Close a store as a writer does that has written all of it."""
+    tables._LEAST_NEW_BYTES, Folder.new_bytes = 1, lambda _: 1 << 40
+    Store.open(STORE, write=True).close()
 
 
 SCENARIOS = {
-    "annotate --store": Scenario("some", partial(command, "annotate", *_TEXTS, "--replace")),
-    "kb load": Scenario("some", partial(command, "kb", "load", "dump.nt", "links.nt", "crew.ttl")),
-    "documents remove": Scenario("all", partial(command, "documents", "remove", *_TEXTS[2:])),
-    "first unpacking": Scenario(None, first_run),
+    "annotate": ("some", partial(command, "annotate", *_TEXTS, "--replace")),
+    "remove": ("all", partial(command, "documents", "remove", *_TEXTS[2:])),
+    "compress": ("all", compressing),
+    "load": ("some", partial(command, "kb", "load", "dump.nt", "links.nt", "crew.ttl")),
+    "unpack": (None, first_run),
 }
+"""Each has the store that it starts from, and its work."""
 
 
 def prepare() -> None:
-    """Small inputs, and stores with some and with all of the documents."""
-    towns = [f"Town_{number}" for number in range(600)]
-    facts = (label(town) + typed(town, DBO.City) + redirect(f"Old_{town}", town) for town in towns)
+    """Write small inputs, and stores with some and with all of the documents."""
+    facts = (label(town) + typed(town, DBO.City) + redirect(f"Old_{town}", town) for town in _TOWNS)
     Path("dump.nt").write_text("".join(facts))
-    Path("links.nt").write_text("".join(link(town, "Town") for town in towns * 2))
-    Path("starter.ttl.xz").write_bytes(lzma.compress("".join(label(f"T{n}") for n in range(10_000)).encode()))
+    Path("links.nt").write_text("".join(link(town, "Town") for town in _TOWNS * 2))
     Path("crew.ttl").write_text(f"{OWN}:ilka a dbo:Person ; rdfs:label 'Ilka Vorrander' .\n")
-    assert command("kb", "load", "crew.ttl", "--no-starter", store="some") == 0
+    assert command("kb", "load", "crew.ttl", store="some") == 0
     with Path("crew.ttl").open("a") as file:
         file.write(":ilka skos:altLabel 'Vorrander' .\n")
     for name in _TEXTS:
@@ -85,109 +85,58 @@ def prepare() -> None:
     assert command("annotate", *_TEXTS[::3], store="some") == 0
     for name in _TEXTS:
         Path(name).write_text(f"Ilka Vorrander wrote {name}. She gave it to Bo Tern, and he read it. " * 4)
-    shutil.copytree("some", "all")
-    assert command("annotate", *_TEXTS, "--replace", store="all") == 0
-
-
-def is_journal(quad: Any) -> bool:
-    """Whether it only counts the changes, which differ between a run and a run that was resumed."""
-    return quad.predicate.value == str(SANA.journalEntry)
+    reset_store("some")
+    assert command("annotate", *_TEXTS, "--replace") == 0
+    STORE.rename("all")
 
 
 def state() -> State:
-    documents, kb = defaultdict(set), set()
-    with suppress(FileNotFoundError), Store.open(_STORE) as store:
-        for quad in filterfalse(is_journal, store.database):
-            graph = str(quad.graph_name)
-            (documents[graph] if graph.startswith("<urn:sanaphor:doc:") else kb).add(str(quad))
-    return State({graph: frozenset(quads) for graph, quads in documents.items()}, frozenset(kb))
+    documents, rest = defaultdict(set), set()
+    with suppress(FileNotFoundError), Store.open(STORE) as store:
+        database: Any = store.database
+        for graph in database.named_graphs():
+            quads = map(str, filterfalse(is_journal, database.quads_for_pattern(None, None, None, graph)))
+            (documents[graph.value] if graph.value.startswith("urn:sanaphor:doc:") else rest).update(quads)
+        for query in _KB_QUERIES:
+            rest.update(" ".join(map(str, row)) for row in database.query(query, prefixes=PREFIXES))
+    return State({graph: frozenset(quads) for graph, quads in documents.items()}, frozenset(rest))
 
 
 def undisturbed(work: Callable[[], object]) -> tuple[State, float, State]:
-    """The store before, the processor time of the work, and the store after."""
+    """Return the store before, the processor time of the work, and the store after."""
     before, started = state(), process_time()
     work()
     return before, process_time() - started, state()
 
 
-def disturbed(work: Callable[[], object], seconds: float, ctrl_c: bool) -> bool:
-    """Whether the signal came in time, if the process lives to tell."""
-    signal.signal(signal.SIGPROF, signal.default_int_handler if ctrl_c else signal.SIG_DFL)
-    with suppress(KeyboardInterrupt):
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-        status = work()
-        remaining, _ = signal.setitimer(signal.ITIMER_PROF, 0)
-        assert status in (None, 0, 130), status
-        return not remaining
-    return True
-
-
-def in_child(work: Callable[..., Any], *arguments: object) -> Any:
-    """A fork starts at once. This process opens no store and no model, whose threads a fork would lack."""
-    with ProcessPoolExecutor(1, get_context("fork")) as child:
-        return child.submit(work, *arguments).result()
-
-
-def reset(start: str | None) -> None:
-    for folder in (_STORE, _CACHE):
-        shutil.rmtree(folder, ignore_errors=True)
-    if start:
-        shutil.copytree(start, _STORE)
-
-
-def faults(left: State, rerun: State, before: State, after: State) -> list[str]:
-    found = [
-        f"{graph} is torn"
-        for graph in left.documents | before.documents
-        if left.documents.get(graph) not in (before.documents.get(graph), after.documents.get(graph))
-    ]
-    found += ["the rerun gives another store"] * (rerun != after)
-    litter = [*_STORE.glob("loading"), *_STORE.glob("oxigraph/bulk-*"), *_CACHE.glob("unpacking")]
-    return found + [f"{path} is left" for path in litter]
-
-
-def trials(name: str, count: int, moments: random.Random, ctrl_c: bool) -> Counter[str]:
+def trial_of(name: str) -> Trial:
     start, work = SCENARIOS[name]
-    reset(start)
-    before, seconds, after = in_child(undisturbed, work)
-    tally = Counter[str]()
-    while tally["stopped"] < count:
-        reset(start)
-        share = moments.uniform(0.01, 1)
-        with suppress(BrokenProcessPool):
-            if not in_child(disturbed, work, share * seconds, ctrl_c):
-                continue
-        tally["stopped"] += 1
+
+    def reset() -> None:
+        shutil.rmtree(_CACHE, ignore_errors=True)
+        reset_store(start)
+
+    def check() -> tuple[str, list[str]]:
         left, _, rerun = in_child(undisturbed, work)
-        tally["before" if left == before else "after" if left == after else "between"] += 1
-        for fault in faults(left, rerun, before, after):
-            tally["faults"] += 1
-            print(f"{name}, stopped at {share:.0%}: {fault}", file=sys.stderr)
-    return tally
+        faults = [
+            f"<{graph}> is torn"
+            for graph in left.documents | before.documents
+            if left.documents.get(graph) not in (before.documents.get(graph), after.documents.get(graph))
+        ]
+        faults += ["the rerun gives another store"] * (rerun != after)
+        patterns = ("loading", "compressing", "oxigraph/bulk-*")
+        litter = [*(path for pattern in patterns for path in STORE.glob(pattern)), *_CACHE.glob("unpacking")]
+        faults += [f"{path} is left" for path in litter]
+        return "before" if left == before else "after" if left == after else "between", faults
+
+    reset()
+    before, seconds, after = in_child(undisturbed, work)
+    return Trial(reset, work, seconds, check)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--ctrl-c", action="store_true", help="interrupt, in place of killing")
-    arguments = parser.parse_args()
+if __name__ == "__main__":
     for module in _HEAVY_MODULES:
         import_module(module)
     # So that a small dump passes several checkpoints.
     parsing.BLOCK, writing.LINES_AT_ONCE = 20_000, 1000
-    os.environ["SANAPHOR_CACHE"] = str(_CACHE)
-    moments, failures = random.Random(arguments.seed), 0
-    print("| Command | Store as before | In between | As after | Faults |\n|---|---|---|---|---|", flush=True)
-    with TemporaryDirectory() as folder, chdir(folder):
-        in_child(prepare)
-        for name in SCENARIOS:
-            tally = trials(name, arguments.kills // len(SCENARIOS), moments, arguments.ctrl_c)
-            counts = (str(tally[key]) for key in ("before", "between", "after", "faults"))
-            print(f"| {name} | {' | '.join(counts)} |", flush=True)
-            failures += tally["faults"]
-    return bool(failures)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run(__doc__, prepare, SCENARIOS, trial_of))
