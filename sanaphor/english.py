@@ -102,6 +102,14 @@ def personal_name(document: Document, mention: Mention) -> PersonName:
     return parse_name(f"{before} {name}" if folded(before) in TITLES and before[-1] != "," else name)
 
 
+def is_office(document: Document, mention: Mention) -> bool:
+    """Whether what looks like a person's name only describes them, as "the Governor of Virginia" does."""
+    if not mention.name or mention.category != "person":
+        return False
+    before = document.text[mention.begin : mention.name[0]].lower().split()
+    return before[-1:] in (["the"], ["a"]) or not parse_name(document.text[slice(*mention.name)]).words
+
+
 def untitled(name: str) -> str:
     """Return a person's plain name with no title. "Mrs" stays, since it tells a wife from her husband."""
     titles = _TITLES.match(name)

@@ -209,3 +209,15 @@ def test_mentions_match_the_text_lie_in_one_sentence_and_never_share_a_span(anno
         any(s.begin <= m.begin < m.end <= s.end for s in document.sentences) for m in document.mentions
     )
     assert len({m.span for m in document.mentions}) == len(document.mentions)
+
+
+def test_an_office_in_capitals_is_nobodys_name(small_kb):
+    document = Pipeline(Settings(), small_kb).annotate(Document("The Solicitor wrote to Ann Roe."))
+    assert [cluster.label for cluster in document.clusters] == ["Ann Roe"]
+
+
+def test_a_verb_that_stands_for_its_event_is_labelled_by_its_clause(small_kb):
+    text = "He was engaged without a tender. We objected to this."
+    given = marked(text.replace("was", "[was]1").replace("this", "[this]1"))
+    document = Pipeline(Settings(), small_kb).annotate(given)
+    assert cluster_of(document, "this").label == "was engaged without a tender"

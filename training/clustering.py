@@ -38,8 +38,8 @@ Choice = tuple[list[Features], list[bool]]
 _ROUNDS = 2
 _CHANGED_COPIES, _LONGEST_CHANGED = 2, 400
 _HE_OR_SHE = re.compile(r"\b(?:[Ss]?[Hh]e|him)\b")
-_PRIOR = {"network": 1.0, "gender clashes, and another fits": -5.0}
-"""The weights with no data: follow the network, and take the first names' log odds at their word."""
+_PRIOR = {"network": 1.0, "gender clashes, and another fits": -5.0, "is the subject that acts on it": -4.0}
+"""The weights with no data: follow the network, the first names' log odds, and English grammar."""
 _PULL_TO_PRIOR = {"he or she": 1.0, "shared name": 1.0}
 
 

@@ -9,15 +9,18 @@ from sanaphor.english import personal_name, plain
 from sanaphor.knowledge.phrases import name_of
 from sanaphor.names.first_names import folded
 
+_REST_OF_CLAUSE = re.compile(r"[\w'’-]+(?:\s[\w'’-]+){0,5}")
+
 
 def cluster_labels(document: Document, clusters: Sequence[Cluster]) -> list[str]:
     """Return each cluster's fullest name, or else its first description.
 
-    A person's title is left out, unless nothing else tells two people apart: "Mr Park" and "Mrs Park".
+    A person's title is left out, unless nothing else tells two people apart: "Mrs Park" beside "Mr Park"
+    or "J. Park".
     """
     chosen = [_best_mention(document, cluster) for cluster in clusters]
     labels = [_label(document, cluster, mention) for cluster, mention in zip(clusters, chosen, strict=True)]
-    uses = Counter(labels)
+    uses = Counter(word for label in labels for word in {label, *label.split()})
     return [
         _with_title(document, cluster, label) if uses[label] > 1 else label
         for cluster, label in zip(clusters, labels, strict=True)
@@ -54,6 +57,10 @@ def _best_mention(document: Document, cluster: Cluster) -> Mention:
 
 def _label(document: Document, cluster: Cluster, mention: Mention) -> str:
     name = name_of(document, mention)
+    if not name and " " not in mention.text and document.tokens[mention.head or 0].pos in ("VERB", "AUX"):
+        # A verb stands for its event, and "was" alone would tell a reader nothing.
+        clause = _REST_OF_CLAUSE.match(document.text, mention.begin)
+        return plain(clause[0] if clause else mention.text)
     if not mention.persons or name == _entity_label(document, cluster):
         return name or plain(mention.text)
     title = personal_name(document, mention).title

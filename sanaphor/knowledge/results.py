@@ -7,8 +7,8 @@ from functools import cache
 
 from rdflib import URIRef
 
-from sanaphor.document import Cluster, Document, Entity, LinkSource, Mention, Span, changed
-from sanaphor.english import untitled
+from sanaphor.document import Cluster, Document, Entity, Kind, LinkSource, Mention, Span, changed
+from sanaphor.english import is_office, is_plural, untitled
 from sanaphor.given import spans_in_use
 from sanaphor.knowledge.labels import cluster_labels
 from sanaphor.knowledge.linkers.default import least_confidence
@@ -42,6 +42,7 @@ def with_one_cluster_per_entity(document: Document) -> Document:
 
 def with_results(document: Document) -> Document:
     """Drop the lone mentions that have no name, link or other use, and give the rest their results."""
+    document = document.map_mentions(lambda mention: _as_description_if_office(document, mention))
     main = document.main_cluster
     needed = spans_in_use(document).union(*(cluster.members for cluster in document.clusters))
     kept = [
@@ -63,6 +64,14 @@ def with_results(document: Document) -> Document:
         speech=tuple(s if s.speaker in spans else replace(s, speaker=None) for s in document.speech),
         spare_mentions=(),
     )
+
+
+def _as_description_if_office(document: Document, mention: Mention) -> Mention:
+    """ "The Solicitor" has a capital, but names nobody, so two texts that use it share no person."""
+    is_unknown = not (mention.persons or mention.own_link or mention.is_defined or mention.given)
+    if is_unknown and is_office(document, mention) and not is_plural(document, mention):
+        return changed(mention, name=None, kind=Kind.DESCRIPTION)
+    return mention
 
 
 def _concluded(document: Document, cluster: Cluster, is_main: bool) -> Cluster:

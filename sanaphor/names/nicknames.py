@@ -44,6 +44,12 @@ def _full_names() -> dict[str, set[str]]:
 
 
 _FULL_NAMES = _full_names()
+_COMMON_NAMES = frozenset().union(*_FULL_NAMES.values())
+
+
+def is_common_english_name(word: str) -> bool:
+    """Whether this folded word is one of the listed first names, in its full form."""
+    return word in _COMMON_NAMES
 
 
 def is_nickname(short: str, name: str) -> bool:

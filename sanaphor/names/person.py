@@ -7,7 +7,7 @@ from functools import lru_cache
 from sanaphor.document import Gender
 from sanaphor.names.first_names import female_log_odds, folded, is_first_name
 from sanaphor.names.gendered_words import GENDER_OF_WORD
-from sanaphor.names.nicknames import is_nickname
+from sanaphor.names.nicknames import is_common_english_name, is_nickname
 
 TITLES = frozenset(
     """mr mrs ms miss mx mister dr doctor prof professor sir dame lord lady madam madame monsieur herr frau
@@ -19,8 +19,10 @@ TITLES = frozenset(
     judge justice hon honourable honorable attorney sheriff officer constable pc detective det inspector
     superintendent chief deputy agent general gen admiral adm colonel col major maj captain capt commander
     cmdr lieutenant lt sergeant sgt corporal cpl private pvt coach nurse principal ceo executive
-    clerk treasurer manager auditor spokesman spokeswoman spokesperson""".split()
+    clerk treasurer manager auditor spokesman spokeswoman spokesperson editor solicitor barrister
+    counsel trustee registrar headteacher coroner prosecutor""".split()
 )
+_TITLES_OF_SURNAMES = frozenset("mr mrs ms mx mister".split())
 _GENERATIONS = {"jr": "jr", "jnr": "jr", "junior": "jr", "sr": "sr", "snr": "sr", "senior": "sr"} | {
     numeral: numeral for numeral in "ii iii iv vi vii viii ix xi xii xiii xiv xv xvi".split()
 }
@@ -67,9 +69,11 @@ def parse_name(name: str) -> PersonName:
     """Take a name apart. One that is only an office, such as "Prime Minister", has no words."""
     if (turned := _SURNAME_FIRST.fullmatch(name)) and _is_given_part(turned[2]):
         name = f"{turned[2]} {turned[1]}"
-    words = [folded(word.removesuffix("'s").removesuffix("’s")) for word in _WORD.findall(name)[:_MOST_WORDS]]
-    generation = ""
-    while len(words) > 1 and (words[-1] in _GENERATIONS or words[-1] in _HONOURS):
+    written = [word.removesuffix("'s").removesuffix("’s") for word in _WORD.findall(name)[:_MOST_WORDS]]
+    words, generation = list(map(folded, written)), ""
+    # "Mr Xi" ends in a name, and "Pius XI" in a numeral.
+    ends_in_name = written[-1:] in (["Xi"], ["Vi"])
+    while len(words) > 1 and (words[-1] in _GENERATIONS or words[-1] in _HONOURS) and not ends_in_name:
         generation = _GENERATIONS.get(words.pop(), generation)
     # "King" is a title in "King Charles", and a surname in "Ada King" and in "Mr King".
     start = 0
@@ -121,6 +125,9 @@ def may_be_same_person(a: PersonName, b: PersonName) -> bool:
     if short.is_full:
         return _full_names_match(short.words, long.words)
     (word,) = short.words
+    # "Mr James" is not James Orde, though "Mr Xi" is Xi Jinping.
+    if short.title in _TITLES_OF_SURNAMES and long.is_full and is_common_english_name(word):
+        return word in long.words[1:]
     return word in long.words or (not short.title and _are_familiar_forms(word, long.words[0]))
 
 
@@ -137,8 +144,11 @@ def _genders_clash(a: PersonName, b: PersonName) -> bool:
 def _full_names_match(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
     remaining = iter(long)
     # "Hillary Rodham" and "Scott Fitzgerald" each leave out words of a longer name.
-    if all(word in remaining for word in short) or sorted(short) == sorted(long):
+    if all(word in remaining for word in short):
         return True
+    # Some write "Orbán Viktor" for "Viktor Orbán", but "Simon Paul" is not "Paul Simon".
+    if sorted(short) == sorted(long):
+        return not all(map(is_first_name, short))
     if not _first_names_match(short[0], long[0]):
         return False
     if len(short[-1]) == 1 or len(long[-1]) == 1:

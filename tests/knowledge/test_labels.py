@@ -11,6 +11,7 @@ from tests.parsed import parsed
         ("[Roe|1] rose. [Councillor Ann Roe|1] spoke.", ["Ann Roe"]),
         ("[ANN ROE|1] rose. [Ann Roe|1] spoke.", ["Ann Roe"]),
         ("[Mr Tan|1] met [Mrs Tan|2] and [Mr Li|3].", ["Mr Tan", "Mrs Tan", "Li"]),
+        ("[G. Tan|1] said that [Mrs Tan|2] had left.", ["G. Tan", "Mrs Tan"]),
         ("[He|1] left. [The cook|1] stayed.", ["The cook"]),
     ],
 )

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import log
 
 from sanaphor.analysis.clustering.groups import Group, Groups
-from sanaphor.document import Document, Gender, Mention
+from sanaphor.document import Document, Gender, Mention, Token
 from sanaphor.english import personal_pronoun
 
 Features = dict[str, float]
@@ -75,18 +75,25 @@ class ChoiceFeatures:
             "sentences since": log(1 + _MOST_SENTENCES),
         }
         if group.latest >= 0:
-            mine, latest = self._heads[index], self._heads[group.latest]
-            shares_verb = (
-                mine.head == latest.head and mine.relation in _ARGUMENTS and latest.relation in _SUBJECTS
-            )
-            row["is the subject of the same verb"] = shares_verb and not self._mentions[index].text.endswith(
-                "self"
-            )
+            latest = self._heads[group.latest]
+            if latest.relation in _SUBJECTS and not self._mentions[index].text.endswith("self"):
+                row |= self._of_own_subject(index, latest)
             row["was last a subject"] = latest.relation in _SUBJECTS
             row["was last a possessor"] = latest.relation == "nmod:poss"
             distance = self._sentence[index] - self._sentence[group.latest]
             row["sentences since"] = log(1 + min(distance, _MOST_SENTENCES))
         return row
+
+    def _of_own_subject(self, index: int, subject: Token) -> Features:
+        """ "She took it with her" is common, but not "she saw her" or "she was with her" for one woman."""
+        mine, word = self._heads[index], self._mentions[index].head or 0
+        shares_verb = mine.head == subject.head and mine.relation in _ARGUMENTS
+        is_predicate = subject.head == word and self._tokens[word - 1].relation == "case"
+        acts_on_it = is_predicate or (shares_verb and mine.relation in ("obj", "iobj"))
+        return {
+            "is the subject that acts on it": acts_on_it,
+            "is the subject of the same verb": shares_verb and not acts_on_it,
+        }
 
 
 def _is_one_person(group: Group) -> bool:

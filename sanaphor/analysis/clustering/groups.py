@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from sanaphor.document import Document, Gender, LinkSource, Mention
 from sanaphor.english import is_plural, personal_name, personal_pronoun, stated_gender
+from sanaphor.names.first_names import folded
+from sanaphor.names.organisations import Sector, sector_of
 
 _KNOWN_GENDER_LOG_ODDS = 4.0
 """What a gender in the KB counts for, on the scale of the first names' table."""
@@ -24,6 +26,8 @@ class Group:
     """Of its mentions by category, by kind, by pronoun, and as "plural" or "list of names"."""
     corrected_link: str | None
     """The entity that a correction gives it, or "" where a correction says that it has none."""
+    sector: Sector | None
+    """Keeps "the company" from a council."""
     latest: int = -1
     """The last of its mentions that the decoder has passed."""
     apart: set["Group"] = field(default_factory=set)
@@ -55,6 +59,7 @@ class Groups:
         large.persons = (a.persons & b.persons) or large.persons or small.persons
         large.corrected_link = small.corrected_link if large.corrected_link is None else large.corrected_link
         large.gender = large.gender or small.gender
+        large.sector = large.sector or small.sector
         large.female_log_odds = max(a.female_log_odds, b.female_log_odds, key=abs)
         large.latest = max(a.latest, b.latest)
         return large
@@ -66,7 +71,9 @@ def can_join(a: Group, b: Group) -> bool:
     one_is_a_list = (a.persons and b.counts["list of names"]) or (b.persons and a.counts["list of names"])
     genders_clash = a.gender and b.gender and a.gender is not b.gender
     links_clash = None not in (a.corrected_link, b.corrected_link) and a.corrected_link != b.corrected_link
-    return a is b or not (are_two_people or one_is_a_list or genders_clash or links_clash or b in a.apart)
+    sectors_clash = a.sector and b.sector and a.sector is not b.sector
+    clashes = are_two_people or one_is_a_list or genders_clash or links_clash or sectors_clash
+    return a is b or not (clashes or b in a.apart)
 
 
 def _alone(document: Document, index: int, mention: Mention) -> Group:
@@ -83,6 +90,14 @@ def _alone(document: Document, index: int, mention: Mention) -> Group:
         if mention.known_gender and abs(odds) < _KNOWN_GENDER_LOG_ODDS:
             odds = _KNOWN_GENDER_LOG_ODDS * (1 if mention.known_gender is Gender.FEMALE else -1)
     link = str(mention.own_link or "") if mention.link_source is LinkSource.CORRECTION else None
-    return Group(
-        [index], frozenset(mention.persons), stated_gender(document, mention), odds, Counter(traits), link
+    gender, sector = stated_gender(document, mention), _sector(document, mention)
+    return Group([index], frozenset(mention.persons), gender, odds, Counter(traits), link, sector)
+
+
+def _sector(document: Document, mention: Mention) -> Sector | None:
+    if mention.category != "organization" or mention.coordinated:
+        return None
+    words = (
+        document.text[slice(*mention.name)].split() if mention.name else [document.word(mention.head or 0)]
     )
+    return sector_of(folded(words[-1]))

@@ -7,10 +7,12 @@ from dataclasses import replace
 
 from sanaphor.analysis.references.replacements import with_replacements
 from sanaphor.document import Document, Kind, Mention, Span, text_order
-from sanaphor.names.person import parse_name
+from sanaphor.english import is_office
 
 _GAP = re.compile(r"\s{0,9}[,:–—-]\s{0,9}(?:\d{1,3}\s{0,9},\s{0,9})?")
 """What stands between the two: a comma or a dash, and perhaps an age."""
+_OPENING_BRACKET = re.compile(r"\s?\((?![Tt]he\s+[A-Z])")
+"""Brackets with "the Buyer" define a term, which is no apposition."""
 _CLOSED = re.compile(r"\s{0,9}(?:[,.;:!?()–—-]|$)|\s{1,9}(?:who|whose)\b", re.MULTILINE)
 _LIST_GOES_ON = re.compile(r"\s{0,9},?\s{0,9}(?:and|or)\s{1,9}[A-Z]")
 _NAMED_CATEGORIES = ("person", "organization", "place", "event", "object", "animal")
@@ -23,8 +25,14 @@ def with_appositions(document: Document) -> Document:
     Spans that the input gave stay as they are, and only gain the name.
     """
     whole_of: dict[Span, Mention] = {}
-    for first, second in _appositions(document):
+    pairs = list(_appositions(document))
+    before_a_name = {first.span for first, second in pairs if not _is_description(document, second)}
+    for first, second in pairs:
         earlier = whole_of.get(first.span, first)
+        # In "Ann Lee, chair, Bo Ray, clerk", the next person's name or office is no part of this one.
+        opens_next = second.span in before_a_name or not _is_description(document, second)
+        if earlier.apposed and earlier.name != second.name and opens_next:
+            continue
         if second.span not in whole_of and (whole := _whole(document, earlier, second)):
             whole_of |= dict.fromkeys((first.span, earlier.span, second.span), whole)
     # Of two appositions around one name, as in "my friend, the mayor, Tom Blake", the outer one stays.
@@ -71,7 +79,17 @@ def _fit(document: Document, first: Mention, second: Mention) -> bool:
         return False
     if first.end >= second.end:
         return True
-    return bool(_GAP.fullmatch(document.text, first.end, second.begin)) or first.end > second.begin
+    is_beside = _GAP.fullmatch(document.text, first.end, second.begin) or _is_bracketed(
+        document, first, second
+    )
+    return bool(is_beside) or first.end > second.begin
+
+
+def _is_bracketed(document: Document, first: Mention, second: Mention) -> bool:
+    """Whether the second stands alone in brackets after a person: "Ann Lee (treasurer)"."""
+    bracket = _OPENING_BRACKET.match(document.text, first.end)
+    is_enclosed = bracket and bracket.end() == second.begin and document.text.startswith(")", second.end)
+    return bool(is_enclosed) and first.category == "person"
 
 
 def _looks_apposed(document: Document, first: Mention, second: Mention, start: int) -> bool:
@@ -88,13 +106,7 @@ def _looks_apposed(document: Document, first: Mention, second: Mention, start: i
 
 
 def _is_description(document: Document, mention: Mention) -> bool:
-    """An office, such as "the Governor of Virginia", has capitals and is still a description."""
-    if not mention.name:
-        return True
-    if mention.category != "person":
-        return False
-    before = document.text[mention.begin : mention.name[0]].lower().split()
-    return before[-1:] in (["the"], ["a"]) or not parse_name(document.text[slice(*mention.name)]).words
+    return not mention.name or is_office(document, mention)
 
 
 def _whole(document: Document, first: Mention, second: Mention) -> Mention | None:
@@ -104,13 +116,13 @@ def _whole(document: Document, first: Mention, second: Mention) -> Mention | Non
         return None
     name_is_first = not _is_description(document, first)
     if not name_is_first:
-        described = document.text[first.begin : min(first.end, second.begin)].rstrip(" \t\r\n,:–—-")
+        described = document.text[first.begin : min(first.end, second.begin)].rstrip(" \t\r\n,:–—-(")
         description = first.begin, first.begin + len(described)
     else:
         description = second.span
     named = first if name_is_first else second
     outer = first if first.given or not second.given else second
-    end = outer.end if outer.given else max(first.end, second.end)
+    end = outer.end if outer.given else max(first.end, second.end + _is_bracketed(document, first, second))
     chances: dict[Span, float] = defaultdict(float)
     for span, chance in (*first.antecedents, *(second.antecedents if named is second else ())):
         if span[1] <= first.begin:

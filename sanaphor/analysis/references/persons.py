@@ -1,6 +1,7 @@
 """Work out which people a text names, and which of them each name can mean."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ _ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?)\s+$")
 _MOST_NAMESAKES = 50
 """A name is compared with this many people who share a word with it, the latest first."""
 _HEADING_LENGTH = 100
+_IN_FAMILIES = ("jr", "sr", "ii", "iii")
 
 
 @dataclass(slots=True)
@@ -59,7 +61,8 @@ def with_persons(document: Document) -> Document:
     labels: dict[PersonName, str] = {}
     for mention in named:
         labels.setdefault(name_of[mention.span], plain(document.text[slice(*mention.name or mention.span)]))
-    persons = _persons_of_names(labels, alias_of, _without_generation(document, named, name_of))
+    plain_first = _without_generation(document, named, name_of)
+    persons = _persons_of_names(labels, alias_of, plain_first, set(_set_apart(document, named, name_of)))
 
     def with_person(mention: Mention) -> Mention:
         name = name_of.get(mention.span)
@@ -99,7 +102,7 @@ def _introduces_alias(document: Document, a: Mention, b: Mention) -> bool:
 def _without_generation(
     document: Document, named: Sequence[Mention], name_of: dict[Span, PersonName]
 ) -> set[tuple[str, ...]]:
-    """Return the full names that first come with no "Jr" or "Sr". With one, they mean someone else."""
+    """Return the full names that first come with no "Jr" or "II". With one, they mean someone else."""
     first_uses: dict[tuple[str, ...], PersonName] = {}
     for mention in named:
         is_heading = mention.end < _HEADING_LENGTH and "\n" in document.text[mention.end : mention.end + 2]
@@ -108,8 +111,34 @@ def _without_generation(
     return {words for words, name in first_uses.items() if name.is_full and not name.generation}
 
 
+def _set_apart(
+    document: Document, named: Sequence[Mention], name_of: dict[Span, PersonName]
+) -> Iterator[frozenset[PersonName]]:
+    """Yield the pairs of names that one sentence uses for two people, though they could be one person's.
+
+    They are those of "Anna Berg met Ms Berg", and of "G. Berg said that Mrs Berg had left".
+    """
+    begins = [sentence.begin for sentence in document.sentences]
+    for a, b in pairwise(named):
+        first, second = name_of[a.span], name_of[b.span]
+        if (
+            first == second
+            or a.end > b.begin
+            or bisect_right(begins, a.begin) != bisect_right(begins, b.begin)
+        ):
+            continue
+        subject, other = document.tokens[a.head or 0], document.tokens[b.head or 0]
+        share_verb = subject.relation == "nsubj" and other.relation == "obj" and subject.head == other.head
+        has_no_gender = len(first.words[0]) == 1 and not first.titled_gender
+        if share_verb or (has_no_gender and second.titled_gender):
+            yield frozenset((first, second))
+
+
 def _persons_of_names(
-    labels: dict[PersonName, str], alias_of: dict[PersonName, PersonName], plain_first: set[tuple[str, ...]]
+    labels: dict[PersonName, str],
+    alias_of: dict[PersonName, PersonName],
+    plain_first: set[tuple[str, ...]],
+    apart: set[frozenset[PersonName]],
 ) -> dict[PersonName, tuple[str, ...]]:
     """The fullest names found people first, so that a short name sees everyone whom it could mean."""
     with_key: dict[str, list[_Person]] = defaultdict(list)
@@ -130,8 +159,9 @@ def _persons_of_names(
         keys = list(_keys(name))
         nearby = {id(person): person for key in keys for person in with_key[key][-_MOST_NAMESAKES:]}
         fitting = [person for person in nearby.values() if person.may_bear(name)]
+        fitting = [p for p in fitting if all(frozenset((name, n)) not in apart for n in p.names)]
         if name.words in plain_first and not name.generation:
-            fitting = [p for p in fitting if all(n.generation not in ("jr", "sr") for n in p.names)]
+            fitting = [p for p in fitting if all(n.generation not in _IN_FAMILIES for n in p.names)]
         if (main := found.get(alias_of[name]) if name in alias_of else None) and len(main) == 1:
             fitting = main
             main[0].aliases.append(name)

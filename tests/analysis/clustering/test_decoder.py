@@ -85,3 +85,16 @@ def test_a_speaker_who_is_tied_to_a_quoted_i_still_finds_her_name():
 
 def test_a_person_is_not_the_list_that_names_them():
     assert clustered("[Ann and Bo Li|list] came. [Bo Li|>Ann=0.8] sang.") == []
+
+
+def test_an_object_is_not_its_own_subject():
+    source = "[Ivo Tull] came. [Tom Reed|nsubj] saw [him|obj >Tom=0.6 >Ivo=0.3]."
+    assert clustered(source) == [["Ivo Tull", "him"]]
+
+
+def test_the_company_is_no_council():
+    source = (
+        "[Acme Ltd|organization] paid [Porth Council|organization]. "
+        "[The company|organization >Porth=0.6 >Acme=0.3] grew."
+    )
+    assert clustered(source) == [["Acme Ltd", "The company"]]

@@ -53,3 +53,30 @@ def test_either_part_as_an_antecedent_counts_for_the_whole():
 def test_a_given_span_keeps_its_edges_and_gains_the_name():
     document = with_appositions(parsed("[The mayor, [Tom Blake|appos],|1] spoke."))
     assert names(document) == [("The mayor, Tom Blake,", "Tom Blake")]
+
+
+@pytest.mark.parametrize(
+    ("source", "description"),
+    [
+        ("[Ann Roe] ([Chief Executive|appos]) spoke.", "Chief Executive"),
+        ("[The captain] ([Ann Roe|appos]) spoke.", "The captain"),
+    ],
+)
+def test_either_part_may_stand_in_brackets(source, description):
+    document = with_appositions(parsed(source))
+    assert names(document) == [(document.text.removesuffix(" spoke."), "Ann Roe")]
+    assert document.text[slice(*document.mentions[0].apposed)] == description
+
+
+@pytest.mark.parametrize(
+    ("source", "wholes"),
+    [
+        ("[Ann Roe], [chair|appos], [Bo Ray|appos], [clerk|appos].", ["Ann Roe, chair", "Bo Ray, clerk"]),
+        (
+            "[The chair], [Ann Roe|appos], [the clerk|appos], [Bo Ray|appos].",
+            ["The chair, Ann Roe", "the clerk, Bo Ray"],
+        ),
+    ],
+)
+def test_in_a_list_of_names_and_offices_each_keeps_its_own(source, wholes):
+    assert [mention.text for mention in with_appositions(parsed(source)).mentions] == wholes

@@ -37,3 +37,30 @@ def test_another_name_that_the_text_introduces_is_the_same_person():
 
 def test_offices_and_places_are_nobody():
     assert persons("[The Prime Minister] met [the Claimant] in [Jordan|place].") == ["", "", ""]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "[James Orde] left. Then [Mr James] came.",
+        "[Paul Simon] left. Then [Simon Paul] came.",
+        "[Ivo Tull] left. Then [Ivo Tull II] came.",
+        "[G. Tull] said that [Mrs Tull] had left.",
+        "[Anna Berg|nsubj] met [Ms Berg|obj].",
+    ],
+)
+def test_names_that_only_look_alike_are_two_people(source):
+    assert len(set(persons(source))) == 2
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "[Xi Jinping] left. Then [Mr Xi] came.",
+        "[Viktor Orbán] left. Then [Orbán Viktor] came.",
+        "[J. Tull] left. Then [Ms Tull] came.",
+        "[Anna Berg] denied it, and [Ms Berg] sued.",
+    ],
+)
+def test_another_order_or_a_title_may_still_be_one_person(source):
+    assert len(set(persons(source))) == 1

@@ -1,0 +1,29 @@
+import pytest
+
+from sanaphor.analysis.references.namings import with_namings
+from sanaphor.analysis.references.persons import with_persons
+from tests.parsed import parsed
+
+
+def tied(source):
+    document = with_namings(with_persons(parsed(source)))
+    return [(document.text[slice(*c.a)], document.text[slice(*c.b)]) for c in document.constraints]
+
+
+@pytest.mark.parametrize(
+    "verb", ["was later named as", "has been identified by the police as", "has since been named locally as"]
+)
+def test_a_person_gets_the_name_that_the_text_gives(verb):
+    assert tied(f"[The driver|nsubj] {verb} [Liam Kitto].") == [("Liam Kitto", "The driver")]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "[The driver|nsubj] was not named as [Liam Kitto].",
+        "[The driver|nsubj] was wrongly identified as [Liam Kitto].",
+        "[Ann Roe|nsubj] was named as [the chair].",
+    ],
+)
+def test_a_denial_or_an_appointment_gives_no_name(source):
+    assert tied(source) == []
