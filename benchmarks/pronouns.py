@@ -1,5 +1,6 @@
 """GAP's validation set by gender, and WinoBias's test sets with and against the stereotype."""
 
+import argparse
 import csv
 from collections import Counter
 from collections.abc import Sequence
@@ -53,7 +54,9 @@ def winobias(nlp: Sanaphor) -> None:
 
 
 def main() -> None:
-    with Sanaphor() as nlp:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model")
+    with Sanaphor(model=parser.parse_args().model) as nlp:
         gap(nlp)
         winobias(nlp)
 

@@ -68,9 +68,10 @@ def _overlap(a: Span, b: Span) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("half", nargs="?", choices=HALVES, default="report")
-    half = parser.parse_args().half
-    counts = []
-    with Sanaphor() as nlp:
+    parser.add_argument("--model")
+    arguments = parser.parse_args()
+    half, counts = arguments.half, []
+    with Sanaphor(model=arguments.model) as nlp:
         for text, attributions in articles(half):
             document = nlp.annotate(text)
             counts.append(Counter(outcome(document, gold) for gold in attributions))

@@ -29,9 +29,11 @@ def in_short_texts(texts: list[str]) -> list[str]:
     ]
 
 
-def our_seconds(texts: list[str], clock: Callable[[], float] = time.perf_counter) -> float:
+def our_seconds(
+    texts: list[str], clock: Callable[[], float] = time.perf_counter, model: str | None = None
+) -> float:
     """A new pipeline each time, so that no round finds the KB's answers already cached."""
-    with sanaphor.Sanaphor() as nlp, tempfile.TemporaryDirectory() as folder:
+    with sanaphor.Sanaphor(model=model) as nlp, tempfile.TemporaryDirectory() as folder:
         list(nlp.annotate_many(_WARM_UP))
         started = clock()
         sanaphor.write(nlp.annotate_many(texts), Path(folder, "out.ttl"))
@@ -47,19 +49,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python", help="the interpreter of an environment with fastcoref")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--model")
     arguments = parser.parse_args()
-    short = in_short_texts(articles())
+    short, model = in_short_texts(articles()), arguments.model
     count = sum(len(text.split()) for text in short)
     command = [arguments.python, str(Path(__file__).with_name("fastcoref_side.py")), str(usable_cores())]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as baseline:
         their_seconds(baseline, short[:5])
-        rounds = [(our_seconds(short), their_seconds(baseline, short)) for _ in range(arguments.rounds)]
+        rounds = [
+            (our_seconds(short, model=model), their_seconds(baseline, short)) for _ in range(arguments.rounds)
+        ]
     ours, theirs = (count / statistics.median(seconds) for seconds in zip(*rounds, strict=True))
     print(
         f"{count:,} words in {len(short)} texts, {usable_cores()} cores, median of {arguments.rounds} rounds"
     )
     print(f"Sanaphor: {ours:,.0f} words/s\nFCoref: {theirs:,.0f} words/s\nratio: {ours / theirs:.1f}")
-    print(f"Sanaphor on the whole articles: {count / our_seconds(articles()):,.0f} words/s")
+    print(f"Sanaphor on the whole articles: {count / our_seconds(articles(), model=model):,.0f} words/s")
 
 
 if __name__ == "__main__":

@@ -13,11 +13,13 @@ LARGE = "large"
 """The name that chooses the model of the package `sanaphor-large`."""
 
 _NETWORK_FILES = ("words.onnx", "antecedents.onnx", "tokenizer.json")
+_TOPICS = "linker/topics.npz"
+"""It does not depend on the network, so a folder that lacks it shares the built-in model's."""
 _OTHER_FILES = (
     "model.json",
     "clustering.json",
     "linker/weights.json",
-    "linker/topics.npz",
+    _TOPICS,
     *(f"main_concept/{name}.json" for name in ("default", "given", "paper")),
 )
 _ADVICE = "name a folder that this release's `python -m training.model` wrote"
@@ -40,6 +42,10 @@ class Model(ModelDescription, frozen=True):
 
     folder: Path
 
+    @property
+    def topics_file(self) -> Path:
+        return _path(self.folder, _TOPICS)
+
 
 @cache
 def load_model(name: Path | str | None = None) -> Model:
@@ -50,14 +56,19 @@ def load_model(name: Path | str | None = None) -> Model:
     folder = Path(name or BUILTIN_MODEL)
     if folder == Path(LARGE) and not (folder / "model.json").exists():
         folder = _large_model()
-    if missing := [file for file in (*_NETWORK_FILES, *_OTHER_FILES) if not (folder / file).is_file()]:
+    if missing := [file for file in (*_NETWORK_FILES, *_OTHER_FILES) if not _path(folder, file).is_file()]:
         raise FileNotFoundError(f"{folder} is no model: it lacks {missing[0]}; {_ADVICE}")
     try:
         stated = msgspec.json.decode((folder / "model.json").read_bytes(), type=ModelDescription)
     except msgspec.DecodeError as error:
         raise ValueError(f"{folder / 'model.json'} describes no model ({error}); {_ADVICE}") from None
-    digest = sha256(b"".join((folder / file).read_bytes() for file in _OTHER_FILES)).hexdigest()
+    digest = sha256(b"".join(_path(folder, file).read_bytes() for file in _OTHER_FILES)).hexdigest()
     return Model(f"{stated.version}-{digest[:8]}", stated.labels, stated.windows, stated.thresholds, folder)
+
+
+def _path(folder: Path, file: str) -> Path:
+    is_shared = file == _TOPICS and not (folder / file).exists()
+    return (BUILTIN_MODEL if is_shared else folder) / file
 
 
 def _large_model() -> Path:

@@ -47,9 +47,10 @@ def export(
         msgspec.json.format(msgspec.json.encode(description), indent=1) + b"\n"
     )
     # The shipped ones serve until they are trained again on this network.
-    for part in BUILTIN_MODEL.iterdir():
-        if not (folder / part.name).exists():
-            (shutil.copytree if part.is_dir() else shutil.copyfile)(part, folder / part.name)
+    for file in BUILTIN_MODEL.rglob("*.json"):
+        if not (copy := folder / file.relative_to(BUILTIN_MODEL)).exists():
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copyfile(file, copy)
 
 
 def _words_graph(network: Network, texts: Sequence[Segments]) -> onnx.ModelProto:

@@ -106,7 +106,8 @@ class _Reading:
         def score(start: int) -> None:
             stop = min(start + _ANAPHORS_AT_ONCE, len(mentions))
             antecedents = pairs.antecedents(start, stop)
-            needed = np.union1d(antecedents[antecedents >= 0], np.arange(start, stop))
+            used = np.concatenate((antecedents[antecedents >= 0], np.arange(start, stop)))
+            needed = np.flatnonzero(np.bincount(used))
             block = slice(start, stop), slice(antecedents.shape[1])
             all_antecedents[block] = antecedents
             all_scores[block] = self._graphs.score_antecedents(

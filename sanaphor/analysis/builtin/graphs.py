@@ -32,10 +32,9 @@ class Graphs:
         self.model = load_model(folder)
         folder = self.model.folder
         self.windower = Windower(folder / "tokenizer.json")
-        self._words, self._antecedents = (
-            _session(folder / "words.onnx"),
-            _session(folder / "antecedents.onnx"),
-        )
+        # The words' graph is written fused, so optimizing it would only slow the start.
+        self._words = _session(folder / "words.onnx", optimize=False)
+        self._antecedents = _session(folder / "antecedents.onnx", optimize=True)
 
     def score_words(self, window: Window) -> WordScores:
         """One window at a time: int8 scales come from the whole input, so a batch would mix results."""
@@ -47,12 +46,14 @@ class Graphs:
         return scores
 
 
-def _session(file: Path) -> onnxruntime.InferenceSession:
+def _session(file: Path, *, optimize: bool) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # Whole windows on separate threads use the cores better than one window on all of them.
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False
     options.log_severity_level = 3
+    if not optimize:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     try:
         return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base

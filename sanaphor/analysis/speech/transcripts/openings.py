@@ -114,7 +114,8 @@ def is_time(line: str) -> bool:
 
 def _opening(line: Line) -> Opening | None:
     start = line.text[:_LONGEST_OPENING]
-    if len(start) > _LONGEST_LINE_OF_ITS_OWN and not _MAY_OPEN.search(start):
+    is_prose = len(start) > _LONGEST_LINE_OF_ITS_OWN or start.endswith((".", "?", "!"))
+    if is_prose and not _MAY_OPEN.search(start):
         return None
     for style, pattern in _PATTERNS:
         if (match := re.match(pattern, start)) and (opening := _from_match(line, match, style)):

@@ -73,4 +73,4 @@ def unit(vectors: Vectors) -> Vectors:
 @cache
 def topics_of_model(folder: Path | None) -> Topics:
     """Read the topics in a model's folder. None stands for the built-in model."""
-    return Topics(load_model(folder).folder / "linker" / "topics.npz")
+    return Topics(load_model(folder).topics_file)
