@@ -51,7 +51,7 @@ def main() -> None:
         python_seconds("-m", "sanaphor", "annotate", texts, "--store", store)
         added, words = own_megabytes(store) - empty, sum(len(row["text"].split()) for row in rows)
         print(
-            f"{len(rows):,} texts of {words:,} words add {added:.1f} MB: {1e6 * added / words:.0f} bytes a word"
+            f"{len(rows):,} texts of {words:,} words add {added:.1f} MB, {1e6 * added / words:.0f} B a word"
         )
 
 

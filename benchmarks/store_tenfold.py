@@ -43,7 +43,7 @@ class Work(NamedTuple):
 
 
 def exported(nlp: Sanaphor, *names: str) -> None:
-    sanaphor.write(map(nlp.get, names), BytesIO(), "turtle")
+    sanaphor.write(map(nlp.get, names), BytesIO(), format="turtle")
 
 
 WORKS = {
@@ -150,9 +150,7 @@ def main() -> None:
             fill(*stores, arguments.documents)
         opened = [stack.enter_context(Sanaphor(kb=store)) for store in stores]
         servers = [stack.enter_context(server("--store", str(s), "--query-seconds=600")) for s in stores]
-        print(
-            "| Milliseconds in the small and the large store | Python | Command line | HTTP |\n|---|---|---|---|"
-        )
+        print("| Milliseconds in the two stores | Python | Command line | HTTP |\n|---|---|---|---|")
         for name, (python, command, request) in WORKS.items():
             if arguments.only in name:
                 cells = (

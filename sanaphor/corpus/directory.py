@@ -19,6 +19,7 @@ Who: TypeAlias = str | Identity
 """An identity, its IRI, or one of its names."""
 
 _MOST_LISTED = 6
+_HAS_WORD = "id IN (SELECT identity FROM words WHERE {})"
 
 
 def expanded(name: str) -> str:
@@ -66,12 +67,14 @@ class Directory:
         name = str(who.iri if isinstance(who, Identity) else who)
         if identity := self.by_iri(expanded(name)):
             return identity
-        words = " ".join(search_words(name))
-        fits = self._select("instr(search, ?)", [f" {words} "], -1, 0) if words else []
-        whole = [i for i in fits if words in (" ".join(search_words(n)) for n in (i.label, *i.names))]
+        words = " ".join(parts := search_words(name))
+        # The last word is usually the rarest.
+        fits = self._select(_HAS_WORD.format("word = ?"), [parts[-1]], -1, 0) if parts else []
+        fits = [i for i in fits if any(f" {words} " in f" {spelling} " for spelling in _spellings(i))]
+        whole = [i for i in fits if words in _spellings(i)]
         # "Penhale" may be one's whole name and a part of another's, and then fits both.
         if whole and (" " in words or whole[0].type != "person"):
-            fits = [i for i in whole if " ".join(search_words(i.label)) == words] or whole
+            fits = [i for i in whole if _spellings(i)[0] == words] or whole
         if len(fits) == 1:
             return fits[0]
         if not fits:
@@ -110,15 +113,20 @@ class Directory:
 
     def _select(self, condition: str, values: list[str], limit: int, offset: int) -> list[Identity]:
         order = "ORDER BY mentions DESC, label, iri"
-        chosen = f"SELECT rowid FROM identities WHERE {condition} {order} LIMIT ? OFFSET ?"
+        chosen = f"SELECT id FROM identities WHERE {condition} {order} LIMIT ? OFFSET ?"
         with self.keeper.opened() as (index, _):
             rows = index.rows(
-                f"SELECT iri, summary FROM identities WHERE rowid IN ({chosen}) {order}",
+                f"SELECT iri, summary FROM identities WHERE id IN ({chosen}) {order}",
                 *values,
                 limit,
                 offset,
             )
         return [Identity(self.store, self.keeper, iri, decode_summary(summary)) for iri, summary in rows]
+
+
+def _spellings(identity: Identity) -> list[str]:
+    """Return its label and then its names, each as it is searched for."""
+    return [" ".join(search_words(name)) for name in (identity.label, *identity.names)]
 
 
 def _described(identity: Identity) -> str:
@@ -136,6 +144,6 @@ def _condition(type: str | None, search: str | None) -> tuple[str, list[str]]:
         values.append(known)
     # A search of punctuation alone has no words, and must find nothing.
     for word in search_words(search) or ("?",) if search and search.strip() else ():
-        conditions.append("instr(search, ?)")
-        values.append(f" {word}")
+        conditions.append(_HAS_WORD.format("word BETWEEN ? AND ?"))
+        values += word, f"{word}\U0010ffff"
     return " AND ".join(conditions), values

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Self
 
-_LAYOUT = 3
+_LAYOUT = 4
 """Raise it when the tables or the records change, and every index is built anew."""
 _SCHEMA = f"""
 PRAGMA user_version = {_LAYOUT};
@@ -35,8 +35,11 @@ CREATE TABLE anchors (
 ) WITHOUT ROWID;
 CREATE INDEX anchors_by_bundle ON anchors (bundle);
 CREATE TABLE identities (
-  iri TEXT UNIQUE, label TEXT, type TEXT, mentions INTEGER, is_named INTEGER, search TEXT, summary BLOB
+  id INTEGER PRIMARY KEY,
+  iri TEXT UNIQUE, label TEXT, type TEXT, mentions INTEGER, is_named INTEGER, summary BLOB
 );
+-- The words of each identity's names, by which it is found.
+CREATE TABLE words (word TEXT, identity INTEGER, PRIMARY KEY (word, identity)) WITHOUT ROWID;
 CREATE TABLE redirects (iri TEXT PRIMARY KEY, target TEXT) WITHOUT ROWID;
 CREATE INDEX redirects_by_target ON redirects (target);
 """

@@ -1,6 +1,6 @@
 """Each identity's names, types and roles, kept up to date in the index and as triples."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -102,13 +102,14 @@ class Summaries:
     def __init__(self, index: Index, database: ox.Store, delta: Delta) -> None:
         self._index, self._database, self._delta = index, database, delta
         self._loaded: dict[str, Summary] = {}
-        self._stored: dict[str, bytes] = {}
+        self._stored: dict[str, tuple[int, bytes]] = {}
+        """The id and the packed summary of each one that the index has."""
 
     def load(self, iri: str) -> Summary:
         """Return a summary, which `save` will then work out again."""
         if iri not in self._loaded:
-            if stored := self._index.value("SELECT summary FROM identities WHERE iri = ?", iri):
-                self._stored[iri], self._loaded[iri] = stored, decode_summary(stored)
+            if rows := self._index.rows("SELECT id, summary FROM identities WHERE iri = ?", iri):
+                self._stored[iri], self._loaded[iri] = rows[0], decode_summary(rows[0][1])
             else:
                 self._loaded[iri] = Summary(kb_label=self._kb_label(iri))
         return self._loaded[iri]
@@ -137,31 +138,48 @@ class Summaries:
 
     def save(self, chosen_labels: dict[str, str]) -> None:
         for iri, summary in self._loaded.items():
-            before = decode_summary(self._stored[iri]) if iri in self._stored else Summary()
+            id, stored = self._stored.get(iri, (None, None))
+            before = decode_summary(stored) if stored else Summary()
             if not summary.records:
-                self._index.run("DELETE FROM identities WHERE iri = ?", (iri,))
-                self._delta.remove(IDENTITIES, before.triples(iri))
+                self._index.run("DELETE FROM identities WHERE id = ?", (id,))
+                self._publish(iri, id, before, Summary())
                 self.redirect(iri, None)
                 continue
             summary.type = most_used(summary.types)[0]
             summary.label = chosen_labels.get(iri) or summary.kb_label or _best_name(summary)
             packed = msgspec.msgpack.encode(summary)
             if _shown(summary) == _shown(before):
-                update = "UPDATE identities SET mentions = ?, summary = ? WHERE iri = ?"
-                self._index.run(update, (summary.mentions, packed, iri))
+                update = "UPDATE identities SET mentions = ?, summary = ? WHERE id = ?"
+                self._index.run(update, (summary.mentions, packed, id))
                 continue
-            self._delta.remove(IDENTITIES, before.triples(iri))
-            self._delta.add(IDENTITIES, summary.triples(iri))
             is_named = bool(summary.names) or summary.type != "other"
-            row = (iri, summary.label, summary.type, summary.mentions, is_named, _searched(summary), packed)
-            self._index.run("INSERT OR REPLACE INTO identities VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            row = (id, iri, summary.label, summary.type, summary.mentions, is_named, packed)
+            id = self._index.run(
+                "INSERT OR REPLACE INTO identities VALUES (?, ?, ?, ?, ?, ?, ?)", row
+            ).lastrowid
+            self._publish(iri, id, before, summary)
+
+    def _publish(self, iri: str, id: int | None, before: Summary, now: Summary) -> None:
+        """Bring an identity's triples, and the words by which it is found, up to date."""
+        old, new = _words(before), _words(now)
+        if before.records:
+            self._delta.remove(IDENTITIES, before.triples(iri))
+            self._index.run_each(
+                "DELETE FROM words WHERE word = ? AND identity = ?", [(w, id) for w in old - new]
+            )
+        self._delta.add(IDENTITIES, now.triples(iri))
+        self._index.run_each("INSERT INTO words VALUES (?, ?)", [(word, id) for word in new - old])
 
     def _kb_label(self, iri: str) -> str:
         if iri.startswith(OWN_IDENTITIES):
             return ""
-        quads: Any = self._database.quads_for_pattern(ox.NamedNode(iri), _LABEL_NODE, None)
-        labels = (quad.object for quad in quads if quad.graph_name != IDENTITIES)
-        return min((label.value for label in labels if _is_english(label)), default="")
+        # The default graph nearly always has it, and a search of all graphs takes twice as long.
+        for graph in (ox.DefaultGraph(), None):
+            quads: Any = self._database.quads_for_pattern(ox.NamedNode(iri), _LABEL_NODE, None, graph)
+            labels = [quad.object for quad in quads if quad.graph_name != IDENTITIES]
+            if english := [label.value for label in labels if _is_english(label)]:
+                return min(english)
+        return ""
 
 
 _LABEL_NODE = ox.NamedNode(RDFS.label)
@@ -196,9 +214,5 @@ def _best_name(summary: Summary) -> str:
     return max(names, key=merit)
 
 
-def _searched(summary: Summary) -> str:
-    """Return all its names as one string: "| orla penhale | penhale |"."""
-    names: Iterable[str] = dict.fromkeys(
-        " ".join(search_words(name)) for name in (summary.label, *summary.names)
-    )
-    return f"| {' | '.join(names)} |"
+def _words(summary: Summary) -> set[str]:
+    return {word for name in (summary.label, *summary.names) for word in search_words(name)}
