@@ -7,11 +7,12 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from sanaphor.document import Cluster, Document, Quotation, Span, SpeechKind, text_order
+from sanaphor.document import Cluster, Document, Kind, Quotation, Span, SpeechKind, text_order
 from sanaphor.rdf.iris import short_name
 from sanaphor.rdf.terms import abbreviated
 from sanaphor.views.printable import one_line, printable
 from sanaphor.views.wording import label_of, listed
+from sanaphor.views.words import classes_in_words
 
 # Middle tones, which show on light and dark backgrounds alike.
 _COLOURS = [f"color({number})" for number in (33, 166, 35, 170, 136, 37, 161, 99, 64, 173)]
@@ -21,9 +22,10 @@ _LONGEST_QUOTATION = 70
 def document_view(document: Document) -> RenderableType:
     """Return the text and its legend. Brackets and numbers show the clusters where there is no colour."""
     quotations = [said for said in document.quotations if said.kind is SpeechKind.QUOTATION]
-    # A speaker or a plural's member needs a number, even if it stands alone.
+    # A speaker, a plural's member or a name gets a number, even if it stands alone.
     needed = {said.speaker.mentions[0].span for said in quotations if said.speaker}
     needed.update(span for cluster in document.clusters for span in cluster.members)
+    needed.update(c.mentions[0].span for c in document.clusters if c.mentions[0].kind is Kind.NAME)
     shown = [
         c
         for c in document.clusters
@@ -79,7 +81,7 @@ def _legend(clusters: list[Cluster], main: Cluster | None) -> Table:
             label_of(cluster) + " (main concept)" * (cluster is main) + f" ({members})" * bool(members),
             str(len(cluster.mentions)),
             abbreviated(cluster.entity) if cluster.entity else "",
-            " ".join(map(abbreviated, cluster.mentions[0].types)),
+            ", ".join(classes_in_words(cluster.mentions[0].types)),
         )
         table.add_row(*(Text(one_line(cell)) for cell in cells), style=_colour(number))
     return table

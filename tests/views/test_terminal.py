@@ -14,8 +14,8 @@ def shown(document, **options):
 
 def test_clusters_can_be_told_without_colour():
     view = shown(mubarak(), force_terminal=False)
-    assert "[Hosni Mubarak]₁ left [Egypt]₂. [He]₁ met Zed Quux." in view
-    assert "1 Hosni Mubarak 2 dbr:Hosni_Mubarak dbo:Politician dbo:Person" in " ".join(view.split())
+    assert "[Hosni Mubarak]₁ left [Egypt]₂. [He]₁ met [Zed Quux]₃." in view
+    assert "1 Hosni Mubarak 2 dbr:Hosni_Mubarak politician, person" in " ".join(view.split())
 
 
 def test_the_mentions_of_a_cluster_share_a_colour():

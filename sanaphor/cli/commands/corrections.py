@@ -57,9 +57,11 @@ def import_corrections(
 ) -> None:
     """Make the corrections in a file, all or none. One waits for its document if that is not stored yet."""
     from sanaphor.correction import from_json
+    from sanaphor.files.decoding import decode
 
     try:
-        corrections = from_json(sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes())
+        content = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
+        corrections = from_json(decode(content, "utf-8"))
     except ValueError as error:
         raise ValueError(f"{file}: {error}; give a file that 'sanaphor corrections export' wrote") from None
     with correcting(store, settings) as corpus:

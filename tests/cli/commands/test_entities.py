@@ -41,6 +41,8 @@ def test_a_correction_is_listed_exported_undone_and_imported(db, stored):
     db("corrections undo 1")
     assert stored()["one.txt"] == mubarak("one.txt")
     assert "1 new correction" in db("corrections import saved.json").err
+    Path("saved.json").write_text(Path("saved.json").read_text("utf-8"), "utf-16")
+    assert "0 new corrections" in db("corrections import saved.json").err
     assert stored()["one.txt"].clusters[0].entity is None
 
 
