@@ -1,13 +1,16 @@
 """The starter KB, unpacked once into the user's cache."""
 
 import lzma
+import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import Path
-from typing import BinaryIO
 
 import pyoxigraph as ox
 
+from sanaphor.cores import usable_cores
 from sanaphor.resources import TRIPLESTORE, cache_folder
 from sanaphor.store.folder import FORMAT
 from sanaphor.store.store import Store
@@ -16,6 +19,8 @@ from sanaphor.views.progress import progress
 
 STARTER = TRIPLESTORE / "starter.ttl.xz"
 _STAGE = "Unpacking the starter KB (first run only)"
+_PART_BYTES = 7_500_000
+_MOST_THREADS = 4
 
 
 def open_starter() -> ox.Store:
@@ -33,7 +38,8 @@ def unpacked_starter(archive: Path = STARTER) -> Path:
     The folder gets its name only when it is whole. Of two first runs at once, one waits for the other.
     """
     cache = cache_folder()
-    version = f"starter-{fingerprint([archive])}"
+    state = archive.stat()
+    version = _version(archive, state.st_size, state.st_mtime_ns)
     folder = cache / f"{version}-format{FORMAT}"
     if folder.is_dir():
         return folder
@@ -52,14 +58,18 @@ def unpacked_starter(archive: Path = STARTER) -> Path:
     return folder
 
 
+@lru_cache(maxsize=1)
+def _version(archive: Path, *_state: int) -> str:
+    """Name an archive by its content. It is read again only if its size or its time of change differs."""
+    return f"starter-{fingerprint([archive])}"
+
+
 def _unpack(archive: Path, folder: Path, version: str) -> None:
     partial = folder.with_name("unpacking")
     shutil.rmtree(partial, ignore_errors=True)
     try:
-        with Store(ox.Store(partial)) as store, progress(_STAGE, archive.stat().st_size) as reach:
-            with archive.open("rb") as packed, _Unpacking(packed, reach) as turtle:
-                # The archive is our own, so its IRIs need no checking.
-                store.database.bulk_load(turtle, ox.RdfFormat.TURTLE, lenient=True)
+        with Store(ox.Store(partial)) as store, progress(_STAGE, 1) as reach:
+            _load(store.database, archive, reach)
             set_kb_version(store.database, version)
             store.database.flush()
             # Bulk loading leaves overlapping files, and each look-up would search them all.
@@ -69,13 +79,28 @@ def _unpack(archive: Path, folder: Path, version: str) -> None:
         shutil.rmtree(partial, ignore_errors=True)
 
 
-class _Unpacking(lzma.LZMAFile):
-    """Tells how far into the archive the reading has come."""
+def _load(database: ox.Store, archive: Path, reach: Callable[[float], None]) -> None:
+    """Load an archive in parts, since small bulk loads take less memory and can run side by side."""
+    threads = ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS))
+    try:
+        # The archive is our own, so its IRIs need no checking.
+        loads = [
+            threads.submit(database.bulk_load, part, ox.RdfFormat.TURTLE, lenient=True)
+            for part in _parts(archive)
+        ]
+        for done, load in enumerate(loads, 1):
+            load.result()
+            reach(done / (len(loads) + 1))
+    finally:
+        threads.shutdown(cancel_futures=True)
 
-    def __init__(self, packed: BinaryIO, reach: Callable[[float], None]) -> None:
-        super().__init__(packed)
-        self._packed, self._reach = packed, reach
 
-    def read(self, size: int | None = -1) -> bytes:
-        self._reach(self._packed.tell())
-        return super().read(-1 if size is None else size)
+def _parts(archive: Path) -> Iterator[bytes]:
+    """Cut an archive between statements, and put its prefixes before each part."""
+    prefixes = b""
+    with lzma.open(archive) as turtle:
+        while part := turtle.read(_PART_BYTES):
+            while not part.endswith(b" .\n") and (line := turtle.readline()):
+                part += line
+            prefixes = prefixes or b"".join(re.findall(rb"(?m)^@prefix .*\n", part))
+            yield prefixes + part
