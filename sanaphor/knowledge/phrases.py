@@ -69,6 +69,12 @@ def noun_forms(document: Document, mention: Mention) -> tuple[str, ...]:
     return forms
 
 
+def capitalised_noun(mention: Mention) -> str:
+    """Return "county council" for "the County Council", which may be only a noun. Else return ""."""
+    article, *words = mention.text[:_LONGEST_NAME].lower().split() or [""]
+    return " ".join(words) if article == "the" and len(words) == 2 and mention.name else ""
+
+
 @lru_cache(maxsize=4096)
 def _noun_forms(phrase: str, is_plural: bool) -> tuple[str, ...]:
     noun = plain(phrase).lower()

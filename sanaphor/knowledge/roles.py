@@ -11,6 +11,7 @@ from sanaphor.document import Cluster, Document, Facts, Span, changed
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.role_phrases import RolePhrase, role_phrases
 from sanaphor.knowledge.types.classes import ancestors, most_specific
+from sanaphor.knowledge.types.descriptions import is_usual_sense_sure
 from sanaphor.knowledge.types.role_classes import is_occupation, role_classes
 from sanaphor.names.person import TITLES
 
@@ -42,7 +43,7 @@ def _with_roles(cluster: Cluster, phrases: Iterable[RolePhrase], facts: Facts) -
         classes = role_classes(phrase, category, facts)
         if phrase.nouns and (classes or category == "person") and is_occupation(phrase, classes, facts):
             roles[phrase.mention].append(_recased(phrase, facts))
-            named += _sure_sense(phrase, classes, facts)
+            named += _sure_sense(phrase, classes, category, facts)
     if not roles:
         return cluster
     coarse, types = set(facts.coarse.values()), cluster.mentions[0].types
@@ -80,8 +81,11 @@ def _singular(word: str) -> str:
     return word.lower() if word.endswith("ss") else word.lower().removesuffix("s")
 
 
-def _sure_sense(phrase: RolePhrase, classes: list[URIRef], facts: Facts) -> list[URIRef]:
-    """Return the first class, if it is the noun's usual sense or its only one that fits."""
-    senses = (sense for noun in phrase.nouns for sense in facts.senses.get(noun, ()))
-    is_sure = len(classes) == 1 or any(sense.is_usual and [sense.type] == classes[:1] for sense in senses)
-    return classes[:1] if is_sure else []
+def _sure_sense(phrase: RolePhrase, classes: list[URIRef], category: str, facts: Facts) -> list[URIRef]:
+    """Return the first class, if it is the noun's only one that fits, or a usual one that can be trusted."""
+    for noun in phrase.nouns:
+        if fitting := [sense for sense in facts.senses.get(noun, ()) if sense.type in classes]:
+            is_usual = any(sense.is_usual and sense.type == classes[0] for sense in fitting)
+            is_sure = len(classes) == 1 or (is_usual and is_usual_sense_sure(noun, fitting, category))
+            return classes[:1] if is_sure else []
+    return []

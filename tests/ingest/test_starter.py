@@ -5,6 +5,7 @@ import sys
 import pyoxigraph as ox
 import pytest
 
+from sanaphor.ingest import starter
 from sanaphor.ingest.starter import unpacked_starter
 from sanaphor.store.version import kb_version
 
@@ -34,6 +35,14 @@ def test_what_a_killed_run_left_is_not_used(cache, tmp_path):
     cache.mkdir()
     ox.Store(cache / "unpacking").update("INSERT DATA { <urn:left> <urn:p> 1 }")
     assert len(ox.Store.read_only(str(unpacked_starter(archive(tmp_path, 3))))) == 3 + 1
+
+
+def test_an_archive_is_cut_between_statements_and_each_part_has_the_prefixes(cache, tmp_path, monkeypatch):
+    monkeypatch.setattr(starter, "_PART_BYTES", 150)
+    turtle = "@prefix a: <urn:a:> .\n" + "".join(f'a:s{n} a:p "a . b" ;\n\ta:q {n} .\n' for n in range(20))
+    (path := tmp_path / "starter.ttl.xz").write_bytes(lzma.compress(turtle.encode()))
+    unpacked = set(ox.Store.read_only(str(unpacked_starter(path))))
+    assert set(ox.parse(turtle, ox.RdfFormat.TURTLE)) < unpacked and len(unpacked) == 40 + 1
 
 
 def test_two_first_runs_at_once_both_get_the_whole_kb(cache, tmp_path):

@@ -47,10 +47,7 @@ def test_the_category_picks_among_the_senses_of_a_noun(small_pipeline):
 
 def test_the_entity_type_outweighs_link_counts(small_pipeline):
     country = small_pipeline().annotate(marked("We flew to [Jordan]1 and saw [its]1 capital."))
-    # With so common a name and so little text, the pronoun is near the default line.
-    player = small_pipeline(min_confidence=0.3).annotate(
-        marked("[Michael Jordan]1 won. [Jordan]1 said that [he]1 was glad.")
-    )
+    player = small_pipeline().annotate(marked("[Michael Jordan]1 won. [Jordan]1 said that [he]1 was glad."))
     assert [m.entity for m in country.mentions] == [DBR.Jordan] * 2
     assert [m.entity for m in player.mentions] == [DBR.Michael_Jordan] * 3
 
@@ -124,6 +121,12 @@ def test_a_name_is_linked_however_the_news_writes_it(starter_kb, phrase, context
         ("Angela Merkel", None, True),
         ("Microsoft", None, True),
         ("John Smith", None, False),
+        ("Mr Nixon", "Mr Nixon teaches maths.", False),
+        ("Mr Nixon", "Mr Nixon resigned in 1974 over the Watergate scandal.", True),
+        ("Dr Freud", "Your appointment with Dr Freud is at half past three.", False),
+        ("Mr Obama", "Mr Obama said that the White House would veto the bill if Congress passed it.", True),
+        ("Shell", "Shell said that its oil profits had doubled.", True),
+        ("the County Council", "We wrote to the County Council about the road.", False),
         ("Sarah", "Can you ask Sarah to book the room?", False),
         ("The Court", "The Court dismissed the claim with costs.", False),
     ],

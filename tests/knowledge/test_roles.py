@@ -49,6 +49,12 @@ def test_a_role_gives_a_type_and_no_link(annotate):
     assert document.mentions[0].types == (YAGO.wordnet_poet_110444194, DBO.Person)
 
 
+@pytest.mark.parametrize("role", ["harbour master", "finance officer", "external auditor", "club secretary"])
+def test_a_role_gives_no_type_where_the_first_sense_of_its_noun_may_be_wrong(annotate, role):
+    ada = cluster_named(annotate(Document(f"Ada Quux is our {role}.")), "Quux")
+    assert (ada.roles, ada.mentions[0].types) == ((role,), (DBO.Person,))
+
+
 def test_a_description_in_the_cluster_is_a_role_of_its_own_mention(annotate):
     document = annotate(marked("[Ada Quux]1 spoke first. [The architect]1 was brief. [She]1 is a judge."))
     assert [m.roles for m in document.clusters[0].mentions] == [(), ("architect",), ("judge",)]

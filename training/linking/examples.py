@@ -37,7 +37,7 @@ UNCOUNTED_SHARE = 0.06
 """The share of texts that are shown with no link counts, as some KBs have none."""
 _LINKS_OF_FAME = 25
 _NEWS = ("famous", "strangers in news")
-_SURE_SHARE = 0.85
+_SURE_SHARE, _SURE_SHARE_OF_COMPANY = 0.85, 0.6
 
 
 class Example(NamedTuple):
@@ -90,7 +90,7 @@ def _of_text(
         name = use.name
         answer = next((answers[m.span] for m in name.mentions if m.span in answers), None)
         source = passage.source if answer is not None else "only meaning"
-        if answer is None and not (passage.source in _NEWS and (answer := _only_meaning(use))):
+        if answer is None and not (passage.source in _NEWS and (answer := _only_meaning(use, rows))):
             continue
         right = np.array(_which_is_right(name, answer))
         # Editors link "Georgia" to its disambiguation page by mistake, and "the French" to France.
@@ -112,9 +112,13 @@ def _of_text(
             )
 
 
-def _only_meaning(use: NameContext) -> URIRef | None:
+def _only_meaning(use: NameContext, rows: Floats) -> URIRef | None:
     """Return the vital article that is a name's title and nearly its only meaning. In news, that is right."""
     name, entities = use.name, use.text.document.facts.entities
+    # "Amazon" is a river too, but only one organisation.
+    for entity, row in zip(name.counts, rows, strict=True):
+        if row[COLUMN_OF["company_title"]] and row[COLUMN_OF["share_of_fitting"]] > _SURE_SHARE_OF_COMPANY:
+            return None if use.is_definite_noun else entity
     best = max(name.shares, key=name.shares.get)
     is_title = entities[best].is_prominent and entities[best].label == name.text
     is_doubtful = use.is_definite_noun or use.first_name_bearers or entities[best].is_common_noun

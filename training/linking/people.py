@@ -26,6 +26,7 @@ SELECT DISTINCT ?noun ?class {
   LATERAL { ?class sana:ancestor sana:Person ; sana:usualSenseOf ?noun }
 }"""
 _MOST_FAMOUS_HOLDERS = 12
+_FAME_OF_SURNAME = 35
 
 
 class Person(NamedTuple):
@@ -66,6 +67,11 @@ class People:
 
     def namesake(self, gender: Gender) -> Person:
         return self._chance.choices(self._of_gender[gender], cum_weights=self._weights[gender])[0]
+
+    def known_by_surname(self, gender: Gender) -> Person:
+        """Draw one of the people who are famous enough for their surname alone to suggest them."""
+        famous = [person for person in self._of_gender[gender] if person.fame >= _FAME_OF_SURNAME]
+        return self._chance.choices(famous, [person.fame for person in famous])[0]
 
     def everyday_occupation(self, counts: Counter[str]) -> str:
         """Return an occupation that few of the KB's people have. `counts` says how often text has a word."""

@@ -32,6 +32,10 @@ def fill_in(examples: Sequence[Example], reader: Reader) -> None:
         example.rows[:, COLUMN_OF["topic_fits_encoder"]] = example.topics @ topic
         if example.is_person:
             example.rows[:, COLUMN_OF["notable_context"]] = notability
+            for feature in ("bare_surname", "common_name"):
+                example.rows[:, COLUMN_OF[f"notable_{feature}"]] = (
+                    example.rows[:, COLUMN_OF[feature]] * notability
+                )
             example.rows[:, COLUMN_OF["notable_role"]] = reader.notability_of_roles(example.role_terms)
 
 

@@ -30,12 +30,13 @@ _GREETED = re.compile(
     r"\b(?:with|to|and|ask|tell|call|Thanks,?|Hi|Dear|that|if) ([A-Z][a-z]{2,})\b(?! [A-Z])"
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.!?])[\"”]?\s+(?=[A-Z\"“])|\n\s*\n")
+_OPENING_TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr)\.? ")
 _FEWEST_BEARERS = 6
 _LEAST_FAME_OUTSIDE_NEWS = 40
 _MOST_OF_ONE_NAME = 4
 _LONGEST_PASSAGE = 700
 _STRANGERS = {"news": 330, "mail": 330, "other": 330}
-_FAMOUS, _WITH_ROLE, _FIRST_NAMES = 1500, 600, 200
+_FAMOUS, _WITH_ROLE, _FIRST_NAMES, _SURNAMES = 1500, 600, 200, 600
 _DISGUISED_SHARE, _SURNAME_SHARE = 0.15, 0.15
 _ROLE_PATTERNS = ("{name}, {a} {role},", "{name}, {a} {role},", "{name}, {age}, {a} {role},", "{role} {name}")
 _ROLE_PATTERNS += ("{name} ({role})", "{name}, who is {a} {role},", "the {role}, {name},")
@@ -75,6 +76,7 @@ class Strangers:
         for _ in range(_WITH_ROLE):
             yield from self._with_roles(self._chance.choice(strangers), self._chance.choice(famous))
         yield from islice(self._first_names(), _FIRST_NAMES)
+        yield from self._surnames(strangers)
 
     def _uses(self) -> list[Use]:
         uses, seen = [], Counter[str]()
@@ -142,6 +144,18 @@ class Strangers:
         phrase = self._chance.choice(_ROLE_PATTERNS).format(name=name, role=role, a=article, age=age)
         joined = before + (phrase if after.startswith(" ") else phrase.rstrip(",")) + after
         return joined[0].upper() + joined[1:]
+
+    def _surnames(self, strangers: list[Use]) -> Iterator[Passage]:
+        """Yield texts that call a stranger by a famous surname alone, most of them with a title."""
+        for use in self._chance.sample(strangers, _SURNAMES):
+            person = self._people.known_by_surname(_gender(use.name))
+            own_title = "Mr " if person.gender is Gender.MALE else self._chance.choice(("Mrs ", "Ms "))
+            title = self._chance.choice(("", "", own_title, own_title, "Dr "))
+            text = self._chance.choice((use.sentence, use.sentence, use.passage))
+            text = _renamed(_OPENING_TITLE.sub("", text), use.name, person.name)
+            first_name, surname = person.name.split()
+            text = re.sub(rf"\b(?:{first_name} )?{surname}\b", title + surname, text)
+            yield Passage("surnames of strangers", text, {person.name: NIL})
 
     def _first_names(self) -> Iterator[Passage]:
         """Yield sentences of mail with a bare first name, which is never that of a famous person."""

@@ -11,7 +11,7 @@ from sanaphor.document import Candidate, Document, Entity, Facts, Mention, Sense
 from sanaphor.english import plain
 from sanaphor.knowledge.kb.protocol import KnowledgeBase
 from sanaphor.knowledge.kb.sure_names import is_surely_name
-from sanaphor.knowledge.phrases import name_forms, name_of, noun_forms, other_name_forms
+from sanaphor.knowledge.phrases import capitalised_noun, name_forms, name_of, noun_forms, other_name_forms
 from sanaphor.knowledge.role_phrases import role_phrases
 from sanaphor.knowledge.spellings import words_of
 
@@ -47,7 +47,10 @@ class Lookup:
         unknown = (m for m, names in zip(mentions, forms, strict=True) if not any(map(named.known, names)))
         named.add(self._of_mentions(document, ((m, other_name_forms(document, m)) for m in unknown)))
         roles = (noun for phrases in role_phrases(document) for phrase in phrases for noun in phrase.nouns)
-        senses = self.senses(chain(roles, (noun for m in mentions for noun in noun_forms(document, m))))
+        nouns = (noun for m in mentions for noun in noun_forms(document, m))
+        senses = self.senses(
+            chain(roles, nouns, filter(None, (capitalised_noun(m) for m in mentions if m.name)))
+        )
         linked = [c.entity for found in candidates.values() for c in found]
         entities = named.entities | self.entities(linked + [m.own_link for m in mentions if m.own_link])
         candidates = named.candidates | candidates

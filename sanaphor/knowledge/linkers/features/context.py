@@ -9,18 +9,22 @@ from math import log1p
 from rdflib import URIRef
 
 from sanaphor.document import Cluster, Document, Gender, Kind
-from sanaphor.english import PRONOUNS
+from sanaphor.english import PRONOUNS, personal_name
 from sanaphor.knowledge.everyday_words import is_everyday_word
 from sanaphor.knowledge.linkers.features.candidates import Name
 from sanaphor.knowledge.linkers.features.coherence import TopicFit
 from sanaphor.knowledge.linkers.features.said import Said
 from sanaphor.knowledge.linkers.features.topics import Topics
-from sanaphor.knowledge.phrases import REGION
-from sanaphor.knowledge.spellings import is_demonym, lower_words, unqualified, words_of
-from sanaphor.knowledge.types.classes import Fit, fit
+from sanaphor.knowledge.phrases import REGION, capitalised_noun
+from sanaphor.knowledge.spellings import is_demonym, lower_words, unqualified, without_legal_form, words_of
+from sanaphor.knowledge.types.classes import Fit, ancestors, fit
+from sanaphor.vocabulary import SANA
 
 _AGE = re.compile(r"\s?[,(]\s?(?:aged? )?\d\d?\s?[,)]")
 _NUMBER = re.compile(r" \d{1,3}\b")
+_SAINTS_PLACE = re.compile(r"(?:St\.?|Saint) \w+['’]s")
+_EVERYDAY_TITLES = frozenset("mr mrs ms miss mx dr doctor prof professor cllr councillor rev".split())
+_CONCEPT = SANA.Concept
 _MOST_BEARERS_OF_MONONYM = 15
 _SETTLING_FIT, _SETTLING_NAMES = 1.0, 0.45
 
@@ -63,6 +67,14 @@ class TextContext:
         self.known_people = sum(self.is_known_person.values())
         entities = ((count, facts.entities[iri]) for name in names for iri, count in name.counts.items())
         self.has_link_counts = any(count or e.link_count or e.is_prominent for count, e in entities)
+        self.inside_other_names = {
+            offset
+            for name in names
+            for mention in name.mentions
+            if mention.name and " " in name.text and mention.category != "person"
+            for offset in range(*mention.name)
+        }
+        """The offsets that the longer names of places, organisations and things cover."""
         self.type_fit = cache(lambda types, category: fit(facts, types, category))
 
 
@@ -90,6 +102,16 @@ class NameContext:
         self.has_age = bool(words and first.name and _AGE.match(text.document.text, first.name[1]))
         self.first_name_bearers = text.topics.first_names.get(words[0], 0) if words else 0
         self.surname_bearers = text.topics.surnames.get(words[-1], 0) if words else 0
+        self.commonness = log1p(self.first_name_bearers * self.surname_bearers / 1000) / 2
+        self.is_short_person = len(words) == 1
+        self.is_titled_surname = (
+            self.is_short_person and personal_name(text.document, first).title in _EVERYDAY_TITLES
+        )
+        self.is_eponym = bool(words) and all(
+            (m.name and m.name[0] in text.inside_other_names) or _SAINTS_PLACE.fullmatch(m.text)
+            for m in name.mentions
+        )
+        self.is_noun_phrase = bool(text.document.facts.senses.get(capitalised_noun(first)))
         is_one_word = " " not in name.text
         self.is_first_name = is_one_word and self.first_name_bearers > max(2 * self.surname_bearers, 2)
         is_noun = (
@@ -126,6 +148,35 @@ class CandidateContext:
         self.rest_in_text = len(rest & use.text.words) / len(rest) if rest else 0.0
         self.is_described = use.said.fits(self.entity, use.text.document.facts)
         self.other_names = use.text.names.share_under_other_names(name, iri)
+        is_spelled_out = self.rest_in_text == 1 or self.other_names > 0.5
+        self.is_bare_surname = (
+            use.is_short_person and (bool(rest) or use.is_titled_surname) and not is_spelled_out
+        )
+        """Whether the text has only this one word of a person's name."""
+
+    @property
+    def lack_of_support(self) -> float:
+        """How far the topic of the text falls short of pointing to this entity: 0 if it surely does."""
+        support = (self.topic.nearby_words + self.topic.whole_text) / 2 + self.topic.other_names
+        return min(max(1 - support, 0.0), 1.0)
+
+    @property
+    def is_company_by_title(self) -> bool:
+        """Whether an organisation's name is the title of a well-known one, as "Shell" is of "Shell plc"."""
+        is_well_known = (
+            self.cluster.category == "organization"
+            and self.entity.is_prominent
+            and self.type_fit is Fit.MATCH
+        )
+        return (
+            is_well_known
+            and not self.entity.is_common_noun
+            and without_legal_form(self.title) == self.name.text
+        )
+
+    @property
+    def is_concept(self) -> bool:
+        return _CONCEPT in ancestors(self.text.document.facts, self.entity.types)
 
     @property
     def is_settled_person(self) -> bool:

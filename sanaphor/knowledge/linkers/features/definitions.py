@@ -50,6 +50,11 @@ _ROLE = (
     "What the text says it is fits what the KB says.",
     "The KB knows it for something else than the text says.",
 )
+_SURNAME = (
+    "The text supports this bearer of the surname.",
+    "The text gives a surname alone, which others have too.",
+)
+_NOTABLE = "The text speaks of someone well known.", "The text speaks of someone who is not well known."
 _TOPIC = "Its topic fits the text.", "The text gives little support to its topic."
 
 # fmt: off
@@ -71,6 +76,9 @@ FEATURES = (
     Feature("senses", lambda c: log(len(c.name.counts)), "The name has other meanings."),
     Feature("frequent_word", lambda c: c.use.is_frequent_word, "The name is a frequent word."),
     Feature("frequent_title", lambda c: c.use.is_frequent_word and _is_prominent_title(c), *_PROMINENT),
+    Feature("company_title", lambda c: c.is_company_by_title, *_PROMINENT),
+    Feature("frequent_company_title", lambda c: c.use.is_frequent_word and c.is_company_by_title,
+            *_PROMINENT),
     # Spelling
     Feature("exact_label", lambda c: c.is_exact, "The name is its label, or that of a redirect to it."),
     # Such a title is most often a disambiguation page, or a redirect that the KB lacks.
@@ -110,6 +118,8 @@ FEATURES = (
     Feature("type_clashes", lambda c: c.type_fit is Fit.CLASH, "Its type clashes with the mention."),
     Feature("no_type", lambda c: not c.entity.types, "The KB gives it no type."),
     Feature("common_noun", lambda c: c.entity.is_common_noun, "It is a common noun, and not a name."),
+    Feature("concept_for_person", lambda c: c.cluster.category == "person" and c.is_concept,
+            "Its type clashes with the mention.", most_weight=-2),
     Feature("gender_fits", lambda c: c.cluster.gender is not None and c.entity.gender is c.cluster.gender,
             "Its gender fits the pronouns."),
     Feature("gender_clashes",
@@ -129,12 +139,20 @@ FEATURES = (
             *_COMMON_NAME),
     Feature("common_surname", lambda c: (" " not in c.name.text) * log1p(c.use.surname_bearers) / 3,
             *_COMMON_NAME),
-    Feature("common_name", lambda c: log1p(c.use.first_name_bearers * c.use.surname_bearers / 1000) / 2,
+    Feature("common_name", lambda c: c.use.commonness, *_COMMON_NAME),
+    Feature("common_name_unsupported", lambda c: c.use.commonness * c.lack_of_support, *_COMMON_NAME),
+    Feature("common_name_of_famous", lambda c: c.use.commonness * c.entity.is_prominent * c.fame,
             *_COMMON_NAME),
+    Feature("bare_surname", lambda c: c.is_bare_surname, *_SURNAME),
+    Feature("titled_surname", lambda c: c.is_bare_surname and c.use.is_titled_surname, *_SURNAME),
+    Feature("unsupported_surname", lambda c: c.is_bare_surname and c.lack_of_support, *_SURNAME),
+    Feature("unsupported_titled_surname",
+            lambda c: c.is_bare_surname and c.use.is_titled_surname and c.lack_of_support, *_SURNAME),
     Feature("unknown_people", lambda c: c.use.unknown_people, "The KB lacks other people of this text."),
     Feature("age", lambda c: c.use.has_age, "The text gives the person's age."),
-    Feature("notable_context", lambda c: c.use.notability,
-            "The text speaks of someone well known.", "The text speaks of someone who is not well known."),
+    Feature("notable_context", lambda c: c.use.notability, *_NOTABLE),
+    Feature("notable_bare_surname", lambda c: c.is_bare_surname * c.use.notability, *_NOTABLE),
+    Feature("notable_common_name", lambda c: c.use.commonness * c.use.notability, *_NOTABLE),
     Feature("notable_role", lambda c: c.use.notability_of_roles,
             "Well-known people have this role.", "Few well-known people have this role."),
     Feature("role_unmet", _is_role_unmet, *_ROLE),
@@ -143,6 +161,10 @@ FEATURES = (
             "The text does not say whose first name this is.", most_weight=-4),
     Feature("unsettled_noun", lambda c: c.use.is_definite_noun and not c.is_settled_noun,
             "The text does not say which one it means.", most_weight=-8),
+    Feature("noun_phrase",
+            lambda c: c.use.is_noun_phrase and c.entity.label == c.name.text and not c.entity.is_prominent,
+            "The name is a common noun with capitals.", most_weight=-4),
+    Feature("eponym", lambda c: c.use.is_eponym, "Something else is named after it.", most_weight=-5),
     # Topic
     Feature("topic_known", lambda c: c.topic.is_known, ""),
     Feature("short_text", lambda c: c.text.shortness, ""),
