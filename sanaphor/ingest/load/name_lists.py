@@ -22,6 +22,7 @@ from sanaphor.vocabulary import DBO, PREFIXES
 EXTENSIONS = (".csv", ".tsv", ".xlsx", ".xlsm")
 OWN_IRIS = "urn:sanaphor:own:"
 
+_NAME_PARTS = ("name", "first name", "surname")
 _LARGEST_FILE = 200_000_000
 _SCHEMA = PREFIXES["schema"]
 _CLASSES = {
@@ -92,6 +93,9 @@ class NameList:
         self._usual_type = next((word for word in hints if word in _CLASSES), "")
         self._classes: dict[str, ox.NamedNode] = {}
         self._unnamed = 0
+        naming = [heading for heading, meaning in self._meanings.items() if meaning in _NAME_PARTS]
+        if not any(_text(row.get(heading, "")) for row in self._rows for heading in naming):
+            raise ValueError(f"{path}: no row has a name; fill the column, or head another one 'name'")
 
     def quads(self, graph: ox.NamedNode) -> Iterator[ox.Quad]:
         uses = Counter[str]()
@@ -130,7 +134,7 @@ class NameList:
         """Return the class that a cell names: by its IRI, one that the KB knows, or else a new one."""
         if word not in self._classes:
             known = self._kb.quads_for_pattern(None, terms.DESCRIBED_AS, terms.english(word.lower()))
-            named = [_CLASSES.get(word.lower()), *sorted(str(quad.subject)[1:-1] for quad in known)]
+            named = [_CLASSES.get(key_of(word)), *sorted(str(quad.subject)[1:-1] for quad in known)]
             iri = word if "://" in word else next(filter(None, named), f"{OWN_IRIS}class:{_slug(word)}")
             self._classes[word] = self._iri(str(iri))
         return self._classes[word]

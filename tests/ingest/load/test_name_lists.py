@@ -31,6 +31,24 @@ def test_each_row_is_an_entity_and_the_report_explains_the_columns(loading, enco
     assert "Kept 'Office'" in notes and "Skipped 1 " in notes
 
 
+def test_a_folder_gives_its_lists_but_not_the_lock_file_of_an_open_workbook(loading):
+    (loading.folder / "lists").mkdir()
+    loading.write("lists/staff.csv", STAFF)
+    loading.write("lists/~$staff.xlsx", b"\x05alice")
+    load(loading.store, [loading.folder / "lists"])
+    assert list(loading.linked("Zo")) == ["urn:sanaphor:own:staff:7"]
+
+
+def test_a_list_with_no_name_in_any_row_is_refused(loading):
+    with pytest.raises(ValueError, match=r"staff\.csv: no row has a name"):
+        loaded(loading, "staff.csv", "name,office\n,Leeds\n,Hull\n")
+
+
+def test_a_type_is_known_whatever_its_case_and_punctuation(loading):
+    loaded(loading, "list.csv", "id,name,type\n1,Ann Lee,Person.\n")
+    assert loading.entity(URIRef("urn:sanaphor:own:list:1")).types == (FOAF.Person,)
+
+
 def test_a_workbook_may_have_names_in_two_columns_and_namesakes(loading):
     book = Workbook()
     for row in (

@@ -19,10 +19,14 @@ from sanaphor.ingest.load.syntax.rdf_xml import QUADS_AT_ONCE, is_xml, xml_quads
 from sanaphor.ingest.sources import hook
 from sanaphor.knowledge.kb.manifests import OWN, Manifest, manifests
 from sanaphor.vocabulary import PREFIXES
+from sanaphor.wikipedia.titles import title_of
 
 _SAMPLE = 1 << 15
 _MOST_LINES_FOR_TRIPLE = 100
 _STANDARD = tuple(PREFIXES[name] for name in ("rdf", "rdfs", "owl"))
+_TYPE, _LABEL = PREFIXES["rdf"] + "type", PREFIXES["rdfs"] + "label"
+_PUBLIC_CLASSES = ("http://schema.org/", "http://www.ontologydesignpatterns.org/", "http://umbel.org/")
+"""Dumps also give their entities the classes of these ontologies."""
 _FORMATS = "Turtle, N-Triples, N-Quads or RDF/XML, in UTF-8"
 
 
@@ -118,8 +122,23 @@ def _source_of(sample: list[ox.Quad]) -> Manifest:
         its_own = sum(bool(source.namespace.match(subject)) for subject in subjects)
         usual = sum(quad.predicate.value.startswith(_STANDARD + source.vocabularies) for quad in sample)
         if its_own > 0.5 * len(subjects) and usual > 0.9 * len(sample):
-            return source
+            is_users = sum(_is_users_own(quad, source) for quad in sample) > 0.5 * len(sample)
+            return manifests()[OWN] if is_users else source
     return manifests()[OWN]
+
+
+def _is_users_own(quad: ox.Quad, source: Manifest) -> bool:
+    """Say whether a triple gives a source's entity a class or a name that no dump of that source would."""
+    subject, value = quad.subject, quad.object
+    if not isinstance(subject, ox.NamedNode) or not source.entities.match(subject.value):
+        return False
+    if quad.predicate.value == _TYPE and isinstance(value, ox.NamedNode):
+        is_public = any(other.namespace.match(value.value) for other in manifests().values())
+        return not (is_public or value.value.startswith(_STANDARD + _PUBLIC_CLASSES + source.vocabularies))
+    if quad.predicate.value == _LABEL and isinstance(value, ox.Literal) and value.language in (None, "en"):
+        # DBpedia's English label is always the title.
+        return title_of(subject.value) not in (None, value.value)
+    return False
 
 
 def _only_wanted(block: bytes, wanted: Callable[[str], bool]) -> tuple[bytes, Counter[str]]:

@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from sanaphor.compression import CODEC_EXTENSIONS, DAMAGE, decompressing
+from sanaphor.ingest.load.name_lists import EXTENSIONS as LIST_EXTENSIONS
 from sanaphor.store.folder import is_store
 
 Member = tuple[str, BufferedReader]
@@ -24,7 +25,7 @@ _TAR_MARK = slice(257, 262)
 
 
 def rdf_files(paths: Iterable[Path]) -> list[Path]:
-    """Return each file that is named, and from each folder those with an extension of RDF or of packing."""
+    """Return each file that is named, and from each folder its RDF, its archives and its lists of names."""
     files = []
     for path in paths:
         found = list(_files_in(path)) if path.is_dir() else [path]
@@ -64,7 +65,8 @@ def naming_damage(path: Path) -> Iterator[None]:
 
 def _files_in(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if path.is_file() and _is_rdf(PurePath(path.name)):
+        is_list = path.suffix.lower() in LIST_EXTENSIONS and not path.name.startswith((".", "~$"))
+        if path.is_file() and (is_list or _is_rdf(PurePath(path.name))):
             yield path
         elif path.is_dir() and not (path.is_symlink() or path.name.startswith(".") or is_store(path)):
             yield from _files_in(path)

@@ -148,6 +148,12 @@ def test_blocks_of_any_size_give_the_same_quads_and_places(faults, header, size)
         (OWN + "<http://www.wikidata.org/entity/Q1> rdfs:label 'A'@en .\n", "wikidata"),
         ("\ufeff" + OWN + ":a owl:sameAs dbr:A .\r\n", "own"),
         (OWN + "dbr:Canada skos:altLabel 'The Client' .\n", "own"),
+        (OWN + "dbr:Microsoft rdfs:label 'MSFT' .\n", "own"),
+        (OWN + "dbr:Microsoft a :Supplier ; rdfs:label 'Microsoft'@en .\ndbr:IBM a :Supplier .\n", "own"),
+        (
+            OWN + "dbr:Microsoft a <http://dbpedia.org/ontology/Company>, <http://schema.org/Thing> .\n",
+            "dbpedia",
+        ),
     ],
 )
 def test_the_source_is_told_from_the_content(text, source):
