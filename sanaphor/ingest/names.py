@@ -19,7 +19,9 @@ _LOWER_CASE_LINKS = 5
 
 def normalise_name(text: str) -> str:
     """Return the text as NFC, with straight quotes and single spaces."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_STRAIGHT_QUOTES).split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_STRAIGHT_QUOTES)
+    return " ".join(text.split())
 
 
 def spelling_key(title: str) -> str:

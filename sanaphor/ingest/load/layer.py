@@ -71,12 +71,13 @@ class DumpLayer:
         for quad, times in Counter(quads).items():
             subject, predicate, value = quad.subject, quad.predicate.value, quad.object
             reason, kind = None, type(value)
-            if type(subject) is not ox.NamedNode or kind not in _NOT_BLANK:
+            iri = _respelled(subject.value) if type(subject) is ox.NamedNode else ""
+            if not iri or kind not in _NOT_BLANK:
                 reason = "blank nodes"
             elif kind is ox.Literal and not self._is_english(value.language):
                 reason = "other languages"
             elif handler := self._handlers.get(predicate):
-                reason = handler(_respelled(subject.value), predicate, value, times)
+                reason = handler(iri, predicate, value, times)
             elif not self.wanted(predicate):
                 reason = predicate
             if reason and not everything:
@@ -85,7 +86,8 @@ class DumpLayer:
             report.kept += times
             # Link texts are kept as counts. As triples, they would slow down each look-up of their page.
             if everything or predicate not in link_texts:
-                self._add(f"{self._term(subject)} <{predicate}> {self._term(value)} .")
+                start = f"<{iri}>" if iri else self._term(subject)
+                self._add(f"{start} <{predicate}> {value if kind is ox.Literal else self._term(value)} .")
 
     def _term(self, term: Any) -> str:
         if type(term) is ox.NamedNode:
@@ -203,6 +205,8 @@ def _respelled(iri: str) -> str:
 
 
 def _title(page: str) -> str:
-    title = title_of(page) or ""
-    is_plain = title.isascii() and "%" not in page
-    return title if is_plain else normalise_name(title.encode(errors="replace").decode())
+    if not page.startswith(_RESOURCE):
+        return ""
+    if page.isascii() and "%" not in page:
+        return page.removeprefix(_RESOURCE).replace("_", " ")
+    return normalise_name((title_of(page) or "").encode(errors="replace").decode())

@@ -3,15 +3,25 @@
 import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pyoxigraph as ox
 
+from sanaphor.cores import usable_cores
 from sanaphor.ingest.load import writing
 from sanaphor.vocabulary import PREFIXES
+
+_MOST_QUERIES = 3
+
+
+def pairs_of(predicate: str) -> str:
+    """Return the query for the subjects and objects of a predicate."""
+    return f"SELECT ?a ?b {{ ?a {predicate} ?b }}"
 
 
 @contextmanager
@@ -40,13 +50,17 @@ class Scratch:
     """SQLite tables beside a database. Each has the columns `a` and `b`, which hold terms as Turtle."""
 
     def __init__(self, database: ox.Store, folder: Path) -> None:
-        self.database, self._rows = database, folder / "rows.tsv"
+        self.database = database
+        self._files = (folder / f"rows-{number}.tsv" for number in count())
+        self._threads = ThreadPoolExecutor(min(usable_cores(), _MOST_QUERIES))
+        self._started: dict[str, Future[Path]] = {}
         self._tables = sqlite3.connect(folder / "scratch.sqlite", isolation_level=None)
         self._tables.executescript(
             "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -64000; BEGIN"
         )
 
     def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
         self._tables.close()
 
     def sql(self, statement: str, *parameters: object) -> sqlite3.Cursor:
@@ -56,13 +70,28 @@ class Scratch:
         self.sql(f"CREATE TABLE IF NOT EXISTS {table} (a TEXT, b TEXT)")
         self._tables.executemany(f"INSERT INTO {table} VALUES (?, ?)", rows)
 
+    def start(self, *queries: str) -> None:
+        """Run queries in the background, for `select` to read. Nothing may change their answers till then."""
+        for sparql in queries:
+            self._started[sparql] = self._threads.submit(self._answer, sparql, next(self._files))
+
     def select(self, sparql: str) -> Iterable[list[str]]:
         """Yield the rows of a query on the default graph. They go through a file, which is faster."""
-        solutions: Any = self.database.query(sparql, prefixes=PREFIXES)
-        solutions.serialize(self._rows, ox.QueryResultsFormat.TSV)
-        with self._rows.open(encoding="utf-8", newline="\n") as rows:
+        started = self._started.pop(sparql, None)
+        file = started.result() if started else self._answer(sparql, next(self._files))
+        with file.open(encoding="utf-8", newline="\n") as rows:
             next(rows)
             yield from (row[:-1].split("\t") for row in rows)
+        file.unlink()
+
+    def _answer(self, sparql: str, file: Path) -> Path:
+        solutions: Any = self.database.query(sparql, prefixes=PREFIXES)
+        try:
+            solutions.serialize(file, ox.QueryResultsFormat.TSV)
+        finally:
+            # An error would carry them to another thread, where Oxigraph cannot free them.
+            del solutions
+        return file
 
     def _new_set(self, table: str) -> None:
         self.sql(f"DROP TABLE IF EXISTS {table}")
@@ -71,7 +100,7 @@ class Scratch:
     def replace(self, predicate: str, wanted: str) -> None:
         """Make the rows of an SQL query the only triples of a predicate."""
         self._new_set("stored")
-        self.fill("stored", self.select(f"SELECT ?a ?b {{ ?a {predicate} ?b }}"))
+        self.fill("stored", self.select(pairs_of(predicate)))
         self._new_set("wanted")
         self.sql(f"INSERT OR IGNORE INTO wanted {wanted}")
         lines = f"SELECT a || ' {predicate} ' || b || ' .' FROM"

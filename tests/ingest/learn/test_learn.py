@@ -189,8 +189,9 @@ def test_another_process_learns_the_same_bytes(dump_of, wordnet):
         "print(*(ascii(str(quad)) for quad in module.learn([dump], wordnet=wordnet)), sep='\\n')"
     )
     command, environment = [sys.executable, "-c", script, dump, wordnet], os.environ | {"PYTHONHASHSEED": "1"}
-    theirs = subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
-    assert theirs.splitlines() == [ascii(str(quad)) for quad in learn([dump], wordnet=wordnet)]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as other:
+        ours = [ascii(str(quad)) for quad in learn([dump], wordnet=wordnet)]
+        assert other.communicate()[0].splitlines() == ours and not other.returncode
 
 
 def copy_of(kb):

@@ -9,9 +9,9 @@ from sanaphor.ingest import terms
 from sanaphor.ingest.load import writing
 from sanaphor.ingest.load.derived import hermit
 from sanaphor.ingest.load.derived.classes import derive_ancestors
-from sanaphor.ingest.load.derived.identities import derive_canonical
+from sanaphor.ingest.load.derived.identities import derive_canonical, start_identity_queries
 from sanaphor.ingest.load.own import lacks_keys, rebuild_own_layer
-from sanaphor.ingest.load.scratch import Scratch, scratch_in
+from sanaphor.ingest.load.scratch import Scratch, pairs_of, scratch_in
 from sanaphor.ingest.progress import Progress
 from sanaphor.ingest.taxonomy import class_quads
 from sanaphor.knowledge.kb.local import kb_query
@@ -79,24 +79,36 @@ def _derive_from_dumps(store: Store, progress: Progress) -> None:
     progress("Closing the taxonomies", 0, None)
     store.database.load(path=ONTOLOGIES / "alignments.ttl")
     with scratch_in(store.scratch_folder(), store.database) as scratch:
+        start_identity_queries(scratch)
         derive_ancestors(scratch)
         progress("Giving each entity one IRI", 0, None)
         _keep_what_was_learned(scratch)
         derive_canonical(scratch)
         progress("Gathering each entity's facts", 0, None)
-        for name in ("type", "gender", "ambiguous"):
-            scratch.fill(name, scratch.select(kb_query(f"kb/derive/{name}")))
-            scratch.replace(f"sana:{name}", f"SELECT a, b FROM {name}")
-        scratch.fill("learned_counts", scratch.select("SELECT ?a ?b { ?a learned:linkCount ?b }"))
-        scratch.fill("loaded_counts", scratch.select(kb_query("kb/derive/link-counts")))
-        scratch.replace("sana:linkCount", _LINK_COUNTS)
+        _gather_facts(scratch)
+
+
+def _gather_facts(scratch: Scratch) -> None:
+    facts = {name: kb_query(f"kb/derive/{name}") for name in ("type", "gender", "ambiguous")}
+    counts = {
+        "learned_counts": pairs_of("learned:linkCount"),
+        "loaded_counts": kb_query("kb/derive/link-counts"),
+    }
+    scratch.start(
+        *facts.values(), *counts.values(), *(pairs_of(f"sana:{name}") for name in (*facts, "linkCount"))
+    )
+    for table, query in (facts | counts).items():
+        scratch.fill(table, scratch.select(query))
+    for name in facts:
+        scratch.replace(f"sana:{name}", f"SELECT a, b FROM {name}")
+    scratch.replace("sana:linkCount", _LINK_COUNTS)
 
 
 def _keep_what_was_learned(scratch: Scratch) -> None:
     """Copy the learned redirects and counts before the first load rewrites them. Later loads need them."""
     if not any(scratch.database.quads_for_pattern(*terms.LEARNED_IS_KEPT)):
         for derived, kept in terms.KEPT_AS.items():
-            learned = scratch.select(f"SELECT ?a ?b {{ ?a {derived} ?b }}")
+            learned = scratch.select(pairs_of(str(derived)))
             writing.append(scratch.database, (f"{a} {kept} {b} ." for a, b in learned))
         scratch.database.add(terms.LEARNED_IS_KEPT)
 

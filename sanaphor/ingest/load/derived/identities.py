@@ -1,6 +1,6 @@
 """Give each entity one IRI, from all the redirects and identities that the store holds."""
 
-from sanaphor.ingest.load.scratch import Scratch
+from sanaphor.ingest.load.scratch import Scratch, pairs_of
 from sanaphor.knowledge.kb.local import kb_query
 from sanaphor.knowledge.kb.manifests import Role, manifests
 from sanaphor.vocabulary import DBR, YAGO
@@ -11,8 +11,15 @@ _PREFERRED = (str(DBR), "http://www.wikidata.org/entity/", str(YAGO), "")
 _ROUNDS = 8
 
 
+def start_identity_queries(scratch: Scratch) -> None:
+    """Start reading what the dumps state, which takes a while and depends on nothing that is derived."""
+    stated = (predicate for source in manifests().values() for predicate in source.predicates(Role.REDIRECT))
+    scratch.start(*(pairs_of(f"<{predicate}>") for predicate in set(stated)), pairs_of("sana:sameAs"))
+
+
 def derive_canonical(scratch: Scratch) -> None:
     """Rewrite sana:canonical, and leave it in the table `canonical` too."""
+    scratch.start(kb_query("kb/derive/learned-redirects"), pairs_of("sana:canonical"))
     scratch.sql("CREATE TABLE canonical (a TEXT PRIMARY KEY, b TEXT) WITHOUT ROWID")
     _add_redirects(scratch)
     _follow_chains(scratch)
@@ -23,7 +30,7 @@ def derive_canonical(scratch: Scratch) -> None:
 def _add_redirects(scratch: Scratch) -> None:
     for source in manifests().values():
         for predicate in source.predicates(Role.REDIRECT):
-            rows = scratch.select(f"SELECT ?a ?b {{ ?a <{predicate}> ?b }}")
+            rows = scratch.select(pairs_of(f"<{predicate}>"))
             within = source.entities.match
             scratch.fill("stated", (row for row in rows if within(row[0][1:-1]) and within(row[1][1:-1])))
     scratch.sql("INSERT INTO canonical SELECT a, MIN(b) FROM stated WHERE a != b GROUP BY a")
@@ -45,7 +52,7 @@ def _follow_chains(scratch: Scratch) -> None:
 
 def _add_identities(scratch: Scratch) -> None:
     """Give IRIs that are stated to be the same the preferred one. Only a redirect merges two articles."""
-    scratch.fill("same", scratch.select("SELECT ?a ?b { ?a sana:sameAs ?b }"))
+    scratch.fill("same", scratch.select(pairs_of("sana:sameAs")))
     scratch.sql("CREATE TABLE edges (a TEXT, b TEXT, PRIMARY KEY (a, b)) WITHOUT ROWID")
     scratch.sql(
         """INSERT OR IGNORE INTO edges SELECT COALESCE(x.b, pair.a), COALESCE(y.b, pair.b)
