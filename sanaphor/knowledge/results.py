@@ -13,6 +13,7 @@ from sanaphor.given import spans_in_use
 from sanaphor.knowledge.labels import cluster_labels
 from sanaphor.knowledge.linkers.default import least_confidence
 from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, Fit, ancestors, coarse_types, fit, most_specific
+from sanaphor.knowledge.types.descriptions import sure_types
 from sanaphor.knowledge.types.ranking import ranked_types
 
 _MOST_DESCRIBED_TYPES = 3
@@ -123,7 +124,9 @@ def _types(document: Document, cluster: Cluster, entity: Entity) -> tuple[URIRef
     facts, category = document.facts, cluster.category
     classes = list(entity.types)
     if not classes:
-        described = Counter(class_ for mention in cluster.mentions for class_ in mention.own_types)
+        described = Counter(
+            class_ for mention in cluster.mentions for class_ in sure_types(document, mention)
+        )
         fitting = [c for c, _ in described.most_common() if fit(facts, (c,), category) is not Fit.CLASH]
         classes = fitting[:_MOST_DESCRIBED_TYPES]
     coarse = coarse_types(facts, classes)
