@@ -1,6 +1,7 @@
 """Gather the main concept's mentions into one cluster, before any rule runs (thesis, section 4.5.4)."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from sanaphor.main_concept.one_entity import as_one_entity
 from sanaphor.main_concept.strings import normalized
 
 _MOST_REASONS = 2
+_LISTING = re.compile(r"(Lists?|Glossary|Outline|Timeline)[ _]of[ _]")
 
 
 class ScoredMention(NamedTuple):
@@ -30,7 +32,12 @@ def candidates(document: Document, concept: MainConcept, method: Method) -> list
         if mention.own_link not in (None, concept.entity) and mention.link_source is not LinkSource.LINKER
     }
     mentions = [mention for mention in mentions if mention.head not in taken]
-    return shortlist(document, concept, mentions) if method.has_our_additions else mentions
+    if not method.has_our_additions:
+        return mentions
+    # The rivers in "List of rivers of Peru" are not the list, though they have the words of its title.
+    if listing := _LISTING.match(document.title):
+        mentions = [m for m in mentions if document.word(m.head or 0).lower() == listing[1].lower()]
+    return shortlist(document, concept, mentions)
 
 
 def sieve(document: Document, concept: MainConcept, method: Method) -> Document:

@@ -159,3 +159,11 @@ def test_annotating_needs_no_scikit_learn():
     code = "import sys, sanaphor; sanaphor.Sanaphor().annotate('Bo left.', title='Bo')\n"
     code += "sys.exit('sklearn' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_topic_of_a_list_is_not_the_list():
+    text = "The president of France is the head of state. He is elected for five years."
+    with Sanaphor() as nlp:
+        document = nlp.annotate(text, title="List of presidents of France")
+    assert DBR["List_of_presidents_of_France"] not in {mention.entity for mention in document.mentions}
+    assert texts(document) == [["The president of France", "He"]]
