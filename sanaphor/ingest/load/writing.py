@@ -9,7 +9,8 @@ import pyoxigraph as ox
 
 from sanaphor.vocabulary import PREFIXES
 
-LINES_AT_ONCE = 150_000
+LINES_AT_ONCE = 300_000
+"""More take more memory. Fewer take longer, as RocksDB merges its files after every second write."""
 
 _HEADER = "".join(f"PREFIX {name}: <{PREFIXES[name]}>\n" for name in ("sana", "rdfs"))
 
