@@ -31,7 +31,7 @@ def check(document, pipeline):
 
 @pytest.mark.parametrize("name", FILES)
 def test_damage_is_named_or_does_no_harm(name, tmp_path, small_pipeline):
-    files, random, seen = FILES[name], Random(name), set()
+    files, random, seen, checked = FILES[name], Random(name), set(), []
     for round_ in range(ROUNDS):
         victim = random.choice([*files, *[part for part in files if part.endswith(CONTENT_PARTS)] * 5])
         damaged = mutated(files[victim], random)
@@ -44,7 +44,9 @@ def test_damage_is_named_or_does_no_harm(name, tmp_path, small_pipeline):
             assert str(error).startswith(str(tmp_path / name)), damaged
             assert not any(words in str(error) for words in PYTHONS_OWN_WORDS), damaged
             continue
-        for document in documents:
+        # Much damage changes nothing in what is read.
+        for document in (document for document in documents if document not in checked):
+            checked.append(document)
             assert all(
                 0 <= part.begin <= part.end <= len(document.text) for part in with_speech(document).speech
             )
