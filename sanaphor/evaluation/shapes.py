@@ -53,12 +53,27 @@ def _shapes() -> Graph:
     return Graph().parse(ONTOLOGIES / "shapes.ttl")
 
 
+def _core_shapes() -> Graph:
+    """Return the shapes without SPARQL, and with a node shape's targets given to each of its property shapes.
+
+    That means the same, but pySHACL then sets up a property shape once, and not again for each node.
+    """
+    shapes = Graph()
+    shapes += (triple for triple in _shapes() if triple[1] != SH.sparql)
+    for shape, property_shape in _shapes().subject_objects(SH.property):
+        targets = [(p, o) for p, o in shapes.predicate_objects(shape) if str(p).startswith(str(SH.target))]
+        # A shape that another one refers to must stay whole.
+        if targets and (None, None, shape) not in shapes:
+            shapes.remove((shape, SH.property, property_shape))
+            shapes += ((property_shape, *target) for target in targets)
+    return shapes
+
+
 def _core_violations(triples: list[ox.Quad]) -> Iterator[tuple[str, str]]:
     """Yield each node that breaks a constraint of SHACL Core, and how."""
     import pyshacl
 
-    data, shapes = Graph(), Graph()
-    shapes += (triple for triple in _shapes() if triple[1] != SH.sparql)
+    data, shapes = Graph(), _core_shapes()
     data += ((to_rdflib(t.subject), to_rdflib(t.predicate), to_rdflib(t.object)) for t in triples)
     for graph in (data, shapes):
         for prefix, namespace in PREFIXES.items():
