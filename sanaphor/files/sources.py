@@ -69,7 +69,7 @@ def find_sources(
             raise FileNotFoundError(f"{path}: no such file or folder; check the path, or pipe text to '-'")
         if not (format or path.is_dir()) and is_unreadable_document(path):
             raise ValueError(f"{path}: {why_unreadable(path)}")
-        files = list(_walk(path, format, warn, leave_out)) if path.is_dir() else [path]
+        files = list(_walk(path, path, format, warn, leave_out)) if path.is_dir() else [path]
         if not files:
             raise FileNotFoundError(f"{path}: the folder holds no file to read; check the path, or --from")
         for file in files:
@@ -116,7 +116,7 @@ def _recognized(path: Path, format: str | None) -> Format | None:
 
 
 def _walk(
-    folder: Path, format: str | None, warn: Report, leave_out: Callable[[Path, str], object]
+    top: Path, folder: Path, format: str | None, warn: Report, leave_out: Callable[[Path, str], object]
 ) -> Iterator[Path]:
     paths = sorted(folder.iterdir(), key=lambda path: path.name)
     if (folder / RUN_FILE).is_file():
@@ -131,11 +131,11 @@ def _walk(
         is_file = path.is_file()
         if not is_file and path.is_dir():
             try:
-                if path.is_symlink():
-                    # Links can form a loop, or lead to the same documents twice.
+                # Links are not followed, since they can form a loop, or lead to the same documents twice.
+                if not (path.is_symlink() or is_store(path)):
+                    yield from _walk(top, path, format, warn, leave_out)
+                elif not path.resolve().is_relative_to(top.resolve()):
                     warn(f"{path}: skipped, since it is a link to a folder; name it too, to have it read")
-                elif not is_store(path):
-                    yield from _walk(path, format, warn, leave_out)
             except PermissionError:
                 leave_out(path, "the folder may not be read; check its permissions")
         elif not is_file:

@@ -69,8 +69,17 @@ def test_a_folder_is_read_in_order_under_its_own_name(tmp_path, caplog):
         put(name)
     (tmp_path / "news/loop").symlink_to(tmp_path / "news")
     assert names("news") == ["news/a/Roe%20v.%20Wade", "news/b.txt"]
-    assert "photo.png: skipped" in caplog.text and "loop: skipped" in caplog.text
+    assert "photo.png: skipped" in caplog.text
     assert names("news/a/..") == names("news")
+
+
+def test_a_link_to_a_folder_is_named_only_if_its_documents_are_missed(tmp_path, caplog):
+    for name in ("news/a/b.txt", "other/c.txt"):
+        put(name)
+    for link, target in (("inner", "news/a"), ("outer", "other")):
+        (tmp_path / "news" / link).symlink_to(tmp_path / target)
+    assert names("news") == ["news/a/b.txt"]
+    assert "outer: skipped" in caplog.text and "inner" not in caplog.text
 
 
 def test_files_of_one_name_take_their_parents_and_a_repeated_file_counts_once():
