@@ -30,7 +30,7 @@ from sanaphor.store.sparql.examples import example_queries
 _HARBOUR = Path(__file__).parents[1] / "examples" / "harbour"
 _DOCUMENT, _NAME, _OTHER = "harbour/1-news-sale.txt", "Orla Penhale", "Tom Penhale"
 _ONE = f'SELECT ?m {{ ?who sana:displayName "{_NAME}" . ?c sana:identity ?who . ?m sana:inCluster ?c }}'
-_ALL = example_queries()["most-mentioned"]
+_NO_LIMITS = "--query-seconds=600", "--max-rows=10000000"
 _LEAST_SECONDS = 0.3
 """Quick work is repeated for this long, since the system counts a server's time in hundredths of a second."""
 
@@ -46,13 +46,15 @@ def exported(nlp: Sanaphor, *names: str) -> None:
     sanaphor.write(map(nlp.get, names), BytesIO(), format="turtle")
 
 
+def asking(sparql: str) -> Work:
+    return Work(lambda nlp: nlp.query(sparql), ("query", sparql, "--store"), ("/sparql", {"query": sparql}))
+
+
 WORKS = {
     "`link` a name": Work(
         lambda nlp: nlp.link("Obama"), ("link", "Obama", "--kb"), ("/rest/candidates", {"text": "Obama"})
     ),
-    "`query` one person": Work(
-        lambda nlp: nlp.query(_ONE), ("query", _ONE, "--store"), ("/sparql", {"query": _ONE})
-    ),
+    "`query` one person": asking(_ONE),
     "`export` one document": Work(
         lambda nlp: exported(nlp, _DOCUMENT),
         ("export", _DOCUMENT, "--store"),
@@ -81,9 +83,8 @@ WORKS = {
     "`entities review`, the first page": Work(
         Sanaphor.review, ("entities", "review", "--store"), ("/api/review", {})
     ),
-    "`query` all: `most-mentioned`": Work(
-        lambda nlp: nlp.query(_ALL), ("query", _ALL, "--store"), ("/sparql", {"query": _ALL})
-    ),
+    "`query` all: `most-mentioned`": asking(example_queries()["most-mentioned"]),
+    "`query` all: `people`": asking(example_queries()["people"]),
     "`export` all identities, as GEXF": Work(None, ("export", "--to", "gexf", "--store"), None),
     "`export` all documents": Work(lambda nlp: exported(nlp, *nlp.documents()), ("export", "--store"), None),
 }
@@ -149,7 +150,7 @@ def main() -> None:
             folder.mkdir(exist_ok=True)
             fill(*stores, arguments.documents)
         opened = [stack.enter_context(Sanaphor(kb=store)) for store in stores]
-        servers = [stack.enter_context(server("--store", str(s), "--query-seconds=600")) for s in stores]
+        servers = [stack.enter_context(server("--store", str(s), *_NO_LIMITS)) for s in stores]
         print("| Milliseconds in the two stores | Python | Command line | HTTP |\n|---|---|---|---|")
         for name, (python, command, request) in WORKS.items():
             if arguments.only in name:
