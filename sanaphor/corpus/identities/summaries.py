@@ -178,7 +178,7 @@ class Summaries:
             quads: Any = self._database.quads_for_pattern(ox.NamedNode(iri), _LABEL_NODE, None, graph)
             labels = [quad.object for quad in quads if quad.graph_name != IDENTITIES]
             if english := [label.value for label in labels if _is_english(label)]:
-                return min(english)
+                return str(min(english))
         return ""
 
 
