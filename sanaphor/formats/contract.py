@@ -41,16 +41,19 @@ class OutputFile(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    """A file format. docs/extending.md explains each field, and the options that the functions may take."""
+    """A file format. docs/extending.md shows how to add one, and lists the options of its functions."""
 
     name: str
+    """What `--from` and `--to` call it."""
     extensions: tuple[str, ...]
+    """The extensions that select it, without their dots."""
     read: Callable[..., Iterator[Any]] | None = None
     """Takes a file's content and yields its documents. Raises ValueError if the content is malformed."""
     write: Callable[..., Iterator[str | bytes]] | None = None
     """Takes documents and yields the parts of a file, as text or as bytes."""
     _: KW_ONLY
     media_types: tuple[str, ...] = ()
+    """What HTTP calls it. With none, it is text/x-NAME."""
     content: Literal["text", "bytes", "dump"] = "text"
     """What `read` takes. For a dump it takes an open file of any size, and yields `UnparsedPage`s."""
     recognizes: Callable[[Path], bool] | None = None
