@@ -17,7 +17,7 @@ from training.model.fit import Course, Schedule, fit
 from training.model.restore import restore
 
 SCHEDULE = Schedule(
-    2200,
+    2000,
     {
         "gum": 29,
         "transcripts": 3,
