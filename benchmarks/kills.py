@@ -1,9 +1,12 @@
 """Kill the commands that write to a store, at random moments, and check what they leave (Unix).
 
 The stores have the real starter KB. After each kill the store must open, each document must be as before or
-as after, and a rerun must give the store of an undisturbed run.
+as after, and a rerun must give the store of an undisturbed run. With `--small`, a tiny KB stands in for the
+starter, which is quick enough for a test.
 """
 
+import argparse
+import lzma
 import os
 import shutil
 import sys
@@ -22,14 +25,14 @@ from benchmarks.killing import STORE, Trial, in_child, is_journal, reset_store, 
 from sanaphor import cli
 from sanaphor.ingest.load import writing
 from sanaphor.ingest.load.syntax import parsing
-from sanaphor.ingest.starter import unpacked_starter
+from sanaphor.ingest.starter import STARTER, unpacked_starter
 from sanaphor.store.disk import tables
 from sanaphor.store.folder import Folder
 from sanaphor.store.store import Store
-from sanaphor.vocabulary import DBO, PREFIXES
+from sanaphor.vocabulary import DBO, PREFIXES, SANA
 from tests.ingest.load.dump_lines import OWN, label, link, redirect, typed
 
-_CACHE = Path("cache")
+_CACHE, _SMALL_STARTER = Path("cache"), Path("starter.ttl.xz")
 _TEXTS = [f"{number}.txt" for number in range(12)]
 _TOWNS = [f"Town_{number}" for number in range(600)]
 _HEAVY_MODULES = ("sanaphor.api", "sanaphor.analysis.builtin.front_end", "owlready2", "scipy.sparse.csgraph")
@@ -52,7 +55,8 @@ def command(*arguments: str, store: object = STORE) -> int:
 
 def first_run() -> None:
     os.environ["SANAPHOR_CACHE"] = str(_CACHE)
-    Store.open_or_create(STORE, unpacked_starter).close()
+    archive = _SMALL_STARTER if _SMALL_STARTER.exists() else STARTER
+    Store.open_or_create(STORE, partial(unpacked_starter, archive)).close()
 
 
 def compressing() -> None:
@@ -71,13 +75,16 @@ SCENARIOS = {
 """Each has the store that it starts from, and its work."""
 
 
-def prepare() -> None:
+def prepare(is_small: bool) -> None:
     """Write small inputs, and stores with some and with all of the documents."""
     facts = (label(town) + typed(town, DBO.City) + redirect(f"Old_{town}", town) for town in _TOWNS)
     Path("dump.nt").write_text("".join(facts))
     Path("links.nt").write_text("".join(link(town, "Town") for town in _TOWNS * 2))
     Path("crew.ttl").write_text(f"{OWN}:ilka a dbo:Person ; rdfs:label 'Ilka Vorrander' .\n")
-    assert command("kb", "load", "crew.ttl", store="some") == 0
+    if is_small:
+        _SMALL_STARTER.write_bytes(lzma.compress("".join(label(f"T{n}") for n in range(10_000)).encode()))
+    options = ["--no-starter"] if is_small else []
+    assert command("kb", "load", "crew.ttl", *options, store="some") == 0
     with Path("crew.ttl").open("a") as file:
         file.write(":ilka skos:altLabel 'Vorrander' .\n")
     for name in _TEXTS:
@@ -95,8 +102,11 @@ def state() -> State:
     with suppress(FileNotFoundError), Store.open(STORE) as store:
         database: Any = store.database
         for graph in database.named_graphs():
-            quads = map(str, filterfalse(is_journal, database.quads_for_pattern(None, None, None, graph)))
-            (documents[graph.value] if graph.value.startswith("urn:sanaphor:doc:") else rest).update(quads)
+            for quad in filterfalse(is_journal, database.quads_for_pattern(None, None, None, graph)):
+                # A document gets its stamp once it is stored. Without one it is whole, and is done again.
+                is_stamp = quad.predicate.value == str(SANA.inputStamp)
+                is_document = graph.value.startswith("urn:sanaphor:doc:") and not is_stamp
+                (documents[graph.value] if is_document else rest).add(str(quad))
         for query in _KB_QUERIES:
             rest.update(" ".join(map(str, row)) for row in database.query(query, prefixes=PREFIXES))
     return State({graph: frozenset(quads) for graph, quads in documents.items()}, frozenset(rest))
@@ -139,4 +149,7 @@ if __name__ == "__main__":
         import_module(module)
     # So that a small dump passes several checkpoints.
     parsing.BLOCK, writing.LINES_AT_ONCE = 20_000, 1000
-    sys.exit(run(__doc__, prepare, SCENARIOS, trial_of))
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--small", action="store_true")
+    arguments, sys.argv[1:] = parser.parse_known_args()
+    sys.exit(run(__doc__, partial(prepare, arguments.small), SCENARIOS, trial_of))

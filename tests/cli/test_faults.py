@@ -161,9 +161,9 @@ def test_ctrl_c_leaves_no_output_file(run):
 
 
 def test_after_a_kill_the_store_opens_and_a_rerun_finishes():
-    command = [sys.executable, "-m", "benchmarks.kills", "--kills", "4", "--seed", "1"]
+    command = [sys.executable, "-m", "benchmarks.kills", "--small", "--kills", "4", "--seed", "1"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert (done.returncode, done.stdout.count("| 0 |\n")) == (0, 4), done.stderr
+    assert (done.returncode, done.stdout.count("| 0 |\n")) == (0, 5), done.stderr
 
 
 @pytest.mark.parametrize("linker", ["os:getcwd", "os:rename", "os:sep"])
