@@ -221,3 +221,10 @@ def test_a_verb_that_stands_for_its_event_is_labelled_by_its_clause(small_kb):
     given = marked(text.replace("was", "[was]1").replace("this", "[this]1"))
     document = Pipeline(Settings(), small_kb).annotate(given)
     assert cluster_of(document, "this").label == "was engaged without a tender"
+
+
+def test_a_name_after_an_article_and_an_office_stays_a_name(small_kb):
+    document = Pipeline(Settings(), small_kb).annotate(
+        Document("We met the Iraqi Prime Minister Nouri Maliki.")
+    )
+    assert any(mention.name and "Maliki" in mention.text for mention in document.mentions)

@@ -8,13 +8,15 @@ from functools import cache
 from rdflib import URIRef
 
 from sanaphor.document import Cluster, Document, Entity, Kind, LinkSource, Mention, Span, changed
-from sanaphor.english import is_office, is_plural, untitled
+from sanaphor.english import bare, is_office, is_plural, untitled
 from sanaphor.given import spans_in_use
 from sanaphor.knowledge.labels import cluster_labels
 from sanaphor.knowledge.linkers.default import least_confidence
+from sanaphor.knowledge.phrases import name_of
 from sanaphor.knowledge.types.classes import UPPER_CLASS_OF, Fit, ancestors, coarse_types, fit, most_specific
 from sanaphor.knowledge.types.descriptions import sure_types
 from sanaphor.knowledge.types.ranking import ranked_types
+from sanaphor.names.person import parse_name
 
 _MOST_DESCRIBED_TYPES = 3
 
@@ -70,7 +72,11 @@ def with_results(document: Document) -> Document:
 def _as_description_if_office(document: Document, mention: Mention) -> Mention:
     """ "The Solicitor" has a capital, but names nobody, so two texts that use it share no person."""
     is_unknown = not (mention.persons or mention.own_link or mention.is_defined or mention.given)
-    if is_unknown and is_office(document, mention) and not is_plural(document, mention):
+    if not is_unknown or not is_office(document, mention) or is_plural(document, mention):
+        return mention
+    # "The Iraqi Prime Minister Nouri Maliki" holds a name as well, wherever the model drew its edges.
+    name = name_of(document, mention)
+    if bare(mention.text) == bare(name) and not parse_name(name).is_full:
         return changed(mention, name=None, kind=Kind.DESCRIPTION)
     return mention
 
