@@ -44,6 +44,7 @@ def test_a_profile_has_marked_sentences_quotations_and_a_picture_and_leads_into_
     expect(page.locator("mark.chosen")).to_be_in_viewport()
     click(page, "Profile", "link")
     click(page, "Quotations", "link")
+    expect(page.locator("[aria-current]", has_text="Quotations")).to_be_visible()
     page.get_by_role("link", name="The channel is unsafe").first.click()
     expect(page.locator("q.sought")).to_have_attribute("title", "Said by Orla Penhale")
 
