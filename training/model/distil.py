@@ -1,6 +1,6 @@
-"""Prune the default model, and let the large one teach it: `python -m training.model.distil --output DIR`.
+"""Prune the default model, and let a large one teach it.
 
-Training resumes where it stopped.
+Run `python -m training.model.distil --teacher DIR --output DIR`. Training resumes where it stopped.
 """
 
 import argparse
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import torch
 
-from sanaphor.models import BUILTIN_MODEL, LARGE, load_model
+from sanaphor.models import BUILTIN_MODEL
 from training import wikipedia
 from training.data import DATA
 from training.everyday_corpora import passages
@@ -78,7 +78,7 @@ def distil(start: Path, large: Path, run: Path, output: Path, share: float) -> N
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--start", type=Path, default=BUILTIN_MODEL, help="folder of the model to prune")
-    parser.add_argument("--teacher", default=LARGE, help="the name or the folder of the model that teaches")
+    parser.add_argument("--teacher", type=Path, required=True, help="folder of the model that teaches")
     parser.add_argument("--output", type=Path, required=True, help="folder for the new model")
     parser.add_argument("--share", type=float, default=_KEPT_SHARE, help="of the encoder's time, to keep")
     parser.add_argument(
@@ -89,8 +89,7 @@ def main() -> None:
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     torch.set_num_threads(1)
-    teacher = load_model(arguments.teacher).folder
-    distil(arguments.start, teacher, arguments.run, arguments.output, arguments.share)
+    distil(arguments.start, arguments.teacher, arguments.run, arguments.output, arguments.share)
 
 
 if __name__ == "__main__":

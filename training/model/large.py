@@ -9,7 +9,7 @@ from pathlib import Path
 
 import torch
 
-from sanaphor.models import BUILTIN_MODEL, LARGE
+from sanaphor.models import BUILTIN_MODEL
 from training.model.adapt import Changer, examples
 from training.model.encoders import lend_heads, new_student, new_teacher
 from training.model.export import export
@@ -56,7 +56,7 @@ def main() -> None:
         texts = [*corpora["gum"][::6], *corpora["news"][::200], *corpora["gap"][::25]]
         lend_heads(default, large, [example.segments for example in texts])
     fit(large, Course(corpora, SCHEDULE, default, Changer(arguments.start)), run / "large.pt")
-    export(large, run / "tokenizer.json", arguments.output, corpora, LARGE)
+    export(large, run / "tokenizer.json", arguments.output, corpora, "large")
 
 
 if __name__ == "__main__":
