@@ -43,9 +43,19 @@ def as_whole_process(command: Callable[[], int]) -> int:
         with suppress(OSError, ValueError):
             sys.stdout.flush()
         os._exit(status)
+    if status:
+        _drop_unwritable_output()
     # This spares Python a last search for garbage among all that was imported.
     gc.freeze()
     return status
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try again to write it when it exits, and report the same error a second time."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def is_interrupted() -> bool:
