@@ -9,6 +9,7 @@ from sanaphor.models import BUILTIN_MODEL
 from training import wikipedia
 from training.model import corpora
 from training.model.adapt import adapt
+from training.model.command import start_run
 from training.model.encoders import lend_heads, new_student, new_teacher
 from training.model.example import Example
 from training.model.export import export
@@ -55,14 +56,8 @@ def lessons(teacher: Network, gold: dict[str, list[Example]], file: Path) -> dic
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--output", type=Path, default=BUILTIN_MODEL, help="folder for the ONNX model")
-    parser.add_argument(
-        "--run", type=Path, default=Path("training/runs/model"), help="folder for checkpoints"
-    )
-    arguments = parser.parse_args()
+    arguments = start_run(parser, "model")
     run = arguments.run
-    run.mkdir(parents=True, exist_ok=True)
-    torch.manual_seed(0)
-    torch.set_flush_denormal(True)
     gold = corpora.load()
     student, teacher = new_student(run / "tokenizer.json"), new_teacher(run / "teacher-tokenizer.json")
     fit(student, Course(gold, STUDENT_ALONE), run / "student-alone.pt")

@@ -19,6 +19,7 @@ from sanaphor.analysis.builtin.windows import Flags, Window, Windower
 from sanaphor.models import BUILTIN_MODEL
 from training.model import corpora, everyday_examples
 from training.model.changes import NameChanger, with_other_capitals, with_they
+from training.model.command import start_run
 from training.model.description import CATEGORIES, DESCRIPTION, TAGS, WINDOW_PIECES
 from training.model.encoders import new_student
 from training.model.example import Example
@@ -149,12 +150,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--start", type=Path, default=BUILTIN_MODEL, help="folder of the model to start from")
     parser.add_argument("--output", type=Path, required=True, help="folder for the new model")
-    parser.add_argument(
-        "--run", type=Path, default=Path("training/runs/model"), help="folder for checkpoints"
-    )
-    arguments = parser.parse_args()
-    arguments.run.mkdir(parents=True, exist_ok=True)
-    torch.set_flush_denormal(True)
+    arguments = start_run(parser, "model")
     adapt(arguments.start, arguments.run, arguments.output)
 
 

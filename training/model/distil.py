@@ -15,6 +15,7 @@ from training import wikipedia
 from training.data import DATA
 from training.everyday_corpora import passages
 from training.model.adapt import Changer, examples
+from training.model.command import start_run
 from training.model.encoders import new_student
 from training.model.example import Example, segments_of
 from training.model.export import export
@@ -81,14 +82,7 @@ def main() -> None:
     parser.add_argument("--teacher", type=Path, required=True, help="folder of the model that teaches")
     parser.add_argument("--output", type=Path, required=True, help="folder for the new model")
     parser.add_argument("--share", type=float, default=_KEPT_SHARE, help="of the encoder's time, to keep")
-    parser.add_argument(
-        "--run", type=Path, default=Path("training/runs/distil"), help="folder for checkpoints"
-    )
-    arguments = parser.parse_args()
-    arguments.run.mkdir(parents=True, exist_ok=True)
-    torch.manual_seed(0)
-    torch.set_flush_denormal(True)
-    torch.set_num_threads(1)
+    arguments = start_run(parser, "distil")
     distil(arguments.start, arguments.teacher, arguments.run, arguments.output, arguments.share)
 
 

@@ -7,10 +7,9 @@ so every step teaches every head. Training resumes where it stopped.
 import argparse
 from pathlib import Path
 
-import torch
-
 from sanaphor.models import BUILTIN_MODEL
 from training.model.adapt import Changer, examples
+from training.model.command import start_run
 from training.model.encoders import lend_heads, new_student, new_teacher
 from training.model.export import export
 from training.model.fit import Course, Schedule, fit
@@ -40,15 +39,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--start", type=Path, default=BUILTIN_MODEL, help="folder of the default model")
     parser.add_argument("--output", type=Path, required=True, help="folder for the large model")
-    parser.add_argument(
-        "--run", type=Path, default=Path("training/runs/large"), help="folder for checkpoints"
-    )
-    arguments = parser.parse_args()
+    arguments = start_run(parser, "large")
     run = arguments.run
-    run.mkdir(parents=True, exist_ok=True)
-    torch.manual_seed(0)
-    torch.set_flush_denormal(True)
-    torch.set_num_threads(1)
     corpora = examples()
     default = restore(new_student(run / "default-tokenizer.json"), arguments.start)
     large = new_teacher(run / "tokenizer.json")

@@ -10,13 +10,11 @@ from sanaphor.document import Gender
 from sanaphor.english import bare
 from sanaphor.names.first_names import folded
 from sanaphor.names.nicknames import full_names
+from sanaphor.names.organisations import LEGAL_FORMS
 from sanaphor.names.person import PersonName, may_be_same_person, parse_name
 
 _SEPARATOR = re.compile(r"[\s/–—-]+")
 _SMALL_WORDS = frozenset("the of and for in on at".split())
-_LEGAL_FORMS = frozenset(
-    "ltd limited inc incorporated plc llc llp corp corporation co company gmbh ag".split()
-)
 _USUAL_SPELLINGS = {
     "st": "saint",
     "mt": "mount",
@@ -101,7 +99,7 @@ def analysed(text: str, type: str, gender: Gender | None = None) -> Name:
     words = [_USUAL_SPELLINGS.get(word, word) for word in spelled if word and word not in _SMALL_WORDS][
         :_MOST_WORDS
     ]
-    while len(words) > 1 and words[-1] in _LEGAL_FORMS:
+    while len(words) > 1 and words[-1] in LEGAL_FORMS:
         words.pop()
     words = words or [text.casefold()]
     short_forms = {"".join(word[0] for word in words)} if len(words) > 1 else set()
