@@ -32,7 +32,7 @@ def storing(documents: list[Document], folder: Path) -> Counter[str]:
     times = Counter[str]()
     # This loads the tables of names, which a process does once.
     for store in (plain, nlp):
-        store.remove(store.add(replace(documents[0], iri=named_iri("first"))))
+        store.remove(store.add(replace(documents[0], iri=named_iri("first"))), erase=False)
     for document in documents:
         times["plain"] += seconds(partial(plain.add, document))
         times["full"] += seconds(partial(nlp.add, document))

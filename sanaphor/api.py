@@ -173,15 +173,18 @@ class Sanaphor(CorpusCalls):
         """
         return self.store.get(name)
 
-    def remove(self, name: str) -> None:
+    def remove(self, name: str, *, erase: bool = True) -> None:
         """Remove a stored document, with its corrections and all that only it said. Raises LookupError.
+
+        Its words are erased from the store's files when the store is closed. That takes longer the more
+        documents there are, and `erase=False` leaves it out.
 
         >>> nlp.remove(nlp.add(nlp.annotate("Ada sang.")))
         >>> nlp.documents()
         []
         """
         with self._changing():
-            self.store.remove(name)
+            self.store.remove(name, erase=erase)
 
     def load(
         self,

@@ -12,7 +12,7 @@ import pyoxigraph as ox
 
 from sanaphor.cores import usable_cores
 from sanaphor.resources import TRIPLESTORE, cache_folder
-from sanaphor.store.folder import FORMAT
+from sanaphor.store.disk.copying import cached_kb
 from sanaphor.store.store import Store
 from sanaphor.store.version import fingerprint, set_kb_version
 from sanaphor.views.progress import progress
@@ -40,7 +40,7 @@ def unpacked_starter(archive: Path = STARTER) -> Path:
     cache = cache_folder()
     state = archive.stat()
     version = _version(archive, state.st_size, state.st_mtime_ns)
-    folder = cache / f"{version}-format{FORMAT}"
+    folder = cached_kb(version)
     if folder.is_dir():
         return folder
 

@@ -17,6 +17,8 @@ _LOCK = "sanaphor.lock"
 _DATABASE = "oxigraph"
 _SCRATCH = "loading"
 _SPARE = "compressing"
+_SUCCESSOR = "oxigraph.new"
+_ERASING_IS_DUE = "erasing-is-due"
 _INDEX = "identities.sqlite"
 # Oxigraph leaves the first behind when a bulk load is killed, and a list of its settings at each opening.
 _LEFTOVERS = ("bulk-*.sst", "LOG*")
@@ -40,10 +42,14 @@ class Folder:
         self.scratch = path.absolute() / _SCRATCH
         self.index = path.absolute() / _INDEX
         self._spare = path.absolute() / _SPARE
+        self._successor = path.absolute() / _SUCCESSOR
+        self.erasing_is_due = path.absolute() / _ERASING_IS_DUE
+        """This file exists while the database still holds the words of removed documents."""
         self._check(create)
         self._made_here = not path.exists()
         path.mkdir(exist_ok=True)
         self._lock = lock(path / _LOCK, write=write)
+        self._finish_replacing()
         self._old_tables = set(self.database.glob("*.sst"))
 
     @property
@@ -72,6 +78,19 @@ class Folder:
             if not (self.database / file.name).exists():
                 file.rename(self.database / file.name)
         (copy / "CURRENT").replace(self.database / "CURRENT")
+
+    def replace_database(self, other: Path) -> None:
+        """Put an unrelated database in the place of the closed one. The next opening finishes this."""
+        shutil.rmtree(self._successor, ignore_errors=True)
+        other.rename(self._successor)
+        self.database.rename(other)
+        self._finish_replacing()
+        self._old_tables = set()
+
+    def _finish_replacing(self) -> None:
+        if not self.database.exists():
+            with suppress(FileNotFoundError):
+                self._successor.rename(self.database)
 
     @property
     def format(self) -> object:
@@ -103,6 +122,7 @@ class Folder:
     def clear(self) -> None:
         (self.path / _MARKER).unlink(missing_ok=True)
         (self.path / _PARTIAL_MARKER).unlink(missing_ok=True)
+        self.erasing_is_due.unlink(missing_ok=True)
         self.remove_index()
         shutil.rmtree(self.database, ignore_errors=True)
         shutil.rmtree(self.scratch, ignore_errors=True)
@@ -138,7 +158,7 @@ class Folder:
                 f"the store {self.path} has format {version}, and this Sanaphor reads format {FORMAT}; "
                 "upgrade Sanaphor"
             )
-        if not self.database.is_dir():
+        if not (self._successor.is_dir() or self.database.is_dir()):
             raise ValueError(f"{self.database} is missing; restore the store from a backup")
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace as replaced
@@ -22,9 +21,9 @@ from sanaphor.store.changes.corrections import Corrections
 from sanaphor.store.changes.overwriting import changed_settings, check_nothing_is_lost
 from sanaphor.store.changes.transaction import Transaction
 from sanaphor.store.changes.undo import UndoLog
+from sanaphor.store.disk.closing import clean_up
+from sanaphor.store.disk.copying import copy_kb
 from sanaphor.store.disk.handle import Handle
-from sanaphor.store.disk.tables import compress
-from sanaphor.store.disk.template import copy_kb
 from sanaphor.store.documents import document_graphs
 from sanaphor.store.folder import FORMAT, Folder
 from sanaphor.store.version import set_kb_version
@@ -163,7 +162,7 @@ class Store:
                 self.flush()
                 self.database.flush()
                 self._handle.close()
-                _shrink(self._folder)
+                clean_up(self._folder)
         finally:
             self._handle.close()
             if self._follower:
@@ -254,9 +253,10 @@ class Store:
             self.commit(change)
         return iri
 
-    def remove(self, *names: str) -> list[URIRef]:
+    def remove(self, *names: str, erase: bool = True) -> list[URIRef]:
         """Remove these documents with their corrections, and return their IRIs.
 
+        With `erase`, closing the store writes its documents anew, so that no file keeps the removed words.
         Raises LookupError, and removes none, if one of them is not there.
         """
         self.check_writable()
@@ -264,6 +264,8 @@ class Store:
         left = (name for name, iris in spellings if iris.isdisjoint(self._just_removed))
         iris = list(dict.fromkeys(map(self.find, left)))
         self._just_removed.clear()
+        if erase and self._folder:
+            self._folder.erasing_is_due.touch()
         if len(iris) == 1:
             self._remove_one(iris[0])
             return iris
@@ -375,15 +377,3 @@ class Store:
         else:
             for opposite in opposites:
                 self.commit(opposite)
-
-
-def _shrink(folder: Folder) -> None:
-    """Make a database that a writer has just closed as small as is worth the time."""
-    # This fails if the caller still holds an answer of the database, and so keeps it open.
-    with suppress(OSError):
-        # RocksDB keeps its last log, often larger than all the data, until it is opened again.
-        ox.Store(folder.database)
-        # An error or Ctrl-C is ending the program, and nobody should have to wait for that.
-        if sys.exception() is None and compress(folder):
-            ox.Store(folder.database)
-    folder.tidy()

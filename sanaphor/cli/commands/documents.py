@@ -108,11 +108,14 @@ def reannotate(
 def remove(
     names: Annotated[list[str], Argument(metavar="DOCUMENT", help="IRIs, or names such as news/a.txt.")],
     store: options.Store,
+    erase: Annotated[
+        bool, Option(help="Erase their words from the store's files too. That is slow in a large store.")
+    ] = True,
 ) -> None:
     """Remove documents, with their corrections. If one of them is not there, none is removed."""
     with correcting(store) as corpus:
         before = len(corpus.corrections())
-        iris = corpus.store.remove(*names)
+        iris = corpus.store.remove(*names, erase=erase)
         lost = before - len(corpus.corrections())
     also = f", with {counted(lost, 'correction')}," if lost else ""
     note(f"Removed {counted(len(iris), 'document')}{also} from {store}.")

@@ -54,7 +54,7 @@ class Index:
         self.run = connection.execute
         self.run(f"PRAGMA cache_size = -{_KILOBYTES_CACHED}")
         # The words of a removed document must not stay in the file.
-        self.run("PRAGMA secure_delete = FAST")
+        self.run("PRAGMA secure_delete = ON")
 
     @classmethod
     def open(cls, file: Path | None, *, write: bool) -> Self | None:

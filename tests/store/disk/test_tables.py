@@ -48,7 +48,7 @@ def test_a_compressed_store_is_half_the_size_and_holds_the_same(plain, tmp_path)
 def test_a_small_change_is_kept_and_does_not_compress_it_all_again(tmp_path):
     before = table_sizes(filled(tmp_path))
     with Store.open(tmp_path, write=True) as store:
-        store.remove(NAMES[0])
+        store.remove(NAMES[0], erase=False)
     assert max(before, key=before.get) in table_sizes(tmp_path)
     with Store.open(tmp_path) as store:
         assert len(store.iris()) == len(NAMES) - 1 and store.get(NAMES[1]) == mubarak(NAMES[1])
