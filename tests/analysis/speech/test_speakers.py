@@ -55,6 +55,8 @@ def test_i_is_the_speaker_and_you_the_one_addressed(annotate, source):
         ('Ann Lee sighed. "I doubt it." Tom Ray laughed. "I do not."', ["Ann Lee", "Tom Ray"]),
         ('"We won," Ann Lee said.\n\n"I am proud of the team."', ["Ann Lee", "Ann Lee"]),
         ('"The plan is dead," a spokesman said.', ["a spokesman"]),
+        ('Tom Ray left.\n\n"We are proud of them all" tweeted Ann Lee.', ["Ann Lee"]),
+        ("Ann Lee gave the following statement today on the vote:\n\n“We will appeal.”", ["Ann Lee"]),
         ('It was raining.\n\n"I want to go home."', [None]),
     ],
 )

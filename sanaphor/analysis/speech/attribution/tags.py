@@ -48,6 +48,9 @@ def _tag_after(narration: Narration, said: Said) -> Tag | None:
         is_tag = ends_in_verb
     elif ending == "," or (is_lower_case and ending in ".?!—–-…"):
         is_tag = True
+    elif is_lower_case and not said.is_fragment and parsed.word(first).endswith(("ed", "said")):
+        # The comma is often left out: `"We won" said Ann`.
+        is_tag = reports_speech(parsed, first)
     elif ending in "?!—–-":
         is_tag = stop != ":"
     else:
@@ -122,8 +125,8 @@ def _tag_in_sentence(narration: Narration, said: Said) -> Tag | None:
         verb = next((word for word in later if word in narration and reports_speech(parsed, word)), None)
     if verb is None:
         # `Ann was blunt: "No."` and `Ann Lee: "No."` have no speech verb.
-        named = phrase_before(parsed, words[0]) if parsed.word(words[0]) == ":" else None
-        speaker = narration.actor_in(clause) or (named if named and parsed.is_one_person(named) else None)
+        has_colon = parsed.word(words[0]) == ":"
+        speaker = narration.actor_in(clause) or (_introduced_person(narration, clause) if has_colon else None)
         return Tag(words[0], speaker) if speaker and parsed.word(words[0]) in (":", ",") else None
     speaker = narration.possible(subject_of(parsed, verb)) or narration.possible(phrase_before(parsed, verb))
     opens_clause = verb == words[-1] or parsed.tokens[verb - 1].pos == "PUNCT"
@@ -131,3 +134,13 @@ def _tag_in_sentence(narration: Narration, said: Said) -> Tag | None:
         speaker = narration.possible(phrase_from(parsed, verb + 1))
     speaker = speaker or narration.actor_in(clause)
     return Tag(verb, speaker) if speaker else None
+
+
+def _introduced_person(narration: Narration, clause: range) -> Mention | None:
+    """Return the person whom a clause that ends in a colon ends with, or else the first whom it names."""
+    parsed = narration.parsed
+    mentions = parsed.mentions_from(parsed.tokens[clause.start].begin, parsed.tokens[clause[-1]].begin)
+    named = (m for m in mentions if m.name and m.likelihood > 0.5 and narration.possible(m))
+    return next(
+        (m for m in (phrase_before(parsed, clause[-1]), *named) if m and parsed.is_one_person(m)), None
+    )
