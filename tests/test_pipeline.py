@@ -228,3 +228,11 @@ def test_a_name_after_an_article_and_an_office_stays_a_name(small_kb):
         Document("We met the Iraqi Prime Minister Nouri Maliki.")
     )
     assert any(mention.name and "Maliki" in mention.text for mention in document.mentions)
+
+
+@pytest.mark.parametrize(
+    "office", ["Deputy Assistant Commissioner", "Senior Vice President", "Former Prime Minister"]
+)
+def test_the_office_before_a_name_is_neither_the_label_nor_a_thing_of_its_own(starter_kb, office):
+    document = Pipeline(Settings(), starter_kb).annotate(Document(f"{office} Aled Vaughan spoke. He left."))
+    assert [(cluster.label, cluster.entity) for cluster in document.clusters] == [("Aled Vaughan", None)]

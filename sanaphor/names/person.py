@@ -20,7 +20,7 @@ TITLES = frozenset(
     superintendent chief deputy agent general gen admiral adm colonel col major maj captain capt commander
     cmdr lieutenant lt sergeant sgt corporal cpl private pvt coach nurse principal ceo executive
     clerk treasurer manager auditor spokesman spokeswoman spokesperson editor solicitor barrister
-    counsel trustee registrar headteacher coroner prosecutor""".split()
+    counsel trustee registrar headteacher coroner prosecutor assistant""".split()
 )
 _TITLES_OF_SURNAMES = frozenset("mr mrs ms mx mister".split())
 _GENERATIONS = {"jr": "jr", "jnr": "jr", "junior": "jr", "sr": "sr", "snr": "sr", "senior": "sr"} | {

@@ -11,6 +11,7 @@ from sanaphor.analysis.builtin.spans import head_words
 from sanaphor.document import Document, Kind, Mention, WordSpan
 from sanaphor.english import POSSESSIVE_MARKS, PRONOUNS, narrows, with_article_and_possessive
 from sanaphor.models import ModelDescription
+from sanaphor.names.person import parse_name
 
 _MOST_TITLES = 4
 _NAME_POS = ("PROPN", "ADJ", "VERB")
@@ -135,7 +136,7 @@ class Mentions:
             while start > first and words[start - 1][0].isupper() and tokens[start - 1].pos in _NAME_POS:
                 start -= 1
             name = start, stop
-        start, stop = max(name[0], first), min(name[1], last)
+        start, stop = self._past_office(max(name[0], first), min(name[1], last), last)
         start += start < stop and words[start] == "the"
         stop -= start < stop and words[stop] in POSSESSIVE_MARKS and tokens[stop].pos == "PART"
         if (tokens[head].pos == "ADJ" and head >= start) or (start == stop and tokens[start].pos != "PROPN"):
@@ -144,6 +145,16 @@ class Mentions:
         return (
             (start, stop) if has_capital or (stop in self._name_at and tokens[stop].pos == "PROPN") else None
         )
+
+    def _past_office(self, start: int, stop: int, last: int) -> WordSpan:
+        """Move on to "Ann Roe" if the model took only the office in "Deputy Commissioner Ann Roe"."""
+        end = stop
+        while end < last and self._tokens[end + 1].pos == "PROPN":
+            end += 1
+        if end == stop or self._categories[end] != "person":
+            return start, stop
+        is_office = not parse_name(" ".join(self._segments.words[start : stop + 1])).words
+        return (stop + 1, end) if is_office else (start, stop)
 
     def _is_atomic(self, head: int, name: WordSpan) -> bool:
         """The parts of a name or a date are no mentions, but a possessor is: "Peru's" in "Peru's Senate"."""

@@ -6,6 +6,7 @@ from sanaphor.document import Document, Kind, Mention, Span, WordSpan, changed
 from sanaphor.english import bare, plain, with_article_and_possessive
 from sanaphor.knowledge.kb.lookup import Lookup
 from sanaphor.knowledge.phrases import REGION
+from sanaphor.names.person import parse_name
 
 _LONGEST_NAME = 9
 _CONNECTORS = frozenset(
@@ -89,6 +90,9 @@ def _known_names(
     sure_names = (m.name for m in mentions if m.name and m.likelihood > 0.5)
     inner = {offset for begin, end in sure_names for offset in range(begin + 1, end)}
     dates = {mention.head for mention in mentions if mention.category == "time" and not mention.name}
+    # "Vice President" in "Vice President Ann Roe" is her title, and not the name of a famous office.
+    people = (m for m in mentions if m.name and m.category == "person" and m.likelihood > 0.5)
+    before_names = {offset for m in people if m.name for offset in range(m.begin, m.name[0])}
     taken: set[int] = set()
     names = []
     for first, last in sorted(runs, key=lambda run: (run[0] - run[1], run[0])):
@@ -100,6 +104,7 @@ def _known_names(
             and inner.isdisjoint((tokens[first].begin, tokens[last].end))
             and taken.isdisjoint(span)
             and dates.isdisjoint((first, last))
+            and (tokens[first].begin not in before_names or parse_name(runs[first, last]).words)
         ):
             taken.update(span)
             names.append((first, last))

@@ -24,6 +24,10 @@ _AGE = re.compile(r"\s?[,(]\s?(?:aged? )?\d\d?\s?[,)]")
 _NUMBER = re.compile(r" \d{1,3}\b")
 _SAINTS_PLACE = re.compile(r"(?:St\.?|Saint) \w+['’]s")
 _EVERYDAY_TITLES = frozenset("mr mrs ms miss mx dr doctor prof professor cllr councillor rev".split())
+_LOCAL_TITLES = frozenset(
+    """cllr councillor councilor councilman councilwoman alderman pc constable detective det inspector
+    nurse headteacher clerk registrar""".split()
+)
 _CONCEPT = SANA.Concept
 _MOST_BEARERS_OF_MONONYM = 15
 _SETTLING_FIT, _SETTLING_NAMES = 1.0, 0.45
@@ -106,6 +110,9 @@ class NameContext:
         self.is_short_person = len(words) == 1
         self.is_titled_surname = (
             self.is_short_person and personal_name(text.document, first).title in _EVERYDAY_TITLES
+        )
+        self.has_local_title = bool(words) and any(
+            personal_name(text.document, mention).title in _LOCAL_TITLES for mention in name.mentions
         )
         self.is_eponym = bool(words) and all(
             (m.name and m.name[0] in text.inside_other_names) or _SAINTS_PLACE.fullmatch(m.text)

@@ -150,6 +150,8 @@ FEATURES = (
             lambda c: c.is_bare_surname and c.use.is_titled_surname and c.lack_of_support, *_SURNAME),
     Feature("unknown_people", lambda c: c.use.unknown_people, "The KB lacks other people of this text."),
     Feature("age", lambda c: c.use.has_age, "The text gives the person's age."),
+    Feature("local_title", lambda c: c.use.has_local_title,
+            "The person has the title of a local office.", most_weight=-4),
     Feature("notable_context", lambda c: c.use.notability, *_NOTABLE),
     Feature("notable_bare_surname", lambda c: c.is_bare_surname * c.use.notability, *_NOTABLE),
     Feature("notable_common_name", lambda c: c.use.commonness * c.use.notability, *_NOTABLE),
