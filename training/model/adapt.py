@@ -1,7 +1,7 @@
-"""The last stage of training: news, mail and transcripts, with their people renamed and their layout changed.
+"""Go on training with news, mail and transcripts, with their people renamed and their layout changed.
 
-`python -m training.model.adapt` runs it alone, from an exported model. That model also reads each text
-before the changes, and stands in for the labels that the text lacks.
+`python -m training.model.adapt` runs this stage alone, from an exported model. That model also reads each
+text before the changes, and stands in for the labels that the text lacks.
 """
 
 import argparse

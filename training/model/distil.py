@@ -1,6 +1,7 @@
-"""Prune the default model, and let a large one teach it.
+"""The last stage of training: prune the small network, and let the large one teach what is left.
 
-Run `python -m training.model.distil --teacher DIR --output DIR`. Training resumes where it stopped.
+`python -m training.model.distil --start DIR --teacher DIR --output DIR` runs it alone. It resumes where
+it stopped.
 """
 
 import argparse
@@ -10,7 +11,6 @@ from pathlib import Path
 
 import torch
 
-from sanaphor.models import BUILTIN_MODEL
 from training import wikipedia
 from training.data import DATA
 from training.everyday_corpora import passages
@@ -26,7 +26,7 @@ from training.model.restore import restore, restore_heads
 from training.overlap import ReportOnly
 
 SCHEDULE = Schedule(
-    6000,
+    2800,
     {
         "openings": 15,
         "pronouns": 18,
@@ -47,8 +47,8 @@ SCHEDULE = Schedule(
     1.2e-4,
     3e-4,
 )
-_KEPT_SHARE = 0.55
-_BATCHES_FOR_PRUNING = 80
+_KEPT_SHARE = 0.5
+_BATCHES_FOR_PRUNING = 60
 _PASSAGES_OF_EACH_KIND = 800
 
 
@@ -59,7 +59,7 @@ def unlabelled_examples() -> dict[str, list[Example]]:
     return {name: [Example(text, has_sentences=False) for text in of] for name, of in texts.items()}
 
 
-def distil(start: Path, large: Path, run: Path, output: Path, share: float) -> None:
+def distil(start: Path, large: Path, run: Path, output: Path, share: float = _KEPT_SHARE) -> None:
     tokenizer, pruned, unlabelled = run / "tokenizer.json", run / "pruned.pt", run / "unlabelled.pt"
     if not unlabelled.exists():
         torch.save(unlabelled_examples(), unlabelled)
@@ -78,7 +78,7 @@ def distil(start: Path, large: Path, run: Path, output: Path, share: float) -> N
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--start", type=Path, default=BUILTIN_MODEL, help="folder of the model to prune")
+    parser.add_argument("--start", type=Path, required=True, help="folder of the model to prune")
     parser.add_argument("--teacher", type=Path, required=True, help="folder of the model that teaches")
     parser.add_argument("--output", type=Path, required=True, help="folder for the new model")
     parser.add_argument("--share", type=float, default=_KEPT_SHARE, help="of the encoder's time, to keep")

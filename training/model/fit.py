@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,8 @@ class Schedule:
     head_rate: float
     weights: dict[str, float] = field(default_factory=dict)
     """Of each corpus's loss, where that is not 1."""
+    beside_gold: float = 0.4
+    """The weight of the teacher's antecedents in a text that has labels too."""
 
 
 def masked_if_gold(sample: Sample, network: Network, chance: random.Random) -> Sample:
@@ -72,7 +75,7 @@ class Course:
         while True:
             corpus = chance.choices(list(shares), list(shares.values()))[0]
             batch = [self.change(sample, network, chance) for sample in next(batches[corpus])]
-            losses = _losses(network, self.teacher, batch)
+            losses = _losses(network, self, batch)
             loss = sum(WEIGHTS[name] * value for name, value in losses.items())
             (loss * self.schedule.weights.get(corpus, 1.0) / STEP_PIECES).backward()
             yield losses
@@ -148,7 +151,7 @@ def _save(network: Network, optimizer: torch.optim.Optimizer, step: int, checkpo
     checkpoint.with_suffix(".part").replace(checkpoint)
 
 
-def _losses(network: Network, teacher: Network | None, batch: list[Sample]) -> Counter:
+def _losses(network: Network, course: Course, batch: list[Sample]) -> Counter:
     losses: Counter = Counter()
     is_gold = batch[0].example.teacher_vectors is None
     # The teacher's texts are each seen about once, so they need no dropout.
@@ -158,8 +161,8 @@ def _losses(network: Network, teacher: Network | None, batch: list[Sample]) -> C
     else:
         vectors = torch.cat([sample.example.teacher_vectors[sample.words] for sample in batch])
         with torch.no_grad():
-            lessons = list(scored(teacher.eval(), batch, vectors.float()))
-        parts = map(imitation_losses, batch, scores, lessons)
+            lessons = list(scored(course.teacher.eval(), batch, vectors.float()))
+        parts = map(imitation_losses, batch, scores, lessons, repeat(course.schedule.beside_gold))
     for part in parts:
         losses.update(part)
     return losses

@@ -12,11 +12,9 @@ from training.model.network import WordScores
 from training.model.reading import Reading, Sample, Scored, possible_spans
 
 _TEMPERATURE = 1.5
-_BESIDE_GOLD = 0.4
-"""The weight of the teacher's antecedents in a text that has labels too."""
 
 
-def imitation_losses(sample: Sample, ours: Scored, theirs: Scored) -> Counter:
+def imitation_losses(sample: Sample, ours: Scored, theirs: Scored, beside_gold: float) -> Counter:
     """Where the example labels antecedents, its labels take the place of the teacher's."""
     example, losses, either = sample.example, Counter(), []
     for window, mine, taught in zip(sample.windows, ours.windows, theirs.windows, strict=True):
@@ -30,7 +28,7 @@ def imitation_losses(sample: Sample, ours: Scored, theirs: Scored) -> Counter:
         imitated = _antecedent_losses(reading, ours, theirs)
         if example.clusters:
             gold, labelled = antecedent_loss(example, reading, ours)
-            weights = torch.full_like(imitated, _BESIDE_GOLD).index_fill(0, torch.from_numpy(labelled), 0)
+            weights = torch.full_like(imitated, beside_gold).index_fill(0, torch.from_numpy(labelled), 0)
             imitated = torch.cat((imitated * weights, gold[None] * example.weight / _TEMPERATURE))
         losses.update(antecedents=imitated.sum())
     return Counter({name: _TEMPERATURE * loss for name, loss in losses.items()})
