@@ -14,6 +14,7 @@ from sanaphor.analysis.clustering.features import ChoiceFeatures, Features, anap
 from sanaphor.analysis.clustering.groups import Group, Groups, can_join
 from sanaphor.analysis.clustering.weights import ClusteringWeights, clustering_weights, weighted_sum
 from sanaphor.document import Constraint, Document, Kind, Mention, Span, changed
+from sanaphor.english import personal_pronoun
 from sanaphor.given import spans_in_use
 
 Observer = Callable[[Mention, str, list[list[Mention]], list[Features]], None]
@@ -32,13 +33,20 @@ def with_clusters(
     Mentions that share a cluster already stay together. A doubtful mention that joins no other is dropped.
     """
     decoder = _Decoder(document, weights or clustering_weights(document.model_folder), observer)
-    mentions = list(map(decoder.placed, range(len(decoder.mentions))))
+    # "You" waits, or it could take the person who turns out to say it: `"You won," she said`.
+    order = sorted(range(len(decoder.mentions)), key=lambda index: _is_you(decoder.mentions[index]))
+    mentions = {index: decoder.placed(index) for index in order}
     groups = ([mentions[index] for index in group.members] for group in dict.fromkeys(decoder.groups.of))
     needed = spans_in_use(document)
     kept = (
         group for group in groups if len(group) > 1 or group[0].likelihood > 0.5 or group[0].span in needed
     )
     return replace(document.grouped(kept), constraints=tuple(decoder.kept_constraints))
+
+
+def _is_you(mention: Mention) -> bool:
+    pronoun = personal_pronoun(mention)
+    return pronoun is not None and pronoun.subject == "you"
 
 
 def _predicates(document: Document, mentions: Sequence[Mention]) -> Iterator[tuple[Span, Span]]:
@@ -143,7 +151,7 @@ class _Decoder:
             likely = sorted((pair for pair in revised if pair[1] > _NEGLIGIBLE), key=lambda pair: -pair[1])
             mention = changed(mention, antecedents=tuple(likely[:_KEPT_ANTECEDENTS]))
             own = self.groups.join(own, max(chances, key=chances.__getitem__))
-        own.latest = index
+        own.latest = max(own.latest, index)
         return mention
 
     def _network_chances(

@@ -48,6 +48,17 @@ def test_nobody_is_their_own_lawyer():
     assert all(len({"His", "His lawyer"} & set(cluster)) < 2 for cluster in clustered(source))
 
 
+def test_a_named_woman_is_never_it():
+    source = "[Ms Roe] sued [Acme|organization]. [It|organization >Ms=0.6 >Acme=0.3] paid."
+    assert clustered(source) == [["Acme", "It"]]
+
+
+def test_you_does_not_take_the_person_who_turns_out_to_say_it():
+    document = with_persons(parsed("[Ann Roe] came in. [You|>Ann=0.6] won, [she|>Ann=0.9] said."))
+    apart = Constraint(find(document, "You").span, find(document, "she").span, together=False, reason="")
+    assert texts(with_clusters(replace(document, constraints=(apart,)))) == [["Ann Roe", "she"]]
+
+
 def test_a_correction_joins_what_nothing_else_may():
     document = with_persons(parsed("[Ann Roe] met [Bo Li]."))
     spans = find(document, "Bo Li").span, find(document, "Ann Roe").span

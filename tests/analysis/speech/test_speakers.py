@@ -27,6 +27,7 @@ def annotate(small_pipeline):
         '[Marta]1: [Jens]2 said, "[I]2 will resign." [I]1 laughed.\n[Paul]3: [I]3 did not.',
         "Hi [Jo]1,\n\n[I]2 paid.\n\n[Mark]2\n\nOn 3 May at 10:02, [Jo Tran]1 wrote:\n> Did [you]2 pay [me]1?",
         "From: [ann@x.org]1\nTo: [Tom Ray]2\nSubject: Keys\n\n[I]1 have [your]2 keys.\n\nBest,\n[Ann]1",
+        '[Ann Lee]1 came in. "[You]2 must be [Tom Ray]2," [she]1 said.',
         '"[I]1 will appeal," [her]1 statement said.',
         '[Judy Lam]1 told [Peter Shaw]2, "[You]2 owe [me]1 an apology."',
         "\"[Maya]2 told [me]1, '[I]2 quit,' and left,\" said [Owen]1.",
@@ -109,3 +110,8 @@ def test_the_examples_in_the_docstrings_run(annotate, module):
 def test_a_role_in_a_greeting_is_no_name(annotate, greeted, names):
     document = annotate(f"Dear {greeted},\n\nYou must pay.\n\nYours,\nAnn Lee")
     assert [m.text.split()[-1] for m in document.mentions if m.name] == [*names, "Lee"]
+
+
+def test_you_is_not_someone_whom_its_sentence_speaks_of(annotate):
+    document = annotate("I have known Aoife for six years. She is diligent, and I recommend her to you.")
+    assert [m.text for m in cluster_of(document, "Aoife").mentions] == ["Aoife", "She", "her"]

@@ -14,6 +14,7 @@ _AFTER_VOCATIVE = re.compile(r"\s?[,:—–]\s*(?!(?:who|whose|which|and|or|the|
 _CLAUSE_ENDS = re.compile(r"""\s?[.?!,;"”]|\s*$|\n""")
 _ASKS_YOU = re.compile(r"\W{1,3}(?:\w+ ){0,2}your?\b")
 _NAMES_SELF = re.compile(r"(?:\b[Mm]y name(?: is|['’]s)|\bI(?: am|['’]m))\s$")
+_NAMES_LISTENER = re.compile(r"\b(?:[Yy]ou(?: must be| are|['’]re)|[Aa]re you) $")
 _ON_THE_PHONE = re.compile(r" (?:here|speaking|calling)\b")
 _SEVERAL = re.compile(r"\s(?i:guys|all|both|two|three|folks|people|lot|each)\b")
 _SEVERAL_OF = re.compile(
@@ -28,7 +29,10 @@ _LONG_SPEECH = 300
 
 
 def is_vocative(parsed: ParsedText, mention: Mention, start: int) -> bool:
-    """Whether a name is said to its bearer: "Thanks, Ann." `start` is where the speaker's words begin."""
+    """Whether a name is said to its bearer: "Thanks, Ann" or "You must be Ann".
+
+    `start` is where the speaker's words begin.
+    """
     is_bare_name = (
         mention.name and mention.text[:1].isupper() and not mention.apposed and "," not in mention.text
     )
@@ -37,7 +41,7 @@ def is_vocative(parsed: ParsedText, mention: Mention, start: int) -> bool:
     text, relation = parsed.text, parsed.tokens[mention.head or 0].relation
     before = text[max(mention.begin - 30, start) : mention.begin]
     is_closed = bool(_CLAUSE_ENDS.match(text, mention.end))
-    if before.endswith("@") or (is_closed and _GREETED.search(before)):
+    if before.endswith("@") or (is_closed and (_GREETED.search(before) or _NAMES_LISTENER.search(before))):
         return True
     if _BEFORE_VOCATIVE.search(before) and _AFTER_VOCATIVE.match(text, mention.end):
         return not relation.startswith(("nsubj", "conj")) or bool(_ASKS_YOU.match(text, mention.end))

@@ -89,8 +89,20 @@ def _second_persons(parsed: ParsedText, passage: Passage) -> Iterator[Constraint
             yield from _addressed(parsed, passage, you, vocatives)
             if speaker and speaker is not you:
                 yield Constraint(you.span, speaker.span, False, _SPOKEN_TO)
+            for other in _spoken_of_beside(parsed, passage, you):
+                yield Constraint(you.span, other.span, False, "one is spoken to, and the other is spoken of")
     if speaker and not speaker.name:
         yield from (Constraint(name.span, speaker.span, False, _SPOKEN_TO) for name in vocatives)
+
+
+def _spoken_of_beside(parsed: ParsedText, passage: Passage, you: Mention) -> Iterator[Mention]:
+    """Yield each "he" and "she" near this "you" in its sentence, and each name that is a verb's object."""
+    mentions, words = passage.mentions, parsed.sentence(you.head or 0)
+    place = bisect_left(mentions, you.begin, key=lambda mention: mention.begin)
+    for mention in mentions[max(place - _MANY, 0) : place + _MANY]:
+        is_object = mention.name and parsed.tokens[mention.head or 0].relation in ("obj", "iobj")
+        if mention.head in words and (is_object or subject_form(mention) in ("he", "she")):
+            yield mention
 
 
 def _addressed(
