@@ -62,7 +62,7 @@ def _label(document: Document, cluster: Cluster, mention: Mention) -> str:
         clause = _REST_OF_CLAUSE.match(document.text, mention.begin)
         return plain(clause[0] if clause else mention.text)
     if not mention.persons or name == _entity_label(document, cluster):
-        return name or plain(mention.text)
+        return name or plain(mention.text).removeprefix("Dear ")
     title = personal_name(document, mention).title
     ends = [word.end() for word in re.finditer(r"\S+\s+", name) if title and folded(word[0]) == title]
     return name[ends[0] :] if ends else name

@@ -13,6 +13,7 @@ from tests.parsed import parsed
         ("[Mr Tan|1] met [Mrs Tan|2] and [Mr Li|3].", ["Mr Tan", "Mrs Tan", "Li"]),
         ("[G. Tan|1] said that [Mrs Tan|2] had left.", ["G. Tan", "Mrs Tan"]),
         ("[He|1] left. [The cook|1] stayed.", ["The cook"]),
+        ("[Dear editor|1], [you|1] are wrong.", ["editor"]),
     ],
 )
 def test_the_label_is_the_fullest_name_with_a_title_only_where_it_is_needed(source, labels):

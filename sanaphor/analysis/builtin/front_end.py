@@ -19,7 +19,7 @@ from sanaphor.analysis.builtin.spans import POS
 from sanaphor.analysis.builtin.windows import Floats, Ints, Window
 from sanaphor.analysis.frontend import Reading
 from sanaphor.cores import usable_cores
-from sanaphor.document import Document, Mention, Sentence, Token
+from sanaphor.document import Document, Mention, Sentence, Token, changed
 from sanaphor.models import ModelDescription
 
 _Item = TypeVar("_Item")
@@ -79,9 +79,14 @@ class _Reading:
     _graphs: Graphs
 
     def resolve(self, document: Document) -> Document:
-        mentions = document.mentions
+        mentions = [m if m.category else self._with_category(m) for m in document.mentions]
         scored = with_antecedents(mentions, *self._score(mentions)) if mentions else ()
         return document.grouped([mention] for mention in scored)
+
+    def _with_category(self, mention: Mention) -> Mention:
+        """A name that only the KB found has no category yet."""
+        categories = self._graphs.model.labels["categories"]
+        return changed(mention, category=categories[self._parse.categories[mention.head or 0]])
 
     def _score(self, mentions: list[Mention]) -> tuple[Ints, Floats]:
         segments, parse, model = self._segments, self._parse, self._graphs.model

@@ -6,9 +6,10 @@ from dataclasses import replace
 from sanaphor.document import Constraint, Document
 
 _ADVERB = r"(?:(?:later|since|now|formally|subsequently)\s{1,9})?"
+_WAS = rf"(?:is|was|ha[sd]\s{{1,9}}{_ADVERB}been)\s{{1,9}}"
 _NAMING = re.compile(
-    rf"""\s{{1,9}}(?:is|was|ha[sd]\s{{1,9}}{_ADVERB}been)\s{{1,9}}{_ADVERB}(?:named|identified)\s{{1,9}}
-    (?:locally\s{{1,9}}|by\s[\w\s]{{1,30}}?\s)?as\s{{1,9}}""",
+    rf"""(?:\s{{1,9}}{_WAS}|(?P<aside>,\s{{1,9}}(?:who\s{{1,9}}{_WAS})?)){_ADVERB}(?:named|identified)\s{{1,9}}
+    (?:(?:locally|only)\s{{1,9}}|by\s[\w\s]{{1,30}}?\s)?as\s{{1,9}}""",
     re.VERBOSE,
 )
 
@@ -17,12 +18,16 @@ def with_namings(document: Document) -> Document:
     namings = list(_NAMING.finditer(document.text))
     if not namings:
         return document
+    tokens = document.tokens
     people = [m for m in document.mentions if m.category == "person" and not m.coordinated]
-    subjects = {m.end: m for m in people if document.tokens[m.head or 0].relation.startswith("nsubj")}
+    subjects = {m.end: m for m in people if tokens[m.head or 0].relation.startswith("nsubj")}
+    # In "the boy, named as Kyle Denton", the mention of the boy may go on past the comma.
+    before_comma = {tokens[m.head or 0].end: m for m in reversed(people) if not m.persons} | subjects
     names = {m.begin: m for m in reversed(people) if m.persons}
     constraints = [
-        Constraint(name.span, subject.span, True, "the text gives that name")
+        Constraint(name.span, person.span, True, "the text gives that name")
         for naming in namings
-        if (subject := subjects.get(naming.start())) and (name := names.get(naming.end()))
+        if (person := (before_comma if naming["aside"] else subjects).get(naming.start()))
+        and (name := names.get(naming.end()))
     ]
     return replace(document, constraints=(*document.constraints, *constraints))

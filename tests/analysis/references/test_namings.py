@@ -17,6 +17,11 @@ def test_a_person_gets_the_name_that_the_text_gives(verb):
     assert tied(f"[The driver|nsubj] {verb} [Liam Kitto].") == [("Liam Kitto", "The driver")]
 
 
+@pytest.mark.parametrize("words", ["named locally as", "who was identified only as"])
+def test_the_name_may_be_given_between_commas(words):
+    assert tied(f"Police praised [the boy], {words} [Kyle Denton].") == [("Kyle Denton", "the boy")]
+
+
 @pytest.mark.parametrize(
     "source",
     [

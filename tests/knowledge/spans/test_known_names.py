@@ -31,3 +31,10 @@ def test_a_town_takes_its_region_into_its_name(links):
 
 def test_a_people_is_not_linked_to_its_country(links):
     assert links("The Canadians asked Peru for help.").get("Canadians") != DBR.Canada
+
+
+def test_a_name_that_only_the_kb_finds_still_gets_a_category(starter_kb):
+    text = "Councillor David Cameron, who represents Eastfield ward on the council, spoke. Mr Cameron left."
+    document = Pipeline(Settings(), starter_kb).annotate(Document(text))
+    assert all(mention.category for mention in document.mentions)
+    assert document.clusters[0].label == "David Cameron"
