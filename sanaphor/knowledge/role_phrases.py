@@ -100,7 +100,9 @@ class _Finder:
         nouns = [*self._apposed(mention), *self._predicates(head)]
         nouns += [other for noun in nouns for other in self._further_roles(noun, mention)]
         if is_person and self._is_description(mention):
-            nouns += [head] if nouns or not is_alone else []
+            # "Speaker 2" is a label that a transcriber gave.
+            is_numbered = mention.text[-1].isdigit()
+            nouns += [head] if (nouns or not is_alone) and not is_numbered else []
         elif is_person and mention.name:
             yield from self._title(mention, mention.name)
             yield from self._beside(mention, mention.name, has_apposition=bool(nouns))

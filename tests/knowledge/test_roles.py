@@ -63,3 +63,8 @@ def test_a_description_in_the_cluster_is_a_role_of_its_own_mention(annotate):
 def test_an_organisation_has_roles_too(annotate):
     document = annotate(Document("Zorkware, a software company, hired ten people."))
     assert cluster_named(document, "Zorkware").roles == ("software company",)
+
+
+def test_a_numbered_label_is_no_role(annotate):
+    document = annotate(Document("Speaker 1: My name is Ada Quux.\nSpeaker 2: I know.\nSpeaker 1: I see."))
+    assert cluster_named(document, "Quux").roles == ()

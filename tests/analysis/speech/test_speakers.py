@@ -115,3 +115,8 @@ def test_a_role_in_a_greeting_is_no_name(annotate, greeted, names):
 def test_you_is_not_someone_whom_its_sentence_speaks_of(annotate):
     document = annotate("I have known Aoife for six years. She is diligent, and I recommend her to you.")
     assert [m.text for m in cluster_of(document, "Aoife").mentions] == ["Aoife", "She", "her"]
+
+
+def test_a_phone_call_shows_who_hides_behind_its_labels(annotate):
+    document = annotate("Agent: Hi, this is Monica from Acme. Am I speaking to Mr. Orde?\nCaller: I am he.")
+    assert [turn.speaker.label for turn in document.quotations] == ["Monica", "Orde"]

@@ -14,8 +14,11 @@ _AFTER_VOCATIVE = re.compile(r"\s?[,:—–]\s*(?!(?:who|whose|which|and|or|the|
 _CLAUSE_ENDS = re.compile(r"""\s?[.?!,;"”]|\s*$|\n""")
 _ASKS_YOU = re.compile(r"\W{1,3}(?:\w+ ){0,2}your?\b")
 _NAMES_SELF = re.compile(r"(?:\b[Mm]y name(?: is|['’]s)|\bI(?: am|['’]m))\s$")
-_NAMES_LISTENER = re.compile(r"\b(?:[Yy]ou(?: must be| are|['’]re)|[Aa]re you) $")
+_NAMES_LISTENER = re.compile(
+    r"\b(?:[Yy]ou(?: must be| are|['’]re)|[Aa]re you|[Aa]m I speaking (?:to|with)) $"
+)
 _ON_THE_PHONE = re.compile(r" (?:here|speaking|calling)\b")
+_CALLER_GREETS = re.compile(r"\b(?i:hi|hello|morning|afternoon|evening)[,.!]? [Tt]his is $")
 _SEVERAL = re.compile(r"\s(?i:guys|all|both|two|three|folks|people|lot|each)\b")
 _SEVERAL_OF = re.compile(
     r"\b(?i:all|both|any|each|some|many|most|those|one|two|three|none|either|neither|rest) of $"
@@ -60,11 +63,12 @@ def names_self(parsed: ParsedText, mention: Mention) -> bool:
     """Whether a name is the speaker's own, as in "My name is Ann Lee" or "This is Ann speaking"."""
     if not mention.name or mention.category != "person" or mention.text.endswith(("'s", "’s")):
         return False
-    text, before = parsed.text, parsed.text[max(mention.begin - 15, 0) : mention.begin]
+    text, before = parsed.text, parsed.text[max(mention.begin - 25, 0) : mention.begin]
     if before.split()[-1:] == ["I,"]:
         return text.startswith(",", mention.end)
     if before.lower().endswith("this is "):
-        return bool(_ON_THE_PHONE.match(text, mention.end))
+        is_caller = _CALLER_GREETS.search(before) and text.startswith(" from ", mention.name[1])
+        return bool(is_caller or _ON_THE_PHONE.match(text, mention.end))
     return bool(_NAMES_SELF.search(before))
 
 

@@ -84,6 +84,8 @@ def _second_persons(parsed: ParsedText, passage: Passage) -> Iterator[Constraint
     vocatives = [name for name in names if not (speaker and are_one_name(name.text, speaker.text))]
     if listener and listener is not passage.voice:
         passage.voice.others.append(listener)
+        if not passage.answerer and vocatives:
+            yield from _unmasked(passage, vocatives[0])
     for you in passage.mentions:
         if subject_form(you) == "you":
             yield from _addressed(parsed, passage, you, vocatives)
@@ -93,6 +95,13 @@ def _second_persons(parsed: ParsedText, passage: Passage) -> Iterator[Constraint
                 yield Constraint(you.span, other.span, False, "one is spoken to, and the other is spoken of")
     if speaker and not speaker.name:
         yield from (Constraint(name.span, speaker.span, False, _SPOKEN_TO) for name in vocatives)
+
+
+def _unmasked(passage: Passage, vocative: Mention) -> Iterator[Constraint]:
+    """A name that is called in a turn shows who hides behind a label such as "Speaker 2"."""
+    label = passage.listener.mention if passage.listener else None
+    if passage.kind is SpeechKind.TURN and label and not label.name:
+        yield Constraint(vocative.span, label.span, True, _ADDRESSED)
 
 
 def _spoken_of_beside(parsed: ParsedText, passage: Passage, you: Mention) -> Iterator[Mention]:
@@ -120,9 +129,7 @@ def _addressed(
     listener = passage.listener
     if near:
         yield Constraint(you.span, near[0].span, True, _ADDRESSED)
-        # The name then shows who hides behind a label such as "Speaker 2".
-        if passage.kind is SpeechKind.TURN and listener and listener.mention and not listener.mention.name:
-            yield Constraint(near[0].span, listener.mention.span, True, _ADDRESSED)
+        yield from _unmasked(passage, near[0])
     elif passage.answerer and last >= end and _asks_whoever_answers(parsed, words):
         yield from passage.answerer.claim(you, "that is who answers the question")
     elif place and (not listener or passage.answerer or passage.kind is SpeechKind.QUOTATION):

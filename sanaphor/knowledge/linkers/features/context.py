@@ -8,7 +8,7 @@ from math import log1p
 
 from rdflib import URIRef
 
-from sanaphor.document import Cluster, Document, Gender, Kind
+from sanaphor.document import Cluster, Document, Gender, Kind, SpeechKind
 from sanaphor.english import PRONOUNS, personal_name
 from sanaphor.knowledge.everyday_words import is_everyday_word
 from sanaphor.knowledge.linkers.features.candidates import Name
@@ -66,6 +66,7 @@ class TextContext:
         self.words = set(lower_words(document.text))
         self.shortness = 1 / (1 + len(self.words) / 15)
         """Near 1 for a text of a few words, which cannot be expected to support any topic."""
+        self.is_talk_or_letter = any(part.kind is not SpeechKind.QUOTATION for part in document.speech)
         self.names = NameIndex(names)
         self.is_known_person = {n.text: bool(n.counts) for n in names if n.person and n.person.is_full}
         self.known_people = sum(self.is_known_person.values())
