@@ -16,6 +16,7 @@ from sanaphor.analysis.clustering.weights import ClusteringWeights, clustering_w
 from sanaphor.document import Constraint, Document, Kind, Mention, Span, changed
 from sanaphor.english import personal_pronoun
 from sanaphor.given import spans_in_use
+from sanaphor.names.person import parse_name
 
 Observer = Callable[[Mention, str, list[list[Mention]], list[Features]], None]
 """Is told of each choice, for training: the mention, its kind, and each option's mentions and features."""
@@ -38,10 +39,13 @@ def with_clusters(
     mentions = {index: decoder.placed(index) for index in order}
     groups = ([mentions[index] for index in group.members] for group in dict.fromkeys(decoder.groups.of))
     needed = spans_in_use(document)
-    kept = (
-        group for group in groups if len(group) > 1 or group[0].likelihood > 0.5 or group[0].span in needed
-    )
+    kept = (group for group in groups if len(group) > 1 or _is_sure(group[0]) or group[0].span in needed)
     return replace(document.grouped(kept), constraints=tuple(decoder.kept_constraints))
+
+
+def _is_sure(mention: Mention) -> bool:
+    """A person's full name is kept even where the corpora mark no mention, as after "is"."""
+    return mention.likelihood > 0.5 or any(parse_name(person).is_full for person in mention.persons)
 
 
 def _is_you(mention: Mention) -> bool:

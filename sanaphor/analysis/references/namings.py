@@ -1,9 +1,10 @@
-"""Tie a person to the name that the text gives them: "The driver was later named as Liam Kitto"."""
+"""Tie a person to the name that the text gives them: "The driver was (later named as) Liam Kitto"."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sanaphor.document import Constraint, Document
+from sanaphor.document import Constraint, Document, Mention
 
 _ADVERB = r"(?:(?:later|since|now|formally|subsequently)\s{1,9})?"
 _WAS = rf"(?:is|was|ha[sd]\s{{1,9}}{_ADVERB}been)\s{{1,9}}"
@@ -12,22 +13,36 @@ _NAMING = re.compile(
     (?:(?:locally|only)\s{{1,9}}|by\s[\w\s]{{1,30}}?\s)?as\s{{1,9}}""",
     re.VERBOSE,
 )
+_IS = re.compile(r",?\s{1,9}(?:is|was|will\s{1,9}be)\s{1,9}(?:(?:now|still)\s{1,9})?")
 
 
 def with_namings(document: Document) -> Document:
-    namings = list(_NAMING.finditer(document.text))
-    if not namings:
-        return document
-    tokens = document.tokens
     people = [m for m in document.mentions if m.category == "person" and not m.coordinated]
+    constraints = [
+        Constraint(name.span, person.span, True, "the text gives that name")
+        for name, person in (*_named_as(document, people), *_identified(document, people))
+    ]
+    return replace(document, constraints=(*document.constraints, *constraints))
+
+
+def _identified(document: Document, people: Sequence[Mention]) -> Iterator[tuple[Mention, Mention]]:
+    """Yield the name and the description in "The treasurer is Ann Roe"."""
+    tokens = document.tokens
+    names = {m.head: m for m in people if m.persons}
+    for subject in people:
+        token = tokens[subject.head or 0]
+        name = names.get(token.head) if token.relation == "nsubj" and token.tag in ("NN", "NNP") else None
+        if name and not subject.persons and _IS.fullmatch(document.text, subject.end, name.begin):
+            yield name, subject
+
+
+def _named_as(document: Document, people: Sequence[Mention]) -> Iterator[tuple[Mention, Mention]]:
+    tokens = document.tokens
     subjects = {m.end: m for m in people if tokens[m.head or 0].relation.startswith("nsubj")}
     # In "the boy, named as Kyle Denton", the mention of the boy may go on past the comma.
     before_comma = {tokens[m.head or 0].end: m for m in reversed(people) if not m.persons} | subjects
     names = {m.begin: m for m in reversed(people) if m.persons}
-    constraints = [
-        Constraint(name.span, person.span, True, "the text gives that name")
-        for naming in namings
-        if (person := (before_comma if naming["aside"] else subjects).get(naming.start()))
-        and (name := names.get(naming.end()))
-    ]
-    return replace(document, constraints=(*document.constraints, *constraints))
+    for naming in _NAMING.finditer(document.text):
+        person = (before_comma if naming["aside"] else subjects).get(naming.start())
+        if person and (name := names.get(naming.end())):
+            yield name, person

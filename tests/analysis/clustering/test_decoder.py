@@ -48,6 +48,12 @@ def test_nobody_is_their_own_lawyer():
     assert all(len({"His", "His lawyer"} & set(cluster)) < 2 for cluster in clustered(source))
 
 
+def test_a_doubtful_mention_that_stands_alone_is_dropped_unless_it_is_a_full_name():
+    document = with_persons(parsed("[The cook] saw [Ann Roe]."))
+    doubtful = document.map_mentions(lambda mention: replace(mention, likelihood=0.4))
+    assert [mention.text for mention in with_clusters(doubtful).mentions] == ["Ann Roe"]
+
+
 def test_a_named_woman_is_never_it():
     source = "[Ms Roe] sued [Acme|organization]. [It|organization >Ms=0.6 >Acme=0.3] paid."
     assert clustered(source) == [["Acme", "It"]]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from sanaphor.analysis.references.namings import with_namings
@@ -15,6 +17,17 @@ def tied(source):
 )
 def test_a_person_gets_the_name_that_the_text_gives(verb):
     assert tied(f"[The driver|nsubj] {verb} [Liam Kitto].") == [("Liam Kitto", "The driver")]
+
+
+@pytest.mark.parametrize(
+    ("verb", "expected"), [("is", [("Ann Roe", "The treasurer")]), ("is not", []), ("may be", [])]
+)
+def test_a_description_that_is_said_to_be_someone_is_that_person(verb, expected):
+    document = with_persons(parsed(f"[The treasurer|nsubj] {verb} [Ann Roe]."))
+    subject, name = document.mentions
+    tokens = [replace(t, head=name.head) if i == subject.head else t for i, t in enumerate(document.tokens)]
+    constraints = with_namings(replace(document, tokens=tuple(tokens))).constraints
+    assert [(document.text[slice(*c.a)], document.text[slice(*c.b)]) for c in constraints] == expected
 
 
 @pytest.mark.parametrize("words", ["named locally as", "who was identified only as"])
