@@ -13,6 +13,7 @@ from sanaphor.analysis.clustering.plurals import with_plural_members
 from sanaphor.analysis.frontend import FrontEnd
 from sanaphor.analysis.references.appositions import with_appositions
 from sanaphor.analysis.references.defined_terms import with_defined_terms
+from sanaphor.analysis.references.epithets import with_epithets
 from sanaphor.analysis.references.former_and_latter import with_former_and_latter
 from sanaphor.analysis.references.namings import with_namings
 from sanaphor.analysis.references.persons import with_persons
@@ -130,7 +131,7 @@ class Pipeline:
         document = with_repeated_roles(with_defined_terms(with_appositions(document)))
         document = with_corrections(with_speakers(document))
         document = with_former_and_latter(with_namings(with_persons(document)))
-        document = with_known_genders(document, lookup)
+        document = with_known_genders(with_epithets(document), lookup)
         if has_clusters:
             document = preset.keep_given_clusters(document)
         # An article's main concept may claim any span that was found.

@@ -30,6 +30,22 @@ def test_a_description_that_is_said_to_be_someone_is_that_person(verb, expected)
     assert [(document.text[slice(*c.a)], document.text[slice(*c.b)]) for c in constraints] == expected
 
 
+@pytest.mark.parametrize("words", ["called", "who was named", "whose name is", "by the name of"])
+def test_a_person_is_what_they_are_called(words):
+    document = parsed(f"I met [a man {words} [Ted Rudge]].")
+    man, name = document.mentions
+    document = with_persons(document.grouped([[replace(man, head=3, name=None)], [name]]))
+    assert [(c.a, c.b) for c in with_namings(document).constraints] == [(name.span, man.span)]
+
+
+def test_a_possessor_gets_the_name_that_is_said_to_be_theirs():
+    assert tied("[Her|nmod:poss] name is [Polly Finch].") == [("Polly Finch", "Her")]
+
+
+def test_a_phone_call_gives_no_name():
+    assert tied("[The man|nsubj] called [Ted Rudge].") == []
+
+
 @pytest.mark.parametrize("words", ["named locally as", "who was identified only as"])
 def test_the_name_may_be_given_between_commas(words):
     assert tied(f"Police praised [the boy], {words} [Kyle Denton].") == [("Kyle Denton", "the boy")]
