@@ -50,15 +50,21 @@ class Windower:
 
         `breaks` marks the words known to start a paragraph or a sentence, and `cuts` those where a window
         may start. The encoder sees a break only where no punctuation shows it, so that wrapping the
-        lines of a text in another way does not change its result.
+        lines of a text in another way does not change its result. After a letter or a digit it sees a
+        full stop, or it would read a name that ends a heading and the next name as one.
         """
         pieces = [self._pieces(word[:100]) for word in words]
-        lengths = np.fromiter(map(len, pieces), np.int64, len(words))
         shapes = np.fromiter(map(_letter_case, words), np.int64, len(words))
         unpunctuated = [
             i + 1 for i in np.flatnonzero(breaks[1:]).tolist() if words[i][-1:] not in _ENDS_SENTENCE
         ]
-        shapes[unpunctuated] += SHAPES // 2
+        needs_stop = np.zeros(len(words), bool)
+        for index in unpunctuated:
+            if words[index - 1][-1:].isalnum():
+                pieces[index - 1], needs_stop[index - 1] = [*pieces[index - 1], *self._pieces(".")], True
+            else:
+                shapes[index] += SHAPES // 2
+        lengths = np.fromiter(map(len, pieces), np.int64, len(words))
         cuts = cuts.copy()
         cuts[unpunctuated] = True
         offsets = np.concatenate(([0], np.cumsum(lengths)))
@@ -68,15 +74,18 @@ class Windower:
             if stop < len(words) and (choices := np.flatnonzero(cuts[start + 1 : stop + 1])).size:
                 stop = start + 1 + int(choices[-1])
             positions = offsets[start : stop + 1] - offsets[start] + 1
+            last_pieces, has_stop = positions[1:] - 1, needs_stop[start:stop]
+            piece_shapes = np.pad(np.repeat(shapes[start:stop], lengths[start:stop]), 1)
+            piece_shapes[last_pieces[has_stop]] = _letter_case(".")
             yield Window(
                 start,
                 stop,
                 pieces=np.array(
                     [self._open, *chain.from_iterable(pieces[start:stop]), self._close], np.int64
                 ),
-                shapes=np.pad(np.repeat(shapes[start:stop], lengths[start:stop]), 1),
+                shapes=piece_shapes,
                 first_pieces=positions[:-1],
-                last_pieces=positions[1:] - 1,
+                last_pieces=last_pieces - has_stop,
             )
             start = stop
 
