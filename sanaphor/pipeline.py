@@ -15,6 +15,7 @@ from sanaphor.analysis.references.appositions import with_appositions
 from sanaphor.analysis.references.defined_terms import with_defined_terms
 from sanaphor.analysis.references.epithets import with_epithets
 from sanaphor.analysis.references.former_and_latter import with_former_and_latter
+from sanaphor.analysis.references.inverted_names import with_inverted_names
 from sanaphor.analysis.references.namings import with_namings
 from sanaphor.analysis.references.persons import with_persons
 from sanaphor.analysis.references.repeated_roles import with_repeated_roles
@@ -125,7 +126,7 @@ class Pipeline:
         preset, lookup, settings = self._preset, self._lookup, self._settings
         document = replace(document, model_folder=settings.model, min_confidence=settings.min_confidence)
         reading = self._front_end.read(with_speech(document))
-        found = preset.correct_spans(with_hyperlinks(reading.document, lookup), lookup)
+        found = preset.correct_spans(with_hyperlinks(with_inverted_names(reading.document), lookup), lookup)
         has_clusters = _has_given_clusters(document)
         document = preset.keep_given_clusters(found) if has_clusters else reading.resolve(found)
         document = with_repeated_roles(with_defined_terms(with_appositions(document)))

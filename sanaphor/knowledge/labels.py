@@ -8,6 +8,7 @@ from sanaphor.document import Cluster, Document, Kind, Mention
 from sanaphor.english import personal_name, plain
 from sanaphor.knowledge.phrases import name_of
 from sanaphor.names.first_names import folded
+from sanaphor.names.person import first_name_first
 
 _REST_OF_CLAUSE = re.compile(r"[\w'’-]+(?:\s[\w'’-]+){0,5}")
 
@@ -63,7 +64,7 @@ def _label(document: Document, cluster: Cluster, mention: Mention) -> str:
         return plain(clause[0] if clause else mention.text)
     if not mention.persons or name == _entity_label(document, cluster):
         return name or plain(mention.text).removeprefix("Dear ")
-    title = personal_name(document, mention).title
+    name, title = first_name_first(name), personal_name(document, mention).title
     ends = [word.end() for word in re.finditer(r"\S+\s+", name) if title and folded(word[0]) == title]
     return name[ends[0] :] if ends else name
 

@@ -212,9 +212,16 @@ class _Finder:
         if found["signed"] and not _LINE_START.search(self._text[max(mention.begin - 20, 0) : mention.begin]):
             return
         first, stop = (bisect_left(self._begins, offset) for offset in found.span(found.lastgroup or 0))
-        if first < stop and self._is_common_noun(noun := self._noun_among(first, stop - 1)):
+        # In a list of people, the next line is no signature's role.
+        if first == stop or (found["signed"] and self._is_personal_name(first, stop - 1)):
+            return
+        if self._is_common_noun(noun := self._noun_among(first, stop - 1)):
             is_complement = noun + 1 < stop and self._word(noun + 1) in _PREPOSITIONS
             yield self._phrase(mention, first, noun, stop - 1 if is_complement else noun)
+
+    def _is_personal_name(self, first: int, last: int) -> bool:
+        words = [self._word(index) for index in range(first, last + 1)]
+        return is_first_name(folded(words[0])) and TITLES.isdisjoint(words)
 
     def _noun_among(self, first: int, last: int) -> int:
         """Return the last noun before any preposition or verb: "Secretary" in "Secretary of State"."""

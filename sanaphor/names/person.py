@@ -64,11 +64,16 @@ class PersonName:
         return female_log_odds(first) if len(first) > 1 and may_be_first_name else 0.0
 
 
+def first_name_first(name: str) -> str:
+    """Return "Ann Lee" for "Lee, Ann", and any other name as it is."""
+    turned = _SURNAME_FIRST.fullmatch(name)
+    return f"{turned[2]} {turned[1]}" if turned and _is_given_part(turned[2]) else name
+
+
 @lru_cache(maxsize=4096)
 def parse_name(name: str) -> PersonName:
     """Take a name apart. One that is only an office, such as "Prime Minister", has no words."""
-    if (turned := _SURNAME_FIRST.fullmatch(name)) and _is_given_part(turned[2]):
-        name = f"{turned[2]} {turned[1]}"
+    name = first_name_first(name)
     written = [word.removesuffix("'s").removesuffix("’s") for word in _WORD.findall(name)[:_MOST_WORDS]]
     words, generation = list(map(folded, written)), ""
     # "Mr Xi" ends in a name, and "Pius XI" in a numeral.
@@ -86,7 +91,7 @@ def parse_name(name: str) -> PersonName:
         words = []
     kept = [word for index, word in enumerate(words) if word not in PARTICLES or index in (0, len(words) - 1)]
     # "De la Cruz" is a surname, while "Al" and "Della" are first names too.
-    if len(kept) > 1 and kept[0] in PARTICLES and kept[0] not in ("al", "della"):
+    if len(kept) > 1 and kept[0] in PARTICLES and (kept[0] not in ("al", "della") or "al-" in name.lower()):
         del kept[0]
     return PersonName(tuple(kept), generation, titles[-1] if titles else "", gender)
 

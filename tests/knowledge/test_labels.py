@@ -1,5 +1,6 @@
 import pytest
 
+from sanaphor.analysis.references.inverted_names import with_inverted_names
 from sanaphor.analysis.references.persons import with_persons
 from sanaphor.knowledge.labels import cluster_labels
 from tests.parsed import parsed
@@ -19,3 +20,8 @@ from tests.parsed import parsed
 def test_the_label_is_the_fullest_name_with_a_title_only_where_it_is_needed(source, labels):
     document = with_persons(parsed(source))
     assert cluster_labels(document, document.clusters) == labels
+
+
+def test_the_label_has_the_first_name_first():
+    document = with_persons(with_inverted_names(parsed("Patient: [Alvarez], [Maria]")))
+    assert cluster_labels(document, document.clusters) == ["Maria Alvarez"]

@@ -35,6 +35,7 @@ def cluster_named(document, name):
         ('Ada Quux (the "Buyer") agrees to pay.', ["buyer"]),
         ("Ada Quux is a woman and a mother.", []),
         ("Ada Quux is not a doctor.", []),
+        ("Present:\nAda Quux\nDavid Cho\nPriya Raman\n", []),
         ("Mrs Ada Quux hired Bo Zork as a gardener.", []),
         ("Ada Quux met the lawyer.", []),
     ],

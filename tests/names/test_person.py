@@ -38,6 +38,7 @@ def test_titles_and_honours_are_no_part_of_a_name(name, words):
         ("Ana Ruiz", "Ana Ruiz Peña"),
         ("Ana R.", "Ana Ruiz"),
         ("De la Mora", "Ana de la Mora"),
+        ("Al-Mansouri", "Ahmed bin Khalid Al-Mansouri"),
     ],
 )
 def test_forms_of_one_name_match(a, b):

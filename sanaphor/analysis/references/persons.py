@@ -171,13 +171,18 @@ def _persons_of_names(
             fitting = [
                 _Person(label if taken_labels[label] == 1 else f"{label} ({taken_labels[label]})", [name])
             ]
-        elif len(fitting) == 1 and (name.is_full or name.titled_gender):
+        elif len(fitting) == 1 and (name.titled_gender or _adds_words(name, fitting[0])):
             fitting[0].names.append(name)
         for key in keys if len(fitting) == 1 else ():
             if all(person is not fitting[0] for person in with_key[key][-_MOST_NAMESAKES:]):
                 with_key[key].append(fitting[0])
         found[name] = fitting
     return {name: tuple(person.label for person in _likeliest(name, of)) for name, of in found.items()}
+
+
+def _adds_words(name: PersonName, person: _Person) -> bool:
+    """One part of a long name, such as "García López", must not rule out another, such as "Ana Sofía"."""
+    return name.is_full and not set(name.words) < set(person.names[0].words)
 
 
 def _likeliest(name: PersonName, fitting: list[_Person]) -> list[_Person]:

@@ -64,3 +64,7 @@ def test_names_that_only_look_alike_are_two_people(source):
 )
 def test_another_order_or_a_title_may_still_be_one_person(source):
     assert len(set(persons(source))) == 1
+
+
+def test_each_part_of_a_long_name_means_its_bearer():
+    assert len(set(persons("[Ana Sofía García López] sang. [García López] bowed. [Ana Sofía] left."))) == 1
