@@ -66,20 +66,21 @@ class Groups:
 
 
 def can_join(a: Group, b: Group) -> bool:
-    """Whether one cluster may hold both.
-
-    It never holds two people's names, a man and a woman, or a named man or woman and "it".
-    """
+    """Whether one cluster may hold both. It never holds two people's names, or a man and a woman."""
     are_two_people = a.persons and b.persons and a.persons.isdisjoint(b.persons)
-    one_is_a_list = (a.persons and b.counts["list of names"]) or (b.persons and a.counts["list of names"])
     genders_clash = a.gender and b.gender and a.gender is not b.gender
     links_clash = None not in (a.corrected_link, b.corrected_link) and a.corrected_link != b.corrected_link
     sectors_clash = a.sector and b.sector and a.sector is not b.sector
-    one_is_a_thing = (a.persons and a.gender and b.counts["it"]) or (
-        b.persons and b.gender and a.counts["it"]
+    clashes = are_two_people or genders_clash or links_clash or sectors_clash or b in a.apart
+    return a is b or not (clashes or _cannot_mean(a, b) or _cannot_mean(b, a))
+
+
+def _cannot_mean(group: Group, named: Group) -> bool:
+    """A list or "we" is never one named person, and "it" is never a named man or woman."""
+    counts = group.counts
+    return bool(
+        named.persons and (counts["list of names"] or counts["we"] or (named.gender and counts["it"]))
     )
-    clashes = are_two_people or one_is_a_list or genders_clash or links_clash or sectors_clash
-    return a is b or not (clashes or one_is_a_thing or b in a.apart)
 
 
 def _alone(document: Document, index: int, mention: Mention) -> Group:

@@ -54,6 +54,10 @@ def test_a_doubtful_mention_that_stands_alone_is_dropped_unless_it_is_a_full_nam
     assert [mention.text for mention in with_clusters(doubtful).mentions] == ["Ann Roe"]
 
 
+def test_one_named_person_is_never_we():
+    assert clustered("[Ann Roe] knocked. He let [us|>Ann=0.9] in.") == []
+
+
 def test_a_named_woman_is_never_it():
     source = "[Ms Roe] sued [Acme|organization]. [It|organization >Ms=0.6 >Acme=0.3] paid."
     assert clustered(source) == [["Acme", "It"]]
