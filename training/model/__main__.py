@@ -1,4 +1,4 @@
-"""Train the built-in model, and the large one on the way: `python -m training.model`.
+"""Train the built-in model: `python -m training.model`.
 
 Each stage resumes where it stopped.
 """
@@ -13,12 +13,10 @@ from training import wikipedia
 from training.model import corpora
 from training.model.adapt import adapt
 from training.model.command import start_run
-from training.model.distil import distil
 from training.model.encoders import lend_heads, new_student, new_teacher
 from training.model.example import Example
 from training.model.export import export
 from training.model.fit import Course, Schedule, fit
-from training.model.large import train_large
 from training.model.lessons import taught, wikipedia_passages, with_singular_they
 from training.model.network import Network
 
@@ -71,9 +69,7 @@ def main() -> None:
     with_lessons = gold | lessons(teacher, gold, run / "lessons.pt")
     fit(student, Course(with_lessons, STUDENT_TAUGHT, teacher), run / "student.pt")
     export(student, run / "tokenizer.json", run / "taught", gold)
-    adapt(run / "taught", run, run / "adapted")
-    train_large(run / "adapted", run, run / "large")
-    distil(run / "adapted", run / "large", run, arguments.output)
+    adapt(run / "taught", run, arguments.output)
 
 
 if __name__ == "__main__":

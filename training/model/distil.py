@@ -1,7 +1,6 @@
-"""The last stage of training: prune the small network, and let the large one teach what is left.
+"""Make a faster network: prune the default one, and let its unpruned self teach what is left.
 
-`python -m training.model.distil --start DIR --teacher DIR --output DIR` runs it alone. It resumes where
-it stopped.
+`python -m training.model.distil --output DIR` runs it, and it resumes where it stopped.
 """
 
 import argparse
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import torch
 
+from sanaphor.models import BUILTIN_MODEL
 from training import wikipedia
 from training.data import DATA
 from training.everyday_corpora import passages
@@ -26,7 +26,7 @@ from training.model.restore import restore, restore_heads
 from training.overlap import ReportOnly
 
 SCHEDULE = Schedule(
-    2800,
+    900,
     {
         "openings": 15,
         "pronouns": 18,
@@ -44,8 +44,8 @@ SCHEDULE = Schedule(
         "winobias": 1,
         "ewt": 1,
     },
-    1.2e-4,
-    3e-4,
+    5e-5,
+    1e-4,
 )
 _KEPT_SHARE = 0.5
 _BATCHES_FOR_PRUNING = 60
@@ -59,12 +59,12 @@ def unlabelled_examples() -> dict[str, list[Example]]:
     return {name: [Example(text, has_sentences=False) for text in of] for name, of in texts.items()}
 
 
-def distil(start: Path, large: Path, run: Path, output: Path, share: float = _KEPT_SHARE) -> None:
+def distil(start: Path, run: Path, output: Path, share: float = _KEPT_SHARE) -> None:
     tokenizer, pruned, unlabelled = run / "tokenizer.json", run / "pruned.pt", run / "unlabelled.pt"
     if not unlabelled.exists():
         torch.save(unlabelled_examples(), unlabelled)
     corpora = examples() | torch.load(unlabelled, weights_only=False)
-    course = Course(corpora, SCHEDULE, restore_heads(new_student(tokenizer), large), Changer(large))
+    course = Course(corpora, SCHEDULE, restore_heads(new_student(tokenizer), start), Changer(start))
     student = restore(new_student(tokenizer), start)
     if not pruned.exists():
         passes = islice(course.backward_passes(student, random.Random(0)), _BATCHES_FOR_PRUNING)
@@ -78,12 +78,11 @@ def distil(start: Path, large: Path, run: Path, output: Path, share: float = _KE
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--start", type=Path, required=True, help="folder of the model to prune")
-    parser.add_argument("--teacher", type=Path, required=True, help="folder of the model that teaches")
+    parser.add_argument("--start", type=Path, default=BUILTIN_MODEL, help="folder of the model to prune")
     parser.add_argument("--output", type=Path, required=True, help="folder for the new model")
     parser.add_argument("--share", type=float, default=_KEPT_SHARE, help="of the encoder's time, to keep")
     arguments = start_run(parser, "distil")
-    distil(arguments.start, arguments.teacher, arguments.run, arguments.output, arguments.share)
+    distil(arguments.start, arguments.run, arguments.output, arguments.share)
 
 
 if __name__ == "__main__":

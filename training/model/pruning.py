@@ -33,6 +33,8 @@ class _Block:
     input_products: Tensor | float = 0.0
     gradient_products: Tensor | float = 0.0
 
+    # Sums in bf16 are too coarse to be inverted.
+    @torch.autocast("cpu", enabled=False)
     def record(self, _: nn.Module, arguments: tuple[Tensor], output: Tensor) -> None:
         rows = arguments[0].detach().float()
         self.count += len(rows)
