@@ -7,6 +7,7 @@ Python and the server are running already, and the command line's time includes 
 
 import argparse
 import http.client
+import shutil
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
@@ -128,6 +129,13 @@ def served_seconds(process: psutil.Process, port: int, path: str, form: dict[str
         return mean_seconds(ask, clock)
 
 
+def removal_seconds(store: Path, *options: str) -> float:
+    with TemporaryDirectory(dir=store.parent) as folder:
+        copy = shutil.copytree(store, Path(folder, "store"), ignore=shutil.ignore_patterns(".snapshot-*"))
+        command = "documents", "remove", _DOCUMENT, *options, "--store", copy
+        return python_seconds("-m", "sanaphor", *command)[0]
+
+
 def cell(seconds: list[float]) -> str:
     if not seconds:
         return ""
@@ -160,6 +168,9 @@ def main() -> None:
                     [served_seconds(*each, *request) for each in servers if request],
                 )
                 print(f"| {name} | {' | '.join(map(cell, cells))} |", flush=True)
+        for options in ((), ("--no-erase",)):
+            if arguments.only in (name := f"`{' '.join(('documents remove', *options))}`"):
+                print(f"| {name} | | {cell([removal_seconds(store, *options) for store in stores])} | |")
 
 
 if __name__ == "__main__":
