@@ -14,7 +14,7 @@ CHECK = DATA.parent / "everyday" / "check.py"
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=f"{__doc__} Other arguments go to {CHECK.name}.")
-    parser.add_argument("--model", help="a model's folder")
+    parser.add_argument("--model")
     arguments, sys.argv[1:] = parser.parse_known_args()
     with patch("sanaphor.Sanaphor", partial(Sanaphor, model=arguments.model)):
         runpy.run_path(str(CHECK), run_name="__main__")

@@ -55,7 +55,7 @@ def winobias(nlp: Sanaphor) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", help="a model's folder")
+    parser.add_argument("--model")
     with Sanaphor(model=parser.parse_args().model) as nlp:
         gap(nlp)
         winobias(nlp)

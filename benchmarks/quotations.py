@@ -68,7 +68,7 @@ def _overlap(a: Span, b: Span) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("half", nargs="?", choices=HALVES, default="report")
-    parser.add_argument("--model", help="a model's folder")
+    parser.add_argument("--model")
     arguments = parser.parse_args()
     half, counts = arguments.half, []
     with Sanaphor(model=arguments.model) as nlp:

@@ -49,7 +49,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("python", help="the interpreter of an environment with fastcoref")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--model", help="a model's folder")
+    parser.add_argument("--model")
     arguments = parser.parse_args()
     short, model = in_short_texts(articles()), arguments.model
     count = sum(len(text.split()) for text in short)

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -42,3 +43,22 @@ def test_a_folder_without_topics_shares_the_built_in_ones(folder):
     (folder / "linker" / "topics.npz").unlink()
     assert load_model(folder).topics_file == load_model().topics_file
     assert load_model(folder).version == load_model().version
+
+
+@pytest.fixture
+def large_is_missing(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "sanaphor_large", None)
+    monkeypatch.chdir(tmp_path)
+    load_model.cache_clear()
+    yield
+    load_model.cache_clear()
+
+
+def test_asking_for_the_missing_large_model_gives_the_install_command(large_is_missing):
+    with pytest.raises(FileNotFoundError, match=r"pip install \./packages/sanaphor-large"):
+        load_model("large")
+
+
+def test_a_users_own_folder_may_be_called_large(large_is_missing, folder):
+    folder.rename("large")
+    assert load_model("large").version == load_model().version

@@ -59,8 +59,11 @@ class Twins:
 
 
 def with_absolute_paths(settings: dict[str, Any]) -> dict[str, Any]:
-    """Return the settings for a process with another working folder."""
-    return settings | {name: value.absolute() for name, value in settings.items() if isinstance(value, Path)}
+    """Return the settings for a process with another working folder. A name such as "large" stays a name."""
+    paths = {name: value.absolute() for name, value in settings.items() if isinstance(value, Path)}
+    if "model" in paths and not (paths["model"] / "model.json").exists():
+        del paths["model"]
+    return settings | paths
 
 
 # A pool unpickles the annotator again for each task, and loading the model takes a second.

@@ -70,7 +70,10 @@ class Settings:
     recluster: Annotated[
         bool, Option("--recluster", help="Drop the input's clusters and resolve afresh.")
     ] = False
-    model: Annotated[Path | None, _option("DIR", "A model in place of the built-in one.")] = None
+    model: Annotated[
+        Path | None,
+        _option("NAME|DIR", 'The model: "large", which is a package of its own, or a model\'s folder.'),
+    ] = None
     frontend: Annotated[str, _option("NAME", "What reads the text: builtin or stanza.")] = "builtin"
     min_confidence: Annotated[
         float | None,

@@ -2,12 +2,15 @@
 
 from functools import cache
 from hashlib import sha256
+from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
 
 BUILTIN_MODEL = Path(__file__).parent / "builtin"
 
+LARGE = "large"
+"""The name that chooses the model of the package `sanaphor-large`."""
 
 _NETWORK_FILES = ("words.onnx", "antecedents.onnx", "tokenizer.json")
 _TOPICS = "linker/topics.npz"
@@ -45,9 +48,14 @@ class Model(ModelDescription, frozen=True):
 
 
 @cache
-def load_model(folder: Path | None = None) -> Model:
-    """Read a model's folder, by default the built-in one. Raises FileNotFoundError or ValueError."""
-    folder = folder or BUILTIN_MODEL
+def load_model(name: Path | str | None = None) -> Model:
+    """Read a model: the built-in one, "large", or the one in a folder.
+
+    Raises FileNotFoundError or ValueError.
+    """
+    folder = Path(name or BUILTIN_MODEL)
+    if folder == Path(LARGE) and not (folder / "model.json").exists():
+        folder = _large_model()
     if missing := [file for file in (*_NETWORK_FILES, *_OTHER_FILES) if not _path(folder, file).is_file()]:
         raise FileNotFoundError(f"{folder} is no model: it lacks {missing[0]}; {_ADVICE}")
     try:
@@ -61,3 +69,13 @@ def load_model(folder: Path | None = None) -> Model:
 def _path(folder: Path, file: str) -> Path:
     is_shared = file == _TOPICS and not (folder / file).exists()
     return (BUILTIN_MODEL if is_shared else folder) / file
+
+
+def _large_model() -> Path:
+    package = find_spec("sanaphor_large")
+    if package is None or package.origin is None:
+        raise FileNotFoundError(
+            "the large model is not installed; in a clone of Sanaphor, "
+            "run `pip install ./packages/sanaphor-large`"
+        )
+    return Path(package.origin).parent / "model"

@@ -30,10 +30,13 @@ def test_a_spawned_pool_and_jobs_give_what_this_process_does(staff):
     assert not list(Path("staff.db").glob(".snapshot*"))
 
 
-def test_workers_get_absolute_paths(tmp_path, monkeypatch):
+def test_workers_get_absolute_paths_but_the_name_of_a_model_stays_a_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    settings = {"model": Path("mine"), "rules": "none"}
-    assert with_absolute_paths(settings) == {"model": tmp_path / "mine", "rules": "none"}
+    Path("large").mkdir()
+    settings = {"model": Path("large"), "kb": Path("large"), "rules": "none"}
+    assert with_absolute_paths(settings) == settings | {"kb": tmp_path / "large"}
+    Path("large/model.json").touch()
+    assert with_absolute_paths(settings)["model"] == tmp_path / "large"
 
 
 def test_a_linker_with_no_name_is_refused_at_once():

@@ -113,6 +113,6 @@ def test_a_new_store_has_no_word_of_the_documents_of_its_template(tmp_path, is_r
 def test_a_rerun_with_the_default_model_keeps_what_the_large_one_gave(store):
     store.add(replace(mubarak(), versions=Versions("large-1", "default", "kb")))
     again = replace(mubarak(), versions=Versions("builtin-1", "default", "kb"))
-    with pytest.raises(ValueError, match="keep it with --model"):
+    with pytest.raises(ValueError, match="--model large"):
         store.add(again)
     assert store.get(store.add(again, replace=True)) == again

@@ -17,7 +17,7 @@ from training.model.fit import Course, Schedule, fit
 from training.model.restore import restore
 
 WITH_THE_DEFAULT = Schedule(
-    2000,
+    500,
     {
         "gum": 29,
         "transcripts": 3,
@@ -35,7 +35,7 @@ WITH_THE_DEFAULT = Schedule(
     2.5e-4,
 )
 FROM_LABELS = Schedule(
-    700,
+    2600,
     {
         "gum": 27,
         "transcripts": 2,
@@ -49,8 +49,8 @@ FROM_LABELS = Schedule(
         "mail": 1,
         "winobias": 2,
     },
-    3e-5,
-    1.5e-4,
+    5e-5,
+    2.5e-4,
     beside_gold=0.0,
 )
 

@@ -42,8 +42,8 @@ def check_settings_are_kept(iri: str, before: Versions | None, now: Versions | N
         )
     if before.model.startswith(_LARGE_MODEL) and not now.model.startswith(_LARGE_MODEL):
         raise ValueError(
-            f"the stored <{iri}> was annotated by a large model, and this run has another; "
-            "keep it with --model, or change it with --replace"
+            f"the stored <{iri}> was annotated by the large model, and this run has another; "
+            "keep it with --model large, or change it with --replace"
         )
 
 
