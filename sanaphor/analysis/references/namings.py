@@ -1,4 +1,4 @@
-"""Tie a person to the name that the text gives them: "The driver was (later named as) Liam Kitto"."""
+"""Tie a person to the name that the text gives them: "The driver was named as Liam Kitto"."""
 
 import re
 from collections.abc import Iterator, Sequence

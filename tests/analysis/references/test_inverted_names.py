@@ -25,6 +25,7 @@ def test_a_name_with_its_surname_first_is_one_mention(source, expected):
     "source",
     [
         "Present: [Anna], [David]",
+        "Present: [Anna], [David]; absent: [Tom]",
         "Present: [Okonjo], [David] and [Priya]",
         "Thanks, [Maria]",
         "Place: [Melbourne|place], [Victoria|place]",
