@@ -73,6 +73,12 @@ def personal_pronoun(mention: Mention) -> Pronoun | None:
     return PRONOUNS.get(mention.text.lower()) if mention.kind is Kind.PRONOUN else None
 
 
+def subject_form(mention: Mention) -> str:
+    """Return "i" for the pronoun "my", and "" for a mention that is no personal pronoun."""
+    pronoun = personal_pronoun(mention)
+    return pronoun.subject if pronoun else ""
+
+
 def is_plural(document: Document, mention: Mention) -> bool:
     """Whether a mention is a list, or has a plural noun as its head."""
     return mention.coordinated or document.tokens[mention.head or 0].tag in PLURAL_TAGS

@@ -14,7 +14,7 @@ from sanaphor.analysis.clustering.features import ChoiceFeatures, Features, anap
 from sanaphor.analysis.clustering.groups import Group, Groups, can_join
 from sanaphor.analysis.clustering.weights import ClusteringWeights, clustering_weights, weighted_sum
 from sanaphor.document import Constraint, Document, Kind, Mention, Span, changed
-from sanaphor.english import personal_pronoun
+from sanaphor.english import subject_form
 from sanaphor.given import spans_in_use
 from sanaphor.names.person import parse_name
 
@@ -35,7 +35,9 @@ def with_clusters(
     """
     decoder = _Decoder(document, weights or clustering_weights(document.model_folder), observer)
     # "You" waits, or it could take the person who turns out to say it: `"You won," she said`.
-    order = sorted(range(len(decoder.mentions)), key=lambda index: _is_you(decoder.mentions[index]))
+    order = sorted(
+        range(len(decoder.mentions)), key=lambda index: subject_form(decoder.mentions[index]) == "you"
+    )
     mentions = {index: decoder.placed(index) for index in order}
     groups = ([mentions[index] for index in group.members] for group in dict.fromkeys(decoder.groups.of))
     needed = spans_in_use(document)
@@ -46,11 +48,6 @@ def with_clusters(
 def _is_sure(mention: Mention) -> bool:
     """A person's full name is kept even where the corpora mark no mention, as after "is"."""
     return mention.likelihood > 0.5 or any(parse_name(person).is_full for person in mention.persons)
-
-
-def _is_you(mention: Mention) -> bool:
-    pronoun = personal_pronoun(mention)
-    return pronoun is not None and pronoun.subject == "you"
 
 
 def _predicates(document: Document, mentions: Sequence[Mention]) -> Iterator[tuple[Span, Span]]:

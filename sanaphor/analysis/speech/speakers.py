@@ -8,10 +8,11 @@ from sanaphor.analysis.speech.attribution.constraints import passage_constraints
 from sanaphor.analysis.speech.attribution.dialogue import attribute
 from sanaphor.analysis.speech.attribution.label_mentions import with_label_mentions
 from sanaphor.analysis.speech.attribution.narration import Said
-from sanaphor.analysis.speech.attribution.parsed_text import ParsedText, subject_form
+from sanaphor.analysis.speech.attribution.parsed_text import ParsedText
 from sanaphor.analysis.speech.attribution.passages import Passage, Voice
 from sanaphor.analysis.speech.attribution.voices import conversation
 from sanaphor.document import Document, Mention, Span, Speech, SpeechKind
+from sanaphor.english import subject_form
 
 _KEPT_LIKELIHOOD = 0.51
 _MESSAGES = frozenset("statement letter note message email text post tweet reply answer diary voice".split())

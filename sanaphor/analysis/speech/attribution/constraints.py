@@ -9,11 +9,12 @@ from sanaphor.analysis.speech.attribution.addressing import (
     is_vocative,
     names_self,
 )
-from sanaphor.analysis.speech.attribution.parsed_text import ParsedText, subject_form
+from sanaphor.analysis.speech.attribution.parsed_text import ParsedText
 from sanaphor.analysis.speech.attribution.passages import Passage, share_out
 from sanaphor.analysis.speech.labels import are_one_name
 from sanaphor.analysis.speech.quotations import MARKS
 from sanaphor.document import Constraint, Mention, SpeechKind
+from sanaphor.english import subject_form
 
 _SAYS = {
     SpeechKind.TURN: "that is who speaks in this turn",

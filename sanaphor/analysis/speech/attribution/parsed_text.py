@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from sanaphor.document import Document, Kind, Mention, Span, Token
-from sanaphor.english import PLURAL_TAGS, PRONOUNS
+from sanaphor.english import PLURAL_TAGS, subject_form
 from sanaphor.word_index import WordIndex
 
 _LONGEST_SENTENCE = 80
@@ -68,9 +68,3 @@ class ParsedText:
                 break
             mention = self.at_span[span]
         return self.text[slice(*mention.name)] if mention.name else subject_form(mention) or mention.text
-
-
-def subject_form(mention: Mention) -> str:
-    """Return "i" for the pronoun "my", and "" for a mention that is no personal pronoun."""
-    pronoun = PRONOUNS.get(mention.text.lower()) if mention.kind is Kind.PRONOUN else None
-    return pronoun.subject if pronoun else ""
